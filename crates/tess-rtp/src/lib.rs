@@ -1,0 +1,27 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+
+#[cfg(feature = "anvil")]
+pub use rtp_anvil as anvil;
+#[cfg(feature = "backlog")]
+pub use rtp_backlog as backlog;
+#[cfg(feature = "curve")]
+pub use rtp_curve as curve;
+#[cfg(feature = "landing")]
+pub use rtp_landing as landing;
+#[cfg(feature = "runtable")]
+pub use rtp_runtable as runtable;
+#[cfg(feature = "sampler")]
+pub use rtp_sampler as sampler;
+#[cfg(feature = "meta")]
+pub use tess_meta as meta;
+#[cfg(feature = "demo")]
+pub use tess_rtp_demo as demo;
+#[cfg(feature = "engine")]
+pub use tess_rtp_engine as engine;
+#[cfg(feature = "schema")]
+pub use tess_schema as schema;
+#[cfg(feature = "shape")]
+pub use tess_shape as shape;
+#[cfg(feature = "storage")]
+pub use tess_storage as storage;
