@@ -88,7 +88,7 @@ impl Record {
     }
 }
 
-/// The fastest level that compresses; even so it is most of the cost of a generated world.
+/// The fastest level that compresses; even so it is the largest cost of a generated chunk.
 pub(crate) fn compressor() -> Compressor {
     Compressor::new(CompressionLvl::new(1).expect("1 is a level"))
 }
