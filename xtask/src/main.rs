@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod ci;
 mod codegen;
 mod shell;
 
@@ -15,7 +16,12 @@ struct Task {
 }
 
 const TASKS: &[Task] = &[
-    // In the order that the usage lists them.
+    Task {
+        name: "ci",
+        arguments: "[STEP]...",
+        about: "Run every check that a change must pass, or the named ones",
+        run: ci::run,
+    },
     Task {
         name: "codegen",
         arguments: "[--check]",
