@@ -1,2 +1,15 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
+#![forbid(unsafe_code)]
+
+mod coord;
+mod geometry;
+mod key;
+mod shape;
+mod tile_box;
+
+pub use coord::{ChunkCoord, Coord, Extent, LocalCoord};
+pub use geometry::Geometry;
+pub use key::{ChunkKey, LocalTileId, ResolvedTile, TileKey};
+pub use shape::{Len, Shape};
+pub use tile_box::TileBox;
