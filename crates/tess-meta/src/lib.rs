@@ -1,2 +1,17 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod chunk;
+mod mask;
+mod planes;
+mod table;
+mod version;
+
+pub use chunk::{ChunkActivity, ChunkMeta, DirtyObservation};
+pub use mask::{ActiveMask, DirtyMask};
+pub use table::{MetaMut, MetaTable};
+pub use tess_shape::{ChunkKey, TileBox};
+pub use version::{ContentVersion, ResidencyGeneration, TopologyVersion};
