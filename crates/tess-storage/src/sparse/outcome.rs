@@ -1,0 +1,91 @@
+//! What a sparse world tells its caller about residency.
+
+use crate::{ChunkKey, DirtyMask, ResidencyGeneration};
+
+/// Whether a chunk has a page, and if not, whether it could.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ChunkStatus {
+    /// It has a page.
+    Resident,
+    /// It is in bounds, and has no page.
+    Missing,
+    /// The shape has no such chunk.
+    OutOfBounds,
+}
+
+/// Names one stay of a chunk in the world that gave the handle. Once that chunk is evicted, the
+/// handle is never valid again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ResidencyHandle {
+    pub(super) key: ChunkKey,
+    pub(super) generation: ResidencyGeneration,
+}
+
+impl ResidencyHandle {
+    /// The chunk.
+    #[inline]
+    pub const fn key(&self) -> ChunkKey {
+        self.key
+    }
+
+    /// The stay.
+    #[inline]
+    pub const fn generation(&self) -> ResidencyGeneration {
+        self.generation
+    }
+}
+
+/// What it took to make a chunk resident.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Admission {
+    pub(super) handle: ResidencyHandle,
+    pub(super) fresh: bool,
+    pub(super) evicted: Option<Eviction>,
+}
+
+impl Admission {
+    /// The chunk's present stay.
+    #[inline]
+    pub const fn handle(&self) -> ResidencyHandle {
+        self.handle
+    }
+
+    /// Whether the chunk was missing, so that its page holds defaults: load or generate it now.
+    #[inline]
+    pub const fn is_fresh(&self) -> bool {
+        self.fresh
+    }
+
+    /// The chunk that had to make room.
+    #[inline]
+    pub const fn evicted(&self) -> Option<Eviction> {
+        self.evicted
+    }
+}
+
+/// A chunk that lost its page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Eviction {
+    pub(super) key: ChunkKey,
+    pub(super) dirty: DirtyMask,
+}
+
+impl Eviction {
+    /// The chunk.
+    #[inline]
+    pub const fn key(&self) -> ChunkKey {
+        self.key
+    }
+
+    /// The dirty bits that it had.
+    #[inline]
+    pub const fn dirty_mask(&self) -> DirtyMask {
+        self.dirty
+    }
+
+    /// Whether it had any dirty bit.
+    #[inline]
+    pub const fn was_dirty(&self) -> bool {
+        !self.dirty.is_empty()
+    }
+}
