@@ -6,6 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::shell;
 
+mod landing;
+
 /// A checked-in file that is made from other checked-in files.
 struct Generated {
     /// Relative to the workspace's root.
@@ -14,7 +16,10 @@ struct Generated {
     contents: fn(&Path) -> Result<String>,
 }
 
-const FILES: &[Generated] = &[];
+const FILES: &[Generated] = &[
+    Generated { path: "crates/rtp-landing/src/facts/blocks.rs", contents: landing::blocks },
+    Generated { path: "crates/rtp-landing/src/facts/biomes.rs", contents: landing::biomes },
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {

@@ -2,8 +2,30 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+extern crate alloc;
+
+mod block;
 mod cause;
 mod columns;
+mod facts;
+mod id;
+mod judge;
+mod layer;
+mod rule;
+mod terrain;
+mod verdict;
 
+pub use block::{Block, BlockClass};
 pub use cause::Cause;
 pub use columns::Columns;
+pub use facts::{vanilla_biomes, vanilla_blocks};
+pub use id::{Id, canonical_name};
+pub use judge::Judge;
+pub use layer::Layer;
+pub use rtp_curve::{BlockPos, ChunkPos};
+pub use rule::{Rule, RuleBuilder, RuleError};
+pub use terrain::Terrain;
+pub use verdict::{Landing, Refusal, Verdict};
+
+/// The heights that a chunk can hold, since a section's index is one signed byte.
+const WORLD_HEIGHTS: core::ops::Range<i32> = -2048..2048;

@@ -1,0 +1,174 @@
+//! A block as a chunk holds it, and the classes that the rule sorts blocks into.
+
+use crate::Id;
+use crate::facts::{self, States};
+
+/// What a block means to someone who lands on it, in it, beside it or under it.
+// The numbers are the bit planes of `Layer`, and part of the fingerprint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum BlockClass {
+    /// Feet and head may be in it: air, a harmless plant, a torch, a carpet, one layer of snow.
+    Free = 0b0000,
+    /// In the way, and not a full block: a fence, a slab, stairs, deep snow.
+    Obstacle = 0b0001,
+    /// Not ground, and what lies under it is still the surface: leaves, logs, mushroom caps.
+    Canopy = 0b0010,
+    /// Natural ground, which is preferred: grass, stone, netherrack.
+    Ground = 0b0100,
+    /// Any other block that is fit to land on: planks, bricks, ice.
+    Floor = 0b0101,
+    /// Ground that falls unless something holds it up: sand, gravel.
+    Loose = 0b0110,
+    /// A full block that is not fit to land on: bedrock, a barrier, obsidian.
+    Solid = 0b1000,
+    /// Water, a water plant or a waterlogged block.
+    Water = 0b1001,
+    /// It hurts, traps or carries off: fire, a cactus, powder snow, a portal, a tripwire.
+    Harmful = 0b1100,
+    /// It hurts, and it flows.
+    Lava = 0b1101,
+    /// Not in the table, so possibly any of the above.
+    Unknown = 0b1110,
+}
+
+impl BlockClass {
+    /// Every class.
+    pub const ALL: &'static [Self] = &[
+        Self::Free,
+        Self::Obstacle,
+        Self::Canopy,
+        Self::Ground,
+        Self::Floor,
+        Self::Loose,
+        Self::Solid,
+        Self::Water,
+        Self::Harmful,
+        Self::Lava,
+        Self::Unknown,
+    ];
+
+    /// A name in `snake_case`, for configuration and machine-readable output.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Free => "free",
+            Self::Obstacle => "obstacle",
+            Self::Canopy => "canopy",
+            Self::Ground => "ground",
+            Self::Floor => "floor",
+            Self::Loose => "loose",
+            Self::Solid => "solid",
+            Self::Water => "water",
+            Self::Harmful => "harmful",
+            Self::Lava => "lava",
+            Self::Unknown => "unknown",
+        }
+    }
+
+    /// Whether a player may land on it: [`Ground`](Self::Ground), [`Floor`](Self::Floor) or
+    /// [`Loose`](Self::Loose).
+    pub const fn is_ground(self) -> bool {
+        matches!(self, Self::Ground | Self::Floor | Self::Loose)
+    }
+
+    /// Whether it spoils the safety square: [`Harmful`](Self::Harmful), [`Lava`](Self::Lava) or
+    /// [`Unknown`](Self::Unknown).
+    pub const fn is_dangerous(self) -> bool {
+        matches!(self, Self::Harmful | Self::Lava | Self::Unknown)
+    }
+}
+
+/// A block's name, and the little of its state that bears on safety.
+///
+/// A property that is not given has the game's default, which for corals is waterlogged.
+///
+/// ```
+/// use rtp_landing::{Block, BlockClass, Rule};
+///
+/// let rule = Rule::default();
+/// assert_eq!(rule.classify(Block::new("minecraft:snow")), BlockClass::Free);
+/// assert_eq!(rule.classify(Block::new("snow").with("layers", "5")), BlockClass::Obstacle);
+/// assert_eq!(rule.classify(Block::parse("rail[shape=east_west,waterlogged=true]")), BlockClass::Water);
+/// assert_eq!(Block::legacy(12, 1).id().to_string(), "minecraft:red_sand");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Block<'a> {
+    id: Id<'a>,
+    waterlogged: Option<bool>,
+    bulk: Bulk,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Bulk {
+    Least,
+    SeveralLayers,
+    DoubleSlab,
+    LegacyDoubleSlab,
+}
+
+impl<'a> Block<'a> {
+    /// The block of this name in its default state.
+    #[inline]
+    pub fn new(name: impl Into<Id<'a>>) -> Self {
+        Self { id: name.into(), waterlogged: None, bulk: Bulk::Least }
+    }
+
+    /// Reads the form that commands use, `name[key=value,…]`. The brackets are optional.
+    ///
+    /// Text of any other form is taken whole as a name, and so is an unknown block.
+    pub fn parse(state: &'a str) -> Self {
+        let with_properties = || {
+            let (name, properties) = state.strip_suffix(']')?.split_once('[')?;
+            properties.split_terminator(',').try_fold(Self::new(name), |block, pair| {
+                pair.split_once('=').map(|(key, value)| block.with(key.trim(), value.trim()))
+            })
+        };
+        with_properties().unwrap_or_else(|| Self::new(state))
+    }
+
+    /// The block with this numeric id and data value, as chunks before 1.13 store it.
+    pub fn legacy(id: u16, data: u8) -> Self {
+        let name = facts::legacy_block(id, data).map_or(Id::numbered(id.into()), Id::from);
+        let bulk = match id {
+            78 if data & 7 > 0 => Bulk::SeveralLayers,
+            43 | 125 | 181 | 204 => Bulk::LegacyDoubleSlab,
+            _ => Bulk::Least,
+        };
+        Self { id: name, waterlogged: None, bulk }
+    }
+
+    /// Sets a property. Pass them all: those that do not bear on safety are ignored.
+    #[inline]
+    #[must_use]
+    pub fn with(mut self, key: impl AsRef<[u8]>, value: impl AsRef<[u8]>) -> Self {
+        // A value that the game never writes counts as the less safe one.
+        match (key.as_ref(), value.as_ref()) {
+            (b"waterlogged", value) => self.waterlogged = Some(value != b"false"),
+            (b"layers", b"1") => {}
+            (b"layers", _) => self.bulk = Bulk::SeveralLayers,
+            (b"type", b"double") => self.bulk = Bulk::DoubleSlab,
+            _ => {}
+        }
+        self
+    }
+
+    /// The block's name.
+    pub const fn id(&self) -> Id<'a> {
+        self.id
+    }
+
+    /// The class of this state, given what is listed for its name.
+    #[inline]
+    pub(crate) fn class(&self, listed: BlockClass, states: States) -> BlockClass {
+        if !listed.is_dangerous() && self.waterlogged.unwrap_or(states == States::Wet) {
+            return BlockClass::Water;
+        }
+        match (states, self.bulk, listed) {
+            (States::Layers, Bulk::SeveralLayers, BlockClass::Free) => BlockClass::Obstacle,
+            (States::Slab, Bulk::DoubleSlab, BlockClass::Obstacle) => BlockClass::Floor,
+            // It goes by the half slab's name, which a later check could not tell from bad ground.
+            (States::Slab, Bulk::LegacyDoubleSlab, BlockClass::Obstacle) => BlockClass::Solid,
+            _ => listed,
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! The lists and limits that say what a safe spot is.
+
+mod builder;
+mod fingerprint;
+
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use core::fmt;
+use core::ops::RangeInclusive;
+
+pub use builder::{RuleBuilder, RuleError};
+
+use crate::facts::{States, biomes, blocks};
+use crate::id::IdMap;
+use crate::{Block, BlockClass, Id};
+
+/// What a safe spot is. The default suits any dimension under a sky.
+///
+/// ```
+/// use rtp_landing::{BlockClass, Rule};
+///
+/// let rule = Rule::builder()
+///     .roof(Rule::NETHER_ROOF)
+///     .safety_radius(2)
+///     .deny_biome("BASALT_DELTAS")
+///     .block("somemod:ashen_rock", BlockClass::Ground)
+///     .build()?;
+/// assert!(!rule.allows_biome("minecraft:basalt_deltas"));
+/// assert_ne!(rule.fingerprint(), Rule::default().fingerprint());
+/// # Ok::<(), rtp_landing::RuleError>(())
+/// ```
+#[derive(Clone)]
+pub struct Rule {
+    settings: RuleBuilder,
+    blocks: IdMap<(BlockClass, States)>,
+    biomes: IdMap<bool>,
+    fingerprint: u64,
+}
+
+impl Rule {
+    /// The height of the lowest bedrock in the Nether's roof.
+    pub const NETHER_ROOF: i32 = 123;
+    /// The largest safety radius whose square fits in a chunk.
+    pub const MAX_SAFETY_RADIUS: u8 = 7;
+
+    /// Starts from the default rule.
+    pub fn builder() -> RuleBuilder {
+        RuleBuilder::default()
+    }
+
+    /// Starts from this rule.
+    pub fn to_builder(&self) -> RuleBuilder {
+        self.settings.clone()
+    }
+
+    /// Compiles settings that have been checked.
+    fn new(settings: RuleBuilder) -> Self {
+        let vanilla = blocks::BLOCKS.iter().map(|&(name, class, states)| (name, (class, states)));
+        let mut blocks = IdMap::from_vanilla(vanilla);
+        for (name, &class) in &settings.classes {
+            let states = blocks.get(name.as_str().into()).map_or(States::Plain, |facts| facts.1);
+            blocks.insert(name, (class, states));
+        }
+
+        let allows = |names: &[&str]| {
+            !names.iter().any(|&name| settings.denied.contains(name))
+                && (settings.allowed.is_empty()
+                    || names.iter().any(|&name| settings.allowed.contains(name)))
+        };
+        let renamed = biomes::SUCCESSORS.iter().map(|&(old, new)| (old, allows(&[old, new])));
+        let mut biomes = IdMap::from_vanilla(renamed);
+        for name in settings.allowed.iter().chain(&settings.denied) {
+            if biomes.get(name.as_str().into()).is_none() {
+                biomes.insert(name, allows(&[name]));
+            }
+        }
+        Self { fingerprint: fingerprint::of(&settings), settings, blocks, biomes }
+    }
+
+    /// The class of a block in its state.
+    #[inline]
+    pub fn classify(&self, block: Block<'_>) -> BlockClass {
+        match self.blocks.get(block.id()) {
+            Some((listed, states)) => block.class(listed, states),
+            None => BlockClass::Unknown,
+        }
+    }
+
+    /// Whether a player may land in this biome.
+    #[inline]
+    pub fn allows_biome<'a>(&self, biome: impl Into<Id<'a>>) -> bool {
+        self.biomes.get(biome.into()).unwrap_or(self.allows_unlisted_biomes())
+    }
+
+    pub(crate) fn allows_unlisted_biomes(&self) -> bool {
+        self.settings.allowed.is_empty()
+    }
+
+    /// Every block that the rule knows, modded ones too, with the class of its default state, in
+    /// ascending order of name.
+    ///
+    /// ```
+    /// let rule = rtp_landing::Rule::default();
+    /// let mut ground = rule.blocks().filter(|(_, class)| class.is_ground());
+    /// assert!(ground.any(|(name, _)| name == "minecraft:sand"));
+    /// ```
+    pub fn blocks(&self) -> impl Iterator<Item = (&str, BlockClass)> {
+        let names = blocks::BLOCKS.iter().map(|&(name, ..)| name);
+        let names = names.chain(self.settings.classes.keys().map(String::as_str));
+        let classes = names.map(|name| (name, self.classify(Block::new(name))));
+        classes.collect::<BTreeMap<_, _>>().into_iter()
+    }
+
+    /// A hash of all that a verdict depends on: the settings, the tables of blocks and biomes, and
+    /// the version of the algorithm. It is the same on every platform, so it can be stored.
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    /// See [`RuleBuilder::roof`]. `None` under a sky.
+    pub fn roof(&self) -> Option<i32> {
+        self.settings.roof
+    }
+
+    /// See [`RuleBuilder::safety_radius`].
+    pub fn safety_radius(&self) -> u8 {
+        self.settings.safety_radius
+    }
+
+    /// See [`RuleBuilder::max_drop`].
+    pub fn max_drop(&self) -> u8 {
+        self.settings.max_drop
+    }
+
+    /// See [`RuleBuilder::min_room`].
+    pub fn min_room(&self) -> u16 {
+        self.settings.min_room
+    }
+
+    /// The heights allowed for the feet, from [`RuleBuilder::min_y`] to [`RuleBuilder::max_y`].
+    pub fn y_range(&self) -> RangeInclusive<i32> {
+        self.settings.min_y..=self.settings.max_y
+    }
+
+    /// See [`RuleBuilder::max_inhabited_ticks`]. `None` if there is no limit.
+    pub fn max_inhabited_ticks(&self) -> Option<u64> {
+        Some(self.settings.max_inhabited_ticks).filter(|&ticks| ticks < u64::MAX)
+    }
+
+    /// The denied biomes, in ascending order.
+    pub fn denied_biomes(&self) -> impl Iterator<Item = &str> {
+        self.settings.denied.iter().map(String::as_str)
+    }
+
+    /// The only biomes allowed, in ascending order; none if all but the denied ones are.
+    pub fn allowed_biomes(&self) -> impl Iterator<Item = &str> {
+        self.settings.allowed.iter().map(String::as_str)
+    }
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self::new(RuleBuilder::default())
+    }
+}
+
+/// Shows the settings, and not the thousand vanilla blocks.
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Rule").field(&self.settings).finish()
+    }
+}

@@ -1,0 +1,206 @@
+//! A rule's settings, and the checks that they make sense.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::string::String;
+
+use super::Rule;
+use crate::facts::biomes;
+use crate::{BlockClass, WORLD_HEIGHTS, canonical_name};
+
+/// Settings that no spot could meet, or that mean nothing.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RuleError {
+    /// Not of the form `name` or `namespace:name`.
+    #[error("{0:?} is not the name of a block or biome, such as `stone` or `somemod:marble`")]
+    Name(String),
+    /// Above [`Rule::MAX_SAFETY_RADIUS`].
+    #[error("a safety radius of {0} does not fit in a chunk: the most is {max}", max = Rule::MAX_SAFETY_RADIUS)]
+    SafetyRadius(u8),
+    /// Not from 1 to 256.
+    #[error("the room to walk must be from 1 to 256 columns, not {0}")]
+    Room(u16),
+    /// A roof at a height that no world has.
+    #[error("a roof at height {0} is outside any world")]
+    Roof(i32),
+    /// The least height is above the greatest.
+    #[error("the least height, {min}, is above the greatest, {max}")]
+    Heights {
+        /// The least height of the feet.
+        min: i32,
+        /// The greatest.
+        max: i32,
+    },
+    /// The least height leaves no room under the roof.
+    #[error("a player at height {min} or more does not fit under the roof at {roof}")]
+    AboveRoof {
+        /// The least height of the feet.
+        min: i32,
+        /// The height of the roof.
+        roof: i32,
+    },
+    /// Each of the allowed biomes is also denied.
+    #[error("every allowed biome is also denied")]
+    NoBiome,
+    /// Chunks leave their air out, so its class cannot change.
+    #[error("minecraft:air is always free")]
+    Air,
+}
+
+/// The settings of a [`Rule`].
+///
+/// Names may be in any letter case, with or without `minecraft:`. A name need not be a known one,
+/// since mods and later versions add their own.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct RuleBuilder {
+    pub(super) roof: Option<i32>,
+    pub(super) safety_radius: u8,
+    pub(super) max_drop: u8,
+    pub(super) min_room: u16,
+    pub(super) min_y: i32,
+    pub(super) max_y: i32,
+    pub(super) max_inhabited_ticks: u64,
+    pub(super) denied: BTreeSet<String>,
+    pub(super) allowed: BTreeSet<String>,
+    pub(super) classes: BTreeMap<String, BlockClass>,
+    /// The first name that was not one, kept for `build` to report.
+    pub(super) bad_name: Option<RuleError>,
+}
+
+impl Default for RuleBuilder {
+    fn default() -> Self {
+        Self {
+            roof: None,
+            safety_radius: 1,
+            max_drop: 3,
+            min_room: 9,
+            min_y: i32::MIN,
+            max_y: i32::MAX,
+            max_inhabited_ticks: u64::MAX,
+            denied: biomes::DENIED.iter().map(|&name| name.into()).collect(),
+            allowed: BTreeSet::new(),
+            classes: BTreeMap::new(),
+            bad_name: None,
+        }
+    }
+}
+
+impl RuleBuilder {
+    /// Lands only on the surface. This is the default.
+    pub fn sky(mut self) -> Self {
+        self.roof = None;
+        self
+    }
+
+    /// Lands on any floor that keeps the head below this height, such as [`Rule::NETHER_ROOF`].
+    pub fn roof(mut self, height: i32) -> Self {
+        self.roof = Some(height);
+        self
+    }
+
+    /// How far around the spot there must be no harm and no drop: 0 to 7 blocks, by default 1.
+    pub fn safety_radius(mut self, blocks: u8) -> Self {
+        self.safety_radius = blocks;
+        self
+    }
+
+    /// The deepest drop within the safety radius. The default, 3 blocks, does no damage.
+    pub fn max_drop(mut self, blocks: u8) -> Self {
+        self.max_drop = blocks;
+        self
+    }
+
+    /// How many columns of the chunk the player must be able to walk to, the spot's own included:
+    /// 1 to 256, by default 9.
+    pub fn min_room(mut self, columns: u16) -> Self {
+        self.min_room = columns;
+        self
+    }
+
+    /// The least height of the feet. By default there is none.
+    pub fn min_y(mut self, y: i32) -> Self {
+        self.min_y = y;
+        self
+    }
+
+    /// The greatest height of the feet. By default there is none.
+    pub fn max_y(mut self, y: i32) -> Self {
+        self.max_y = y;
+        self
+    }
+
+    /// Refuses chunks whose `InhabitedTime` is above this, at 20 ticks a second. By default there
+    /// is no limit.
+    pub fn max_inhabited_ticks(mut self, ticks: u64) -> Self {
+        self.max_inhabited_ticks = ticks;
+        self
+    }
+
+    /// Replaces the denied biomes: by default the oceans, rivers, void and small End islands.
+    pub fn denied_biomes(mut self, names: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        self.denied.clear();
+        names.into_iter().fold(self, Self::deny_biome)
+    }
+
+    /// Adds to the denied biomes.
+    pub fn deny_biome(mut self, name: impl AsRef<str>) -> Self {
+        let name = self.canonical(name.as_ref());
+        self.denied.extend(name);
+        self
+    }
+
+    /// Allows only these biomes, and takes them off the denied list as it now stands. An empty
+    /// list, the default, allows all that are not denied.
+    pub fn allowed_biomes(mut self, names: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        self.allowed = names.into_iter().filter_map(|name| self.canonical(name.as_ref())).collect();
+        self.denied.retain(|name| !self.allowed.contains(name));
+        self
+    }
+
+    /// Sets the class of a block, vanilla or modded. When waterlogged it still counts as water.
+    ///
+    /// A modded block of a version before 1.13 is named by its number: `legacy:1234`.
+    pub fn block(mut self, name: impl AsRef<str>, class: BlockClass) -> Self {
+        let name = self.canonical(name.as_ref());
+        self.classes.extend(name.map(|name| (name, class)));
+        self
+    }
+
+    fn canonical(&mut self, typed: &str) -> Option<String> {
+        canonical_name(typed).map_err(|error| self.bad_name.get_or_insert(error)).ok()
+    }
+
+    /// Checks the settings and compiles them.
+    ///
+    /// # Errors
+    ///
+    /// The first setting that makes no sense.
+    pub fn build(self) -> Result<Rule, RuleError> {
+        let (min, max) = (self.min_y, self.max_y);
+        if let Some(error) = self.bad_name {
+            return Err(error);
+        }
+        if self.safety_radius > Rule::MAX_SAFETY_RADIUS {
+            return Err(RuleError::SafetyRadius(self.safety_radius));
+        }
+        if !(1..=256).contains(&self.min_room) {
+            return Err(RuleError::Room(self.min_room));
+        }
+        if min > max {
+            return Err(RuleError::Heights { min, max });
+        }
+        match self.roof {
+            Some(roof) if !WORLD_HEIGHTS.contains(&roof) => return Err(RuleError::Roof(roof)),
+            Some(roof) if min > roof - 2 => return Err(RuleError::AboveRoof { min, roof }),
+            _ => {}
+        }
+        if !self.allowed.is_empty() && self.allowed.is_subset(&self.denied) {
+            return Err(RuleError::NoBiome);
+        }
+        if self.classes.get("minecraft:air").is_some_and(|&class| class != BlockClass::Free) {
+            return Err(RuleError::Air);
+        }
+        Ok(Rule::new(self))
+    }
+}

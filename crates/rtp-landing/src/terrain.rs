@@ -1,0 +1,60 @@
+//! What the rule needs to know of a chunk.
+
+use core::array;
+use core::ops::Range;
+
+use rtp_curve::ChunkPos;
+
+use crate::{Block, Columns, Id, Layer, Rule};
+
+/// One chunk, wherever it is kept. The [crate's example](crate) implements it.
+///
+/// `x` and `z` are always from 0 to 15, counted from the chunk's north-west corner, and `y` is
+/// always within [`heights`](Self::heights).
+pub trait Terrain {
+    /// Where the chunk lies.
+    fn position(&self) -> ChunkPos;
+
+    /// The heights outside which there is only air. Leaving out the empty sky saves time.
+    ///
+    /// A chunk that reaches beyond ±2,048, farther than the game allows, is refused.
+    fn heights(&self) -> Range<i32>;
+
+    /// The block at a place.
+    fn block(&self, x: u8, y: i32, z: u8) -> Block<'_>;
+
+    /// The biome at a place, if the chunk records one.
+    fn biome(&self, x: u8, y: i32, z: u8) -> Option<Id<'_>>;
+
+    /// Whether the game has finished generating the chunk. The default is that it has.
+    fn is_finished(&self) -> bool {
+        true
+    }
+
+    /// The ticks that players have spent near the chunk: its `InhabitedTime`. The default is 0.
+    fn inhabited_ticks(&self) -> u64 {
+        0
+    }
+
+    /// [`Rule::classify`] of each [`block`](Self::block) at a height, asked at most once for each
+    /// verdict. A chunk with palettes can answer much faster than the default does.
+    fn layer(&self, y: i32, rule: &Rule) -> Layer {
+        let mut last = None;
+        Layer::from_rows(|z| {
+            array::from_fn(|x| {
+                let block = self.block(x as u8, y, z);
+                match last {
+                    Some((same, class)) if same == block => class,
+                    _ => last.insert((block, rule.classify(block))).1,
+                }
+            })
+        })
+    }
+
+    /// Columns that are known to have this one's biome at this height, so that they need not be
+    /// asked for. The default knows of none.
+    fn same_biome(&self, x: u8, y: i32, z: u8) -> Columns {
+        let _ = (x, y, z);
+        Columns::NONE
+    }
+}
