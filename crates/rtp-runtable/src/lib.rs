@@ -1,2 +1,23 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod bitmap;
+mod bulk;
+mod edit;
+mod format;
+mod iter;
+mod node;
+mod page;
+mod run_list;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+pub use bulk::RunError;
+pub use format::{BinConfig, BinError, config_hash};
+pub use iter::{GoodRuns, Runs};
+pub use table::RunTable;

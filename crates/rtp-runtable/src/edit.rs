@@ -1,0 +1,150 @@
+//! Edits of the directory, and the moves of keys between loose runs and pages.
+//!
+//! A loose run is an entry of the tree. It never overlaps a page, and never touches another loose run.
+
+use alloc::{boxed::Box, vec::Vec};
+use core::ops::Range;
+
+use crate::{
+    iter::Runs,
+    node::page_keys,
+    page::{PAGE_KEYS, Page},
+    tree::Tree,
+};
+
+/// More loose runs than this among the keys of one page take more room than the page would.
+pub(crate) const MAX_LOOSE: usize = 8;
+
+/// A page of this many runs dissolves into loose ones.
+pub(crate) const SPARSE_PAGE: usize = MAX_LOOSE / 2;
+
+/// `keys`, which lie in one page, relative to it.
+pub(crate) fn in_page(keys: Range<u64>) -> Range<u32> {
+    let start = (keys.start % u64::from(PAGE_KEYS)) as u32;
+    start..start + (keys.end - keys.start) as u32
+}
+
+impl Tree {
+    /// Covers or uncovers `key`. Returns whether that changed it.
+    #[inline]
+    pub(crate) fn set_key(&mut self, key: u64, covered: bool) -> bool {
+        let offset = in_page(key..key + 1).start;
+        self.edit_and_settle(key, |page| page.set_key(offset, covered))
+            .unwrap_or_else(|| self.set_loose_key(key, covered))
+    }
+
+    #[inline(never)]
+    fn set_loose_key(&mut self, key: u64, covered: bool) -> bool {
+        // One look at the neighbours serves the usual case: a lone key far from any other.
+        let page = page_keys(key);
+        let near = self.floor(page.end).filter(|(entry, _)| entry.end >= page.start);
+        if near.is_none() {
+            if covered {
+                self.insert_run(key..key + 1);
+            }
+            return covered;
+        }
+        let changes = self.floor(key).is_some_and(|(run, _)| key < run.end) != covered;
+        if changes {
+            self.set_loose(key..key + 1, covered);
+            self.gather_if_crowded(key);
+        }
+        changes
+    }
+
+    /// Covers or uncovers `keys`.
+    pub(crate) fn set_range(&mut self, keys: Range<u64>, covered: bool) {
+        if keys.is_empty() {
+            return;
+        }
+        if keys.end - keys.start == 1 {
+            self.set_key(keys.start, covered);
+            return;
+        }
+        // Pages that the range only cuts into are edited. The rest of it replaces whole entries.
+        let (first, last) = (page_keys(keys.start), page_keys(keys.end - 1));
+        let mut rest = keys.clone();
+        let mut cut = |part: Range<u64>| {
+            let edit = |page: &mut Page| page.set_range(in_page(part.clone()), covered);
+            self.edit_and_settle(part.start, edit).is_some()
+        };
+        if first.start < keys.start && cut(keys.start..keys.end.min(first.end)) {
+            rest.start = first.end;
+        }
+        if !rest.is_empty() && keys.end < last.end && cut(rest.start.max(last.start)..keys.end) {
+            rest.end = last.start;
+        }
+        if !rest.is_empty() {
+            self.set_loose(rest.clone(), covered);
+            self.gather_if_crowded(rest.start);
+            if page_keys(rest.start).end < rest.end {
+                self.gather_if_crowded(rest.end - 1);
+            }
+        }
+    }
+
+    pub(crate) fn union_with(&mut self, other: &Self) {
+        for entry in other.entries_from(0) {
+            let Some(theirs) = entry.page else {
+                self.set_range(entry.start..entry.end, true);
+                continue;
+            };
+            if self.edit_and_settle(entry.start, |ours| ours.union_with(theirs)).is_none() {
+                let mut page = Box::new(theirs.clone());
+                for run in Runs::new(self, entry.start..entry.end) {
+                    page.set_range(in_page(run), true);
+                }
+                self.replace_with_page(entry.start..entry.end, page);
+                self.edit_and_settle(entry.start, |_| ());
+            }
+        }
+    }
+
+    /// Edits the page that holds `key`, if there is one, and dissolves it if few runs are left.
+    /// Returns whether its count changed.
+    #[inline]
+    fn edit_and_settle(&mut self, key: u64, edit: impl FnOnce(&mut Page)) -> Option<bool> {
+        let (delta, page) = self.edit_page(key, edit)?;
+        if page.has_at_most(SPARSE_PAGE) {
+            self.dissolve(page_keys(key));
+        }
+        Some(delta != 0)
+    }
+
+    #[cold]
+    fn dissolve(&mut self, page: Range<u64>) {
+        let runs: Vec<_> = Runs::new(self, page.clone()).collect();
+        self.remove(page);
+        runs.into_iter().for_each(|run| self.set_loose(run, true));
+    }
+
+    /// Makes a page of the loose runs around `key`, if there are too many.
+    fn gather_if_crowded(&mut self, key: u64) {
+        let keys = page_keys(key);
+        let inside = self.entries_from(keys.start).take_while(|entry| entry.start < keys.end);
+        if inside.filter(|entry| entry.end > keys.start).count() > MAX_LOOSE {
+            let page = Page::from_runs(Runs::new(self, keys.clone()).map(in_page));
+            self.replace_with_page(keys, page);
+        }
+    }
+
+    fn replace_with_page(&mut self, keys: Range<u64>, page: Box<Page>) {
+        self.set_loose(keys.clone(), false);
+        self.insert_page(keys.start, page);
+    }
+
+    /// Covers or uncovers `keys`, which are not empty and hold all or none of any page.
+    fn set_loose(&mut self, keys: Range<u64>, covered: bool) {
+        let run_at = |key| self.floor(key).map(|(entry, _)| entry).filter(|e| e.page.is_none());
+        let left = keys.start.checked_sub(1).and_then(run_at).filter(|run| run.end >= keys.start);
+        let start = left.map_or(keys.start, |run| run.start);
+        let end = run_at(keys.end).map_or(keys.end, |run| run.end.max(keys.end));
+        self.remove(start..end);
+        if covered {
+            self.insert_run(start..end);
+        } else {
+            self.insert_run(start..keys.start);
+            self.insert_run(keys.end..end);
+        }
+    }
+}

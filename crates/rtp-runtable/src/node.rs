@@ -1,0 +1,260 @@
+//! A node of the directory, and the edits that keep its counts and its balance.
+
+use alloc::{boxed::Box, vec::Vec};
+use core::{hint::select_unpredictable, mem, ops::Range};
+
+use crate::page::{PAGE_KEYS, Page};
+
+const FANOUT: usize = 32;
+
+/// Neighbours with this many slots between them merge. It leaves room, so that they do not split
+/// again at once.
+const MERGE_AT: usize = FANOUT * 3 / 4;
+
+/// What a slot of a node holds. Leaves hold runs and pages, and all lie at one depth.
+#[derive(Clone, Debug)]
+pub(crate) enum Link {
+    /// As many covered keys in a row as the slot counts.
+    Run,
+    Page(Box<Page>),
+    Node(Box<Node>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub(crate) len: usize,
+    /// The first key of each slot, then `u64::MAX`, which is no key.
+    pub(crate) starts: [u64; FANOUT],
+    /// The covered keys in the slots before each slot; from `len` on, in all of them.
+    pub(crate) covered: [u64; FANOUT + 1],
+    /// The slots past the end of this are runs, so that a leaf of runs pays for no links.
+    pub(crate) links: Vec<Link>,
+}
+
+/// A run or a page, as found in the tree.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry<'a> {
+    pub(crate) start: u64,
+    pub(crate) end: u64,
+    pub(crate) page: Option<&'a Page>,
+}
+
+/// The keys of the page that holds `key`.
+#[inline]
+pub(crate) fn page_keys(key: u64) -> Range<u64> {
+    let start = key - key % u64::from(PAGE_KEYS);
+    start..start.saturating_add(PAGE_KEYS.into())
+}
+
+/// Adds a wrapping `delta` to the weight of `slot`.
+#[inline]
+fn add(covered: &mut [u64; FANOUT + 1], slot: usize, delta: u64) {
+    // A window on this masks the slots before `slot`, with no branch and in vector code.
+    static MASKS: [[u64; FANOUT]; 2] = [[0; FANOUT], [u64::MAX; FANOUT]];
+    let masks = &MASKS.as_flattened()[FANOUT - slot..][..FANOUT];
+    for (sum, mask) in covered[1..].iter_mut().zip(masks) {
+        *sum = sum.wrapping_add(delta & mask);
+    }
+}
+
+impl Node {
+    pub(crate) fn new() -> Box<Self> {
+        let (starts, covered) = ([u64::MAX; FANOUT], [0; FANOUT + 1]);
+        Box::new(Self { len: 0, starts, covered, links: Vec::new() })
+    }
+
+    #[inline]
+    pub(crate) fn total(&self) -> u64 {
+        self.covered[FANOUT]
+    }
+
+    #[inline]
+    pub(crate) fn weight(&self, slot: usize) -> u64 {
+        self.covered[slot + 1] - self.covered[slot]
+    }
+
+    #[inline]
+    pub(crate) fn link(&self, slot: usize) -> &Link {
+        self.links.get(slot).unwrap_or(&Link::Run)
+    }
+
+    /// The last slot that passes `test`, or else the first. Unused slots must fail.
+    #[inline]
+    pub(crate) fn search(&self, test: impl Fn(usize) -> bool) -> usize {
+        let step = |slot, by| select_unpredictable(test(slot + by), slot + by, slot);
+        let slot = if self.len > 8 { step(step(0, 16), 8) } else { 0 };
+        step(step(step(slot, 4), 2), 1)
+    }
+
+    #[inline]
+    pub(crate) fn slot_of(&self, key: u64) -> usize {
+        let key = key.min(u64::MAX - 1);
+        self.search(|slot| self.starts[slot] <= key)
+    }
+
+    #[inline]
+    pub(crate) fn entry(&self, slot: usize) -> Entry<'_> {
+        let start = self.starts[slot];
+        match self.link(slot) {
+            Link::Page(page) => Entry { start, end: page_keys(start).end, page: Some(page) },
+            _ => Entry { start, end: start + self.weight(slot), page: None },
+        }
+    }
+
+    /// Takes over the start and weight of the child in `slot`, after a change to it.
+    fn refresh(&mut self, slot: usize) {
+        if let Link::Node(child) = self.link(slot) {
+            let (start, total) = (child.starts[0], child.total());
+            self.starts[slot] = start;
+            let delta = total.wrapping_sub(self.weight(slot));
+            add(&mut self.covered, slot, delta);
+        }
+    }
+
+    /// Opens a slot in a node that has room.
+    fn put(&mut self, slot: usize, start: u64, weight: u64, link: Link) {
+        self.starts.copy_within(slot..self.len, slot + 1);
+        self.starts[slot] = start;
+        self.covered.copy_within(slot..=self.len, slot + 1);
+        add(&mut self.covered, slot, weight);
+        self.len += 1;
+        if slot < self.links.len() || !matches!(link, Link::Run) {
+            self.links.resize(self.links.len().max(slot), Link::Run);
+            self.links.insert(slot, link);
+        }
+    }
+
+    pub(crate) fn put_child(&mut self, slot: usize, child: Box<Self>) {
+        self.put(slot, child.starts[0], child.total(), Link::Node(child));
+    }
+
+    /// Closes `slots`, and drops all that they hold.
+    fn close(&mut self, slots: Range<usize>) {
+        if slots.is_empty() {
+            return;
+        }
+        let (len, total) = (self.len - slots.len(), self.total());
+        let weight = self.covered[slots.end] - self.covered[slots.start];
+        self.starts.copy_within(slots.end.., slots.start);
+        self.starts[len..].fill(u64::MAX);
+        self.covered.copy_within(slots.end + 1.., slots.start + 1);
+        self.covered[len + 1..].fill(total);
+        add(&mut self.covered, slots.start, weight.wrapping_neg());
+        self.len = len;
+        let linked = self.links.len();
+        self.links.drain(slots.start.min(linked)..slots.end.min(linked));
+        if self.links.iter().all(|link| matches!(link, Link::Run)) {
+            self.links = Vec::new();
+        }
+    }
+
+    /// Moves the slots from `first` on to the end of `other`.
+    fn move_to(&mut self, first: usize, other: &mut Self) {
+        for slot in first..self.len {
+            let link = self.links.get_mut(slot).map_or(Link::Run, |l| mem::replace(l, Link::Run));
+            other.put(other.len, self.starts[slot], self.weight(slot), link);
+        }
+        self.close(first..self.len);
+    }
+
+    /// Adds an entry below this node. Returns the new right neighbour, if the node had to split.
+    pub(crate) fn insert(
+        &mut self,
+        start: u64,
+        weight: u64,
+        link: Link,
+        is_last: bool,
+    ) -> Option<Box<Self>> {
+        let slot = self.slot_of(start);
+        let (slot, start, weight, link) = match self.links.get_mut(slot) {
+            Some(Link::Node(child)) => {
+                let split = child.insert(start, weight, link, is_last && slot + 1 == self.len);
+                self.refresh(slot);
+                let split = split?;
+                (slot + 1, split.starts[0], split.total(), Link::Node(split))
+            }
+            _ => (slot + usize::from(self.starts[slot] < start), start, weight, link),
+        };
+        if self.len < FANOUT {
+            self.put(slot, start, weight, link);
+            return None;
+        }
+        // Appending to the tree leaves full nodes behind, not half-empty ones.
+        let kept = if is_last && slot == FANOUT { FANOUT } else { FANOUT / 2 };
+        let mut right = Self::new();
+        self.move_to(kept, &mut right);
+        match slot.checked_sub(kept) {
+            Some(slot) => right.put(slot, start, weight, link),
+            None => self.put(slot, start, weight, link),
+        }
+        Some(right)
+    }
+
+    /// Drops the entries that start in `keys`. Only the two children at its ends are entered.
+    pub(crate) fn remove(&mut self, keys: &Range<u64>) {
+        let (first, last) = (self.slot_of(keys.start), self.slot_of(keys.end - 1));
+        if !matches!(self.link(0), Link::Node(_)) {
+            let first = first + usize::from(self.starts[first] < keys.start);
+            return self.close(first..last + usize::from(self.starts[last] < keys.end));
+        }
+        if first < last {
+            self.remove_below(last, keys);
+            self.close(first + 1..last);
+        }
+        self.remove_below(first, keys);
+        (first.saturating_sub(1)..first + 2).rev().for_each(|slot| self.merge_with_next(slot));
+    }
+
+    fn remove_below(&mut self, slot: usize, keys: &Range<u64>) {
+        if let Link::Node(child) = &mut self.links[slot] {
+            child.remove(keys);
+            if child.len == 0 { self.close(slot..slot + 1) } else { self.refresh(slot) }
+        }
+    }
+
+    fn merge_with_next(&mut self, slot: usize) {
+        if let Some([Link::Node(left), Link::Node(right)]) = self.links.get_mut(slot..slot + 2)
+            && left.len + right.len <= MERGE_AT
+        {
+            let seam = left.len;
+            right.move_to(0, left);
+            // Children that were cousins are neighbours now.
+            left.merge_with_next(seam - 1);
+            self.close(slot + 1..slot + 2);
+            self.refresh(slot);
+        }
+    }
+
+    /// Edits the page that holds `key`, if there is one. Returns the covered keys that it gained.
+    #[inline]
+    pub(crate) fn edit_page(
+        &mut self,
+        key: u64,
+        edit: impl FnOnce(&mut Page),
+    ) -> Option<(i64, &Page)> {
+        let slot = self.slot_of(key);
+        let Self { starts, covered, links, .. } = self;
+        let (delta, page) = match links.get_mut(slot)? {
+            Link::Node(child) => child.edit_page(key, edit)?,
+            Link::Page(page) if starts[slot] == page_keys(key).start => {
+                let before = page.covered_count();
+                edit(page);
+                (i64::from(page.covered_count()) - i64::from(before), &**page)
+            }
+            _ => return None,
+        };
+        if delta != 0 {
+            add(covered, slot, delta as u64);
+        }
+        Some((delta, page))
+    }
+
+    pub(crate) fn heap_size(&self) -> usize {
+        let below = self.links.iter().map(|link| match link {
+            Link::Run => 0,
+            Link::Page(page) => page.heap_size(),
+            Link::Node(node) => node.heap_size(),
+        });
+        size_of::<Self>() + self.links.capacity() * size_of::<Link>() + below.sum::<usize>()
+    }
+}

@@ -1,0 +1,146 @@
+//! The directory: a B+tree of disjoint runs and pages that counts the covered keys under each branch.
+
+use alloc::boxed::Box;
+use core::{mem, ops::Range};
+
+use crate::{
+    node::{Entry, Link, Node},
+    page::Page,
+};
+
+/// No node of a tree is empty.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tree {
+    pub(crate) root: Option<Box<Node>>,
+}
+
+impl Tree {
+    pub(crate) const fn new() -> Self {
+        Self { root: None }
+    }
+
+    #[inline]
+    pub(crate) fn covered_count(&self) -> u64 {
+        self.root.as_ref().map_or(0, |root| root.total())
+    }
+
+    pub(crate) fn heap_size(&self) -> usize {
+        self.root.as_ref().map_or(0, |root| root.heap_size())
+    }
+
+    /// The last entry that starts at or before `key`, and the count of covered keys before it.
+    #[inline]
+    pub(crate) fn floor(&self, key: u64) -> Option<(Entry<'_>, u64)> {
+        let (mut node, mut covered) = (self.root.as_deref()?, 0);
+        loop {
+            let slot = node.slot_of(key);
+            covered += node.covered[slot];
+            match node.link(slot) {
+                Link::Node(child) => node = child,
+                _ => return (node.starts[slot] <= key).then(|| (node.entry(slot), covered)),
+            }
+        }
+    }
+
+    /// The good key of this rank, which exists.
+    #[inline]
+    pub(crate) fn select(&self, rank: u64) -> u64 {
+        let Some(mut node) = self.root.as_deref() else { return rank };
+        // The answer if nothing from `node` on were covered.
+        let mut key = rank;
+        loop {
+            let slot = node.search(|slot| node.starts[slot] - node.covered[slot] <= key);
+            let start = node.starts[slot];
+            key += node.covered[slot];
+            match node.link(slot) {
+                Link::Node(child) => node = child,
+                _ if key < start => return key,
+                Link::Page(page) if key - start < page.good_count().into() => {
+                    return start + u64::from(page.select((key - start) as u32));
+                }
+                _ => return key + node.weight(slot),
+            }
+        }
+    }
+
+    /// The entries from the last one that starts at or before `key`, or else from the first.
+    pub(crate) fn entries_from(&self, key: u64) -> Entries<'_> {
+        let mut entries = Entries { tree: self, leaf: None, slot: 0, next_leaf: None };
+        let mut below = self.root.as_deref();
+        while let Some(node) = below.take() {
+            (entries.leaf, entries.slot) = (Some(node), node.slot_of(key));
+            if let Link::Node(child) = node.link(entries.slot) {
+                let next = node.starts[..node.len].get(entries.slot + 1);
+                entries.next_leaf = next.copied().or(entries.next_leaf);
+                below = Some(child);
+            }
+        }
+        entries
+    }
+
+    /// See [`Node::edit_page`].
+    #[inline]
+    pub(crate) fn edit_page(
+        &mut self,
+        key: u64,
+        edit: impl FnOnce(&mut Page),
+    ) -> Option<(i64, &Page)> {
+        self.root.as_mut()?.edit_page(key, edit)
+    }
+
+    /// Adds a run that overlaps no entry. An empty one is no entry.
+    pub(crate) fn insert_run(&mut self, run: Range<u64>) {
+        if !run.is_empty() {
+            self.insert(run.start, run.end - run.start, Link::Run);
+        }
+    }
+
+    /// Adds a page that overlaps no entry.
+    pub(crate) fn insert_page(&mut self, start: u64, page: Box<Page>) {
+        self.insert(start, page.covered_count().into(), Link::Page(page));
+    }
+
+    fn insert(&mut self, start: u64, weight: u64, link: Link) {
+        let root = self.root.get_or_insert_with(Node::new);
+        if let Some(right) = root.insert(start, weight, link, true) {
+            let left = mem::replace(root, Node::new());
+            root.put_child(0, left);
+            root.put_child(1, right);
+        }
+    }
+
+    /// Drops the entries that start in `keys`, which are not empty.
+    pub(crate) fn remove(&mut self, keys: Range<u64>) {
+        let Some(mut root) = self.root.take() else { return };
+        root.remove(&keys);
+        while root.len == 1
+            && let Some(Link::Node(child)) = root.links.pop_if(|l| matches!(l, Link::Node(_)))
+        {
+            root = child;
+        }
+        self.root = (root.len > 0).then_some(root);
+    }
+}
+
+/// Finds each leaf from the root, so that it needs no stack.
+#[derive(Clone, Debug)]
+pub(crate) struct Entries<'a> {
+    tree: &'a Tree,
+    leaf: Option<&'a Node>,
+    slot: usize,
+    /// The first key of the leaf after this one.
+    next_leaf: Option<u64>,
+}
+
+impl<'a> Iterator for Entries<'a> {
+    type Item = Entry<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Entry<'a>> {
+        if self.slot == self.leaf?.len {
+            *self = self.tree.entries_from(self.next_leaf?);
+        }
+        self.slot += 1;
+        Some(self.leaf?.entry(self.slot - 1))
+    }
+}
