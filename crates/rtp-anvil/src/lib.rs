@@ -1,1 +1,24 @@
 #![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod chunk;
+mod compression;
+mod damage;
+mod error;
+mod files;
+pub mod limits;
+mod lz4;
+mod nbt;
+mod region;
+mod world;
+
+pub use chunk::{
+    Biome, BlockState, Blocks, Chunk, Indices, NumericBlock, NumericBlocks, Palette, Section,
+};
+pub use compression::Compression;
+pub use damage::Damage;
+pub use error::{ChunkError, Error};
+pub use nbt::NbtError;
+pub use region::{Batch, ChunkEntry, ChunkReader, Fingerprint, RawChunk, RegionFile};
+pub use rtp_curve::{ChunkPos, ColumnPos, RegionPos};
+pub use world::{Border, Dimension, DimensionId, ParseDimensionError, World};

@@ -1,0 +1,187 @@
+//! The walk over a chunk's sections, which is most of the walk over a chunk.
+
+use crate::Damage;
+use crate::limits::MAX_PALETTE;
+use crate::nbt::{BYTE, BYTE_ARRAY, COMPOUND, Cursor, LIST, LONG_ARRAY, NbtError, STRING};
+
+/// Some bytes of the chunk's NBT. The size limit keeps offsets within 32 bits.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Span {
+    start: u32,
+    len: u32,
+}
+
+impl Span {
+    /// The place of `bytes`, which end where the cursor stands in NBT of length `total`.
+    #[inline(always)]
+    pub(super) fn before(cursor: Cursor<'_>, bytes: &[u8], total: usize) -> Self {
+        Self { start: (total - cursor.0.len() - bytes.len()) as u32, len: bytes.len() as u32 }
+    }
+
+    #[inline]
+    pub(super) fn of(self, nbt: &[u8]) -> &[u8] {
+        &nbt[self.start as usize..][..self.len as usize]
+    }
+}
+
+/// A palette and its packed indices. Either is empty if it is absent.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Container {
+    /// The tag of the palette's entries.
+    pub(super) tag: u8,
+    pub(super) len: u16,
+    /// Where the palette's `len + 1` bounds start in the outline's entries.
+    pub(super) first: u32,
+    pub(super) data: Span,
+}
+
+/// How a section keeps its blocks.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Store {
+    Absent,
+    Paletted(Container),
+    Numeric { ids: Span, data: Span, add: Span },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SectionOutline {
+    pub(super) y: i32,
+    pub(super) blocks: Store,
+    pub(super) biomes: Option<Container>,
+}
+
+pub(super) struct SectionWalk<'o> {
+    total: usize,
+    entries: &'o mut Vec<u32>,
+    /// The depth of a section's own compound.
+    depth: u32,
+}
+
+impl<'o> SectionWalk<'o> {
+    pub(super) fn new(total: usize, entries: &'o mut Vec<u32>, list_depth: u32) -> Self {
+        Self { total, entries, depth: list_depth + 1 }
+    }
+
+    /// Walks `count` sections, and keeps those that hold more than light.
+    pub(super) fn run<'a>(
+        mut self,
+        mut cursor: Cursor<'a>,
+        count: usize,
+        sections: &mut Vec<SectionOutline>,
+    ) -> Result<Cursor<'a>, Damage> {
+        for _ in 0..count {
+            sections.extend(self.section(&mut cursor)?);
+        }
+        Ok(cursor)
+    }
+
+    #[inline(always)]
+    fn section(&mut self, cursor: &mut Cursor<'_>) -> Result<Option<SectionOutline>, Damage> {
+        let (mut y, mut paletted, mut biomes) = (None, None, None);
+        let [mut ids, mut data, mut add] = [None; 3];
+        loop {
+            if cursor.enter(COMPOUND, b"block_states") {
+                paletted = Some(self.container(cursor)?);
+            } else if cursor.enter(COMPOUND, b"biomes") {
+                biomes = Some(self.container(cursor)?);
+            } else if cursor.enter(BYTE, b"Y") {
+                y = cursor.integer(BYTE)?;
+            } else {
+                let Some((tag, name)) = cursor.field()? else { break };
+                match (name, tag) {
+                    (b"Palette", LIST) => self.palette(cursor, paletted.get_or_insert_default())?,
+                    (b"BlockStates", LONG_ARRAY) => {
+                        paletted.get_or_insert_default().data = self.array(cursor, 8)?;
+                    }
+                    (b"Blocks", BYTE_ARRAY) => ids = Some(self.array(cursor, 1)?),
+                    (b"Data", BYTE_ARRAY) => data = Some(self.array(cursor, 1)?),
+                    (b"Add", BYTE_ARRAY) => add = Some(self.array(cursor, 1)?),
+                    (b"Y", _) => y = Some(cursor.integer(tag)?.ok_or(Damage::BadTag("Y"))?),
+                    // Mods that widen the ids of 1.12 leave `Blocks` in place, with other contents.
+                    (b"Palette" | b"Blocks16" | b"Add2", _) => return Err(Damage::ModdedFormat),
+                    (b"block_states", _) => return Err(Damage::BadTag("block_states")),
+                    (b"biomes", _) => return Err(Damage::BadTag("biomes")),
+                    (b"BlockStates", _) => return Err(Damage::BadTag("BlockStates")),
+                    (b"Blocks" | b"Data" | b"Add", _) => return Err(Damage::BadTag("Blocks")),
+                    (_, BYTE_ARRAY) => _ = cursor.array(1)?,
+                    _ => cursor.skip(tag, self.depth)?,
+                }
+            }
+        }
+
+        let blocks = match paletted {
+            Some(container) => Store::Paletted(container),
+            None if ids.or(data).or(add).is_some() => {
+                let [ids, data, add] = [ids, data, add].map(Option::unwrap_or_default);
+                Store::Numeric { ids, data, add }
+            }
+            None if biomes.is_some() => Store::Absent,
+            None => return Ok(None),
+        };
+        let y = i8::try_from(y.ok_or(Damage::MissingTag("Y"))?).or(Err(Damage::BadTag("Y")))?;
+        Ok(Some(SectionOutline { y: y.into(), blocks, biomes }))
+    }
+
+    /// Walks `block_states` or `biomes`.
+    #[inline(always)]
+    fn container(&mut self, cursor: &mut Cursor<'_>) -> Result<Container, Damage> {
+        let mut container = Container::default();
+        loop {
+            if cursor.enter(LIST, b"palette") {
+                self.palette(cursor, &mut container)?;
+            } else if cursor.enter(LONG_ARRAY, b"data") {
+                container.data = self.array(cursor, 8)?;
+            } else {
+                match cursor.field()? {
+                    None => return Ok(container),
+                    Some((_, b"data")) => return Err(Damage::BadTag("data")),
+                    Some((tag, _)) => cursor.skip(tag, self.depth + 1)?,
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn palette(&mut self, cursor: &mut Cursor<'_>, into: &mut Container) -> Result<(), Damage> {
+        let (tag, count) = cursor.list()?;
+        if count > MAX_PALETTE {
+            return Err(Damage::PaletteTooLong);
+        }
+        // A second palette in one place would let the entries outgrow their limit.
+        if into.len > 0 {
+            return Err(Damage::BadTag("palette"));
+        }
+        (into.tag, into.len, into.first) = (tag, count as u16, self.entries.len() as u32);
+        for _ in 0..count {
+            self.entries.push((self.total - cursor.0.len()) as u32);
+            if tag == COMPOUND {
+                skip_block_state(cursor, self.depth + 3)?;
+            } else {
+                cursor.skip(tag, self.depth + 2)?;
+            }
+        }
+        self.entries.push((self.total - cursor.0.len()) as u32);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn array(&self, cursor: &mut Cursor<'_>, width: usize) -> Result<Span, NbtError> {
+        let bytes = cursor.array(width)?;
+        Ok(Span::before(*cursor, bytes, self.total))
+    }
+}
+
+/// Steps over any compound, and fastest over `{Properties, Name}` in either order.
+#[inline(always)]
+fn skip_block_state(cursor: &mut Cursor<'_>, depth: u32) -> Result<(), NbtError> {
+    if cursor.enter(COMPOUND, b"Properties") {
+        cursor.skip_fields(depth + 1)?;
+    }
+    if cursor.enter(STRING, b"Name") {
+        cursor.string()?;
+    }
+    if cursor.enter(COMPOUND, b"Properties") {
+        cursor.skip_fields(depth + 1)?;
+    }
+    cursor.skip_fields(depth)
+}

@@ -1,0 +1,16 @@
+//! The most that a file may ask for. Each is above what real worlds hold, and may be raised.
+
+/// Bytes of one chunk or one `.dat` file, both as stored and once inflated.
+pub const MAX_BYTES: usize = 64 << 20;
+
+/// Lists and compounds inside one another. The game has the same limit.
+pub const MAX_DEPTH: u32 = 512;
+
+/// Entries in the list of a chunk's sections. The tallest world that the game allows has 256.
+pub const MAX_SECTIONS: usize = 1024;
+
+/// Entries in one palette. A section has 4,096 blocks.
+pub const MAX_PALETTE: usize = 8192;
+
+/// Bytes of `server.properties`.
+pub const MAX_PROPERTIES_BYTES: usize = 1 << 20;

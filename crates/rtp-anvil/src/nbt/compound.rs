@@ -1,0 +1,58 @@
+//! Look-up by name, for the small files where speed does not matter.
+
+use super::{COMPOUND, Cursor, DOUBLE, FLOAT, NbtError, STRING};
+use crate::Damage;
+
+/// A compound that is known to be well-formed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Compound<'a>(Cursor<'a>);
+
+impl<'a> Compound<'a> {
+    pub(crate) fn root(bytes: &'a [u8]) -> Result<Self, NbtError> {
+        let fields = Cursor::root(bytes)?;
+        { fields }.skip_fields(1)?;
+        Ok(Self(fields))
+    }
+
+    /// The tag and the value of the last field of this name, which is the one the game keeps.
+    fn find(self, name: &str) -> Option<(u8, Cursor<'a>)> {
+        let (mut cursor, mut found) = (self.0, None);
+        while let Some((tag, key)) = cursor.field().ok()? {
+            if key == name.as_bytes() {
+                found = Some((tag, cursor));
+            }
+            cursor.skip(tag, 1).ok()?;
+        }
+        found
+    }
+
+    pub(crate) fn has(self, name: &str) -> bool {
+        self.find(name).is_some()
+    }
+
+    /// The field of this name, if it is a compound.
+    pub(crate) fn child(self, name: &str) -> Option<Self> {
+        self.find(name).filter(|&(tag, _)| tag == COMPOUND).map(|(_, fields)| Self(fields))
+    }
+
+    /// The field of this name, if it is a string.
+    pub(crate) fn string(self, name: &str) -> Option<&'a [u8]> {
+        self.find(name).filter(|&(tag, _)| tag == STRING)?.1.string().ok()
+    }
+
+    /// The field of this name, which must be a whole number if it is there.
+    pub(crate) fn integer(self, name: &'static str) -> Result<Option<i64>, Damage> {
+        let Some((tag, mut value)) = self.find(name) else { return Ok(None) };
+        value.integer(tag)?.ok_or(Damage::BadTag(name)).map(Some)
+    }
+
+    /// The field of this name, which must be a finite number if it is there.
+    pub(crate) fn number(self, name: &'static str) -> Result<Option<f64>, Damage> {
+        let number = match self.find(name) {
+            Some((DOUBLE, mut value)) => f64::from_be_bytes(value.fixed()?),
+            Some((FLOAT, mut value)) => f32::from_be_bytes(value.fixed()?).into(),
+            _ => return Ok(self.integer(name)?.map(|whole| whole as f64)),
+        };
+        if number.is_finite() { Ok(Some(number)) } else { Err(Damage::BadTag(name)) }
+    }
+}

@@ -1,0 +1,18 @@
+//! Region files: a header of 1,024 locations and 1,024 timestamps, then sectors of 4,096 bytes.
+//!
+//! A chunk's record starts on a sector: a 32-bit length, a compression byte and the body.
+
+mod batch;
+mod file;
+mod fingerprint;
+mod reader;
+mod sectors;
+
+pub use batch::Batch;
+pub(crate) use file::file_name;
+pub use file::{ChunkEntry, RegionFile};
+pub use fingerprint::Fingerprint;
+pub use reader::ChunkReader;
+pub use sectors::RawChunk;
+
+const SECTOR: usize = 4096;

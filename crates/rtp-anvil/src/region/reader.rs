@@ -1,0 +1,140 @@
+//! Reading one chunk, and reading it again when a server was writing it.
+
+use std::thread;
+use std::time::Duration;
+
+use rtp_curve::ChunkPos;
+
+use super::sectors::Sectors;
+use crate::chunk::Outline;
+use crate::compression::Inflater;
+use crate::{Batch, Chunk, ChunkEntry, ChunkError, Compression, Damage, RawChunk, RegionFile};
+
+/// The pause before each further attempt on a file that is being written.
+const PAUSES: [Duration; 4] =
+    [Duration::ZERO, Duration::from_millis(1), Duration::from_millis(4), Duration::from_millis(16)];
+
+/// The buffers for reading chunks. Keep one for each thread: once warm, it allocates nothing.
+#[derive(Debug, Default)]
+pub struct ChunkReader {
+    pub(super) sectors: Sectors,
+    inflater: Inflater,
+    outline: Outline,
+}
+
+impl ChunkReader {
+    /// A reader with empty buffers.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads one chunk from its own sectors, or gives `None` if the file has no entry for it.
+    ///
+    /// A read that fails is tried again with the entry as it is on disk by then, and up to four
+    /// times while the file keeps changing.
+    ///
+    /// # Errors
+    /// If the chunk is damaged. Damage within palettes and arrays shows when they are touched.
+    pub fn read(
+        &mut self,
+        file: &RegionFile,
+        pos: ChunkPos,
+    ) -> Result<Option<Chunk<'_>>, ChunkError> {
+        let Some(entry) = file.entry(pos) else { return Ok(None) };
+        let attempt = self.fetch(file, pos, entry);
+        let entry = self.settle(file, pos, entry, attempt)?;
+        Ok(entry.map(|entry| self.chunk(pos, Some(entry))))
+    }
+
+    /// Reads the chunks of a file that `wanted` accepts, in the order in which they are stored.
+    ///
+    /// This is the fastest way through many chunks: neighbours on disk share one read.
+    pub fn batch<'a>(
+        &'a mut self,
+        file: &'a RegionFile,
+        wanted: impl FnMut(ChunkPos) -> bool,
+    ) -> Batch<'a> {
+        Batch::new(self, file, wanted)
+    }
+
+    /// Reads one chunk as it is stored, with no second attempt.
+    ///
+    /// # Errors
+    /// If the chunk's location, length or compression byte is damaged.
+    pub fn read_raw(
+        &mut self,
+        file: &RegionFile,
+        pos: ChunkPos,
+    ) -> Result<Option<RawChunk<'_>>, ChunkError> {
+        let Some(entry) = file.entry(pos) else { return Ok(None) };
+        let failed = |cause| file.error(pos, cause);
+        self.sectors.fill(file, entry.start(), entry.capacity()).map_err(failed)?;
+        self.sectors.body(file, pos, entry).map(Some).map_err(failed)
+    }
+
+    /// Reads a chunk from bytes in memory.
+    ///
+    /// # Errors
+    /// If the bytes are damaged, or hold a chunk of another position.
+    pub fn decode(
+        &mut self,
+        pos: ChunkPos,
+        compression: Compression,
+        body: &[u8],
+    ) -> Result<Chunk<'_>, Damage> {
+        self.outline.trace(self.inflater.inflate(compression, body)?, pos)?;
+        Ok(self.chunk(pos, None))
+    }
+
+    fn fetch(&mut self, file: &RegionFile, pos: ChunkPos, entry: ChunkEntry) -> Result<(), Damage> {
+        self.sectors.fill(file, entry.start(), entry.capacity())?;
+        self.load(file, pos, entry)
+    }
+
+    /// Inflates and outlines a chunk whose sectors are in the buffer.
+    pub(super) fn load(
+        &mut self,
+        file: &RegionFile,
+        pos: ChunkPos,
+        entry: ChunkEntry,
+    ) -> Result<(), Damage> {
+        let raw = self.sectors.body(file, pos, entry)?;
+        self.outline.trace(self.inflater.inflate(raw.compression(), raw.body())?, pos)
+    }
+
+    /// Follows up a first attempt, and gives the entry by which the chunk was read at last.
+    pub(super) fn settle(
+        &mut self,
+        file: &RegionFile,
+        pos: ChunkPos,
+        mut entry: ChunkEntry,
+        attempt: Result<(), Damage>,
+    ) -> Result<Option<ChunkEntry>, ChunkError> {
+        let Err(mut cause) = attempt else { return Ok(Some(entry)) };
+        let mut seen = file.fingerprint();
+        for pause in PAUSES {
+            thread::sleep(pause);
+            let Ok((fingerprint, fresh)) = file.look_again(pos) else { break };
+            let Some(fresh) = fresh else { return Ok(None) };
+            let moving = fingerprint != seen || fresh != entry;
+            // A file's clock can miss a write, so a still file gets a second attempt too, unless
+            // that would inflate a giant again.
+            if !moving && cause == Damage::TooLarge {
+                break;
+            }
+            (seen, entry) = (fingerprint, fresh);
+            match self.fetch(file, pos, entry) {
+                Ok(()) => return Ok(Some(entry)),
+                Err(again) => cause = again,
+            }
+            if !moving {
+                break;
+            }
+        }
+        Err(file.error(pos, cause))
+    }
+
+    pub(super) fn chunk(&self, pos: ChunkPos, entry: Option<ChunkEntry>) -> Chunk<'_> {
+        Chunk::new(self.inflater.output(), &self.outline, pos, entry)
+    }
+}

@@ -1,0 +1,112 @@
+//! From a header entry to the chunk's compressed body.
+
+use std::fmt;
+
+use rtp_curve::ChunkPos;
+
+use super::SECTOR;
+use crate::compression::{grow, release};
+use crate::files::read_file;
+use crate::limits::MAX_BYTES;
+use crate::{ChunkEntry, Compression, Damage, RegionFile};
+
+/// Set in the compression byte when the body is in a `.mcc` file.
+const EXTERNAL: u8 = 0x80;
+
+/// The most that an entry can state. Spigot writes it for larger chunks too, and trusts the length.
+const SATURATED: usize = 255 * SECTOR;
+
+/// A chunk as it is stored.
+#[derive(Clone, Copy, Debug)]
+pub struct RawChunk<'a> {
+    compression: Compression,
+    body: &'a [u8],
+}
+
+impl<'a> RawChunk<'a> {
+    /// How the body is compressed.
+    pub fn compression(&self) -> Compression {
+        self.compression
+    }
+
+    /// The compressed NBT, from the region file or from the chunk's `.mcc` file.
+    pub fn body(&self) -> &'a [u8] {
+        self.body
+    }
+}
+
+/// A stretch of one region file, in a reused buffer.
+#[derive(Default)]
+pub(super) struct Sectors {
+    buffer: Vec<u8>,
+    start: u64,
+    len: usize,
+    /// A body that does not lie within its sectors.
+    oversized: Vec<u8>,
+}
+
+impl Sectors {
+    /// Reads `len` bytes, or fewer where the file ends.
+    pub(super) fn fill(&mut self, file: &RegionFile, start: u64, len: usize) -> Result<(), Damage> {
+        self.clear();
+        grow(&mut self.buffer, len)?;
+        (self.start, self.len) = (start, file.read_at(start, &mut self.buffer[..len])?);
+        Ok(())
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.len = 0;
+        release(&mut self.oversized);
+    }
+
+    pub(super) fn holds(&self, entry: ChunkEntry) -> bool {
+        self.start <= entry.start()
+            && entry.start() + entry.capacity() as u64 <= self.start + self.len as u64
+    }
+
+    /// The body of a chunk whose sectors were asked for in the last [`fill`](Self::fill).
+    pub(super) fn body(
+        &mut self,
+        file: &RegionFile,
+        pos: ChunkPos,
+        entry: ChunkEntry,
+    ) -> Result<RawChunk<'_>, Damage> {
+        if entry.start() < 2 * SECTOR as u64 {
+            return Err(Damage::LocationInHeader);
+        }
+        if entry.capacity() == 0 {
+            return Err(Damage::BadLength);
+        }
+        let record = self.buffer[..self.len].get((entry.start() - self.start) as usize..);
+        let (&[len @ .., id], rest) =
+            record.and_then(<[u8]>::split_first_chunk::<5>).ok_or(Damage::PastEndOfFile)?;
+        let len = u32::from_be_bytes(len).checked_sub(1).ok_or(Damage::BadLength)? as usize;
+        let compression =
+            Compression::from_id(id & !EXTERNAL).ok_or(Damage::UnknownCompression(id))?;
+
+        let body = if id & EXTERNAL != 0 {
+            let path = file.path().with_file_name(format!("c.{}.{}.mcc", pos.x, pos.z));
+            if !read_file(&path, MAX_BYTES, &mut self.oversized).map_err(Damage::io)? {
+                return Err(Damage::MissingExternal);
+            }
+            &self.oversized
+        } else if len <= entry.capacity() - 5 {
+            rest.get(..len).ok_or(Damage::PastEndOfFile)?
+        } else if entry.capacity() == SATURATED {
+            grow(&mut self.oversized, len)?;
+            if file.read_at(entry.start() + 5, &mut self.oversized[..len])? < len {
+                return Err(Damage::PastEndOfFile);
+            }
+            &self.oversized[..len]
+        } else {
+            return Err(Damage::BadLength);
+        };
+        Ok(RawChunk { compression, body })
+    }
+}
+
+impl fmt::Debug for Sectors {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Sectors({}..{})", self.start, self.start + self.len as u64)
+    }
+}

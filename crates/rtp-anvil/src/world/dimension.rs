@@ -1,0 +1,195 @@
+//! One dimension: its region files, and what the files around them say of it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rtp_curve::RegionPos;
+
+use super::border::Keys;
+use super::{dat, listing};
+use crate::files::is_absent;
+use crate::nbt::Compound;
+use crate::region::file_name;
+use crate::{Border, Damage, DimensionId, Error, Fingerprint};
+
+const GENERATOR_FILE: &str = "world_gen_settings.dat";
+
+/// One dimension of a world. It holds only paths: each call reads the files as they are by then.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Dimension {
+    pub(super) id: DimensionId,
+    /// The folder of the `level.dat` that governs it.
+    pub(super) world: PathBuf,
+    /// The folder of its `data`.
+    pub(super) folder: PathBuf,
+    pub(super) region_dir: PathBuf,
+    /// Whether `world` is a folder that Bukkit made for this dimension alone.
+    pub(super) own_world: bool,
+}
+
+/// What a dimension's type says.
+#[derive(Clone, Copy)]
+struct Kind {
+    ceiling: bool,
+    scale: f64,
+}
+
+impl Dimension {
+    pub(super) fn new(id: DimensionId, world: &Path, folder: PathBuf) -> Self {
+        let (world, region_dir) = (world.to_owned(), folder.join("region"));
+        Self { id, world, folder, region_dir, own_world: false }
+    }
+
+    /// The dimension's id.
+    pub fn id(&self) -> &DimensionId {
+        &self.id
+    }
+
+    /// The folder of its region files, as an absolute path.
+    pub fn region_dir(&self) -> &Path {
+        &self.region_dir
+    }
+
+    /// The path that the file of a region has, or would have.
+    pub fn region_path(&self, pos: RegionPos) -> PathBuf {
+        self.region_dir.join(file_name(pos))
+    }
+
+    /// The regions that have a file, sorted. It reads the folder and touches no file.
+    ///
+    /// # Errors
+    /// If the folder cannot be read.
+    pub fn regions(&self) -> Result<Vec<RegionPos>, Error> {
+        listing::regions(&self.region_dir).map_err(|cause| Error::io(&self.region_dir, cause))
+    }
+
+    /// The fingerprint of a region's file from one `stat`, or `None` if there is no such file.
+    ///
+    /// # Errors
+    /// If the operating system refuses.
+    pub fn fingerprint(&self, pos: RegionPos) -> Result<Option<Fingerprint>, Error> {
+        let path = self.region_path(pos);
+        match fs::metadata(&path) {
+            Ok(metadata) => Ok(Some(Fingerprint::of(&metadata))),
+            Err(cause) if is_absent(&cause) => Ok(None),
+            Err(cause) => Err(Error::io(&path, cause)),
+        }
+    }
+
+    /// The world border, or [`Border::WIDEST`] if no file sets one. A moving border counts at the
+    /// smaller of its two sizes.
+    ///
+    /// The dimension's own `world_border.dat` governs if there is one, and else `level.dat`.
+    ///
+    /// # Errors
+    /// If the file that governs is unreadable.
+    pub fn border(&self) -> Result<Border, Error> {
+        let own = dat::saved(&self.folder, "world_border.dat", |data| {
+            let keys = Keys::SINCE_1_21_9;
+            if !data.has(keys.size) {
+                return Err(Damage::MissingTag(keys.size));
+            }
+            keys.read(data, 1.0).map(Some)
+        })?;
+        let border = match own {
+            None => dat::level(&self.world, |data| self.shared_border(data).map(Some))?,
+            own => own,
+        };
+        Ok(border.unwrap_or(Border::WIDEST))
+    }
+
+    /// The game shares one border among dimensions, and divides its centre by their scale, which
+    /// is 8 in the Nether. Bukkit keeps one for each, as it stands.
+    fn shared_border(&self, data: Compound<'_>) -> Result<Border, Damage> {
+        let (keys, fields) = match data.child("world_border") {
+            Some(fields) => (Keys::SINCE_1_21_9, fields),
+            None if data.has("world_border") => return Err(Damage::BadTag("world_border")),
+            None => (Keys::UNTIL_1_21_8, data),
+        };
+        let unscaled = keys.read(fields, 1.0)?;
+        if self.own_world || data.has("Bukkit.Version") || self.id == DimensionId::OVERWORLD {
+            return Ok(unscaled);
+        }
+        let stated = data.child("WorldGenSettings").map(|settings| self.stated_kind(settings));
+        let kind = stated.transpose()?.flatten().unwrap_or(self.usual_kind());
+        let scaled = keys.read(fields, kind.scale)?;
+        // A file without a version is not the game's, so either rule may be meant.
+        let by_the_game = data.has("version") || data.has("DataVersion");
+        Ok(if by_the_game { scaled } else { scaled.intersection(unscaled) })
+    }
+
+    /// The world's seed, if a file holds it.
+    ///
+    /// # Errors
+    /// If the file that should hold it is unreadable.
+    pub fn seed(&self) -> Result<Option<i64>, Error> {
+        match self.generator(|settings| settings.integer("seed"))? {
+            None => dat::level(&self.world, |data| data.integer("RandomSeed")),
+            seed => Ok(seed),
+        }
+    }
+
+    /// The version of the game that last saved the world, if `level.dat` says. Chunks may be older.
+    ///
+    /// # Errors
+    /// If `level.dat` is unreadable.
+    pub fn data_version(&self) -> Result<Option<i32>, Error> {
+        dat::level(&self.world, |data| {
+            let version = data.integer("DataVersion")?.map(i32::try_from);
+            version.transpose().or(Err(Damage::BadTag("DataVersion")))
+        })
+    }
+
+    /// Whether the dimension has a roof: by its type in the world's settings, and else if it is
+    /// the Nether. A type that only a datapack or a mod defines is not looked up.
+    ///
+    /// # Errors
+    /// If the settings are unreadable, and the dimension is none of the game's own three.
+    pub fn has_ceiling(&self) -> Result<bool, Error> {
+        let vanilla = [DimensionId::OVERWORLD, DimensionId::NETHER, DimensionId::END];
+        let stated = match self.generator(|settings| self.stated_kind(settings)) {
+            Err(_) if vanilla.contains(&self.id) => None,
+            stated => stated?,
+        };
+        Ok(stated.unwrap_or(self.usual_kind()).ceiling)
+    }
+
+    /// Asks the generator's settings: a file of their own from 26.1, in `level.dat` from 1.16.
+    fn generator<T>(
+        &self,
+        ask: impl Fn(Compound<'_>) -> Result<Option<T>, Damage>,
+    ) -> Result<Option<T>, Error> {
+        for folder in [&self.folder, &self.world] {
+            if let Some(answer) = dat::saved(folder, GENERATOR_FILE, &ask)? {
+                return Ok(Some(answer));
+            }
+        }
+        dat::level(&self.world, |data| data.child("WorldGenSettings").map_or(Ok(None), &ask))
+    }
+
+    fn usual_kind(&self) -> Kind {
+        let nether = self.id == DimensionId::NETHER;
+        Kind { ceiling: nether, scale: if nether { 8.0 } else { 1.0 } }
+    }
+
+    fn stated_kind(&self, settings: Compound<'_>) -> Result<Option<Kind>, Damage> {
+        let listed = settings.child("dimensions").and_then(|all| all.child(self.id.as_str()));
+        let Some(listed) = listed else { return Ok(None) };
+        if let Some(inline) = listed.child("type") {
+            let scale = inline.number("coordinate_scale")?.unwrap_or(1.0);
+            if scale <= 0.0 {
+                return Err(Damage::BadTag("coordinate_scale"));
+            }
+            let ceiling = inline.integer("has_ceiling")?.is_some_and(|flag| flag != 0);
+            return Ok(Some(Kind { ceiling, scale }));
+        }
+        Ok(match listed.string("type") {
+            Some(b"minecraft:the_nether") => Some(Kind { ceiling: true, scale: 8.0 }),
+            Some(b"minecraft:overworld_caves") => Some(Kind { ceiling: true, scale: 1.0 }),
+            Some(b"minecraft:overworld" | b"minecraft:the_end") => {
+                Some(Kind { ceiling: false, scale: 1.0 })
+            }
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! The names of dimensions.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::str::FromStr;
+
+/// A dimension's namespaced id, such as `minecraft:the_nether`.
+///
+/// It parses from `overworld`, `nether`, `end`, `NAMESPACE:NAME` and the folder names of old Forge:
+/// `DIM7` has no id in the game, and is `forge:dim7` here. An id holds only `a-z`, `0-9`, `_`, `-`,
+/// `.`, one `:` and, in the name, `/` between parts that are neither empty nor all dots.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DimensionId(Cow<'static, str>);
+
+impl DimensionId {
+    /// `minecraft:overworld`.
+    pub const OVERWORLD: Self = Self(Cow::Borrowed("minecraft:overworld"));
+    /// `minecraft:the_nether`.
+    pub const NETHER: Self = Self(Cow::Borrowed("minecraft:the_nether"));
+    /// `minecraft:the_end`.
+    pub const END: Self = Self(Cow::Borrowed("minecraft:the_end"));
+
+    /// The id as text.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The number of a mod's dimension on old Forge, which no command can name by its id.
+    pub fn forge_number(&self) -> Option<i32> {
+        self.0.strip_prefix("forge:dim")?.parse().ok()
+    }
+
+    /// The dimension in a folder called `DIM<n>`.
+    pub(super) fn from_folder(name: &str) -> Option<Self> {
+        let digits = name.strip_prefix("DIM")?;
+        Some(match digits.parse::<i32>().ok().filter(|number| number.to_string() == digits)? {
+            0 => Self::OVERWORLD,
+            -1 => Self::NETHER,
+            1 => Self::END,
+            number => Self(format!("forge:dim{number}").into()),
+        })
+    }
+
+    pub(super) fn from_parts(namespace: &str, name: &str) -> Option<Self> {
+        let valid = |part: &str| {
+            part.bytes().all(|c| matches!(c, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-' | b'.'))
+                && part.bytes().any(|c| c != b'.')
+        };
+        (valid(namespace) && name.split('/').all(valid))
+            .then(|| Self(format!("{namespace}:{name}").into()))
+    }
+}
+
+impl FromStr for DimensionId {
+    type Err = ParseDimensionError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "overworld" => Some(Self::OVERWORLD),
+            "nether" | "the_nether" => Some(Self::NETHER),
+            "end" | "the_end" => Some(Self::END),
+            _ => match text.split_once(':') {
+                Some((namespace, name)) => Self::from_parts(namespace, name),
+                None => Self::from_folder(&text.to_ascii_uppercase()),
+            },
+        }
+        .ok_or(ParseDimensionError)
+    }
+}
+
+impl fmt::Display for DimensionId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+/// Text that names no dimension.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected overworld, nether, end, NAMESPACE:NAME in lower case, or a folder such as DIM7")]
+#[non_exhaustive]
+pub struct ParseDimensionError;

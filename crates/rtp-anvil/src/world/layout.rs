@@ -1,0 +1,89 @@
+//! Where a world folder keeps its dimensions, in each layout.
+
+use std::path::Path;
+
+use super::dat;
+use super::listing::{self, Contents, folders};
+use crate::{Dimension, DimensionId};
+
+/// The most parts in the name of a custom dimension. It also ends a loop of symbolic links.
+pub(super) const MAX_NAME_PARTS: usize = 4;
+
+/// The dimensions of a world and of the folders that Bukkit keeps beside it, one for each id.
+pub(super) fn dimensions(world: &Path) -> Vec<Dimension> {
+    let (mut found, beside) = (inside(world), beside(world));
+    // A move between servers leaves copies behind. Whoever saved `level.dat` last says which lives.
+    let twice = beside.iter().any(|outer| found.iter().any(|inner| inner.id == outer.id));
+    let saved_by_bukkit = || dat::level(world, |data| Ok(Some(data.has("Bukkit.Version"))));
+    let at = match twice.then(saved_by_bukkit) {
+        Some(Ok(Some(false))) => found.len(),
+        _ => 0,
+    };
+    found.splice(at..at, beside);
+
+    let vanilla = [DimensionId::OVERWORLD, DimensionId::NETHER, DimensionId::END];
+    let rank = |id: &DimensionId| vanilla.iter().position(|known| known == id).unwrap_or(3);
+    found.sort_by(|a, b| (rank(&a.id), &a.id).cmp(&(rank(&b.id), &b.id)));
+    found.dedup_by(|later, kept| {
+        let same = later.id == kept.id;
+        if same && is_bare(kept) && !is_bare(later) {
+            std::mem::swap(later, kept);
+        }
+        same
+    });
+    found
+}
+
+pub(super) fn is_bare(dimension: &Dimension) -> bool {
+    listing::contents(&dimension.region_dir) == Contents::Nothing
+}
+
+/// The dimensions within a world folder, those of the newest layout first.
+pub(super) fn inside(world: &Path) -> Vec<Dimension> {
+    let mut found = Vec::new();
+    for (namespace, folder) in folders(&world.join("dimensions"), |_| true) {
+        named(world, &namespace, "", &folder, &mut found);
+    }
+    found.push(Dimension::new(DimensionId::OVERWORLD, world, world.to_owned()));
+    for (name, folder) in folders(world, |name| name.starts_with("DIM")) {
+        found.extend(DimensionId::from_folder(&name).map(|id| Dimension::new(id, world, folder)));
+    }
+    found.retain(|dimension| dimension.region_dir.is_dir());
+    found
+}
+
+/// Collects the dimensions under `dimensions/NAMESPACE`, whose names may hold slashes.
+fn named(world: &Path, namespace: &str, prefix: &str, dir: &Path, found: &mut Vec<Dimension>) {
+    let own = |part: &str| !prefix.is_empty() && ["region", "entities", "poi"].contains(&part);
+    for (part, folder) in folders(dir, |part| !own(part)) {
+        let name = format!("{prefix}{part}");
+        let Some(id) = DimensionId::from_parts(namespace, &name) else { continue };
+        if name.split('/').count() < MAX_NAME_PARTS {
+            named(world, namespace, &format!("{name}/"), &folder, found);
+        }
+        found.push(Dimension::new(id, world, folder));
+    }
+}
+
+/// The dimensions in folders such as `world_nether` beside `world`.
+fn beside(world: &Path) -> Vec<Dimension> {
+    let (Some(server), prefix) = (world.parent(), format!("{}_", listing::name(world))) else {
+        return Vec::new();
+    };
+    let mut found = Vec::new();
+    for (name, folder) in folders(server, |name| name.starts_with(&prefix)) {
+        let named_so = |dimension: &Dimension| name[prefix.len()..] == bukkit_suffix(&dimension.id);
+        found.extend(inside(&folder).into_iter().filter(named_so));
+    }
+    found.iter_mut().for_each(|dimension| dimension.own_world = true);
+    found
+}
+
+/// What Bukkit puts after `world_` to name the folder of a dimension.
+pub(super) fn bukkit_suffix(id: &DimensionId) -> String {
+    match id.as_str() {
+        "minecraft:the_nether" => "nether".to_owned(),
+        "minecraft:the_end" => "the_end".to_owned(),
+        other => other.replace([':', '/'], "_"),
+    }
+}

@@ -1,0 +1,85 @@
+//! World folders: finding the dimensions, and what the small files beside the terrain say.
+
+mod border;
+mod dat;
+mod dimension;
+mod id;
+mod layout;
+mod listing;
+mod locate;
+mod properties;
+
+use std::path::{Path, PathBuf};
+
+pub use border::Border;
+pub use dimension::Dimension;
+pub use id::{DimensionId, ParseDimensionError};
+use listing::Contents;
+use locate::Location;
+
+use crate::Error;
+
+/// A world of Java Edition, and the dimensions that it had on opening.
+#[derive(Clone, Debug)]
+pub struct World {
+    path: PathBuf,
+    dimensions: Vec<Dimension>,
+    default: DimensionId,
+}
+
+impl World {
+    /// Opens a world folder, a dimension's folder, a `region` folder or a server folder.
+    ///
+    /// # Errors
+    /// If the path is unreadable or none of these. A damaged `level.dat` is no error here.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let Location { world, pointed_at } = locate::locate(path.as_ref())?;
+        let mut dimensions = layout::dimensions(&world);
+        let default = pointed_at.as_ref().map_or(DimensionId::OVERWORLD, |it| it.id.clone());
+        if let Some(pointed_at) = pointed_at {
+            match dimensions.iter_mut().find(|found| found.id == default) {
+                Some(found) => *found = pointed_at,
+                None => dimensions.push(pointed_at),
+            }
+        }
+        Ok(Self { path: world, dimensions, default })
+    }
+
+    /// The world folder, as an absolute path. It may lie above or below the path that was opened.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Every folder of the world, sorted: its own, and those that Bukkit keeps beside it.
+    pub fn folders(&self) -> Vec<&Path> {
+        let others = self.dimensions.iter().map(|dimension| &*dimension.world);
+        let mut folders: Vec<_> = others.chain([&*self.path]).collect();
+        folders.sort_unstable();
+        folders.dedup();
+        folders
+    }
+
+    /// The dimensions that have a region folder, the game's own three first.
+    pub fn dimensions(&self) -> impl ExactSizeIterator<Item = &DimensionId> + Clone {
+        self.dimensions.iter().map(Dimension::id)
+    }
+
+    /// A dimension. `None` means the one that the opened path points at, or else the overworld.
+    ///
+    /// # Errors
+    /// If the world has no such dimension, or its region files are all `.linear` or `.mcr`.
+    pub fn dimension(&self, id: Option<&DimensionId>) -> Result<Dimension, Error> {
+        let wanted = id.unwrap_or(&self.default);
+        let Some(found) = self.dimensions.iter().find(|found| found.id == *wanted) else {
+            let present = self.dimensions().cloned().collect();
+            let (path, wanted) = (self.path.clone(), wanted.clone());
+            return Err(Error::NoSuchDimension { path, wanted, present });
+        };
+        let path = found.region_dir.clone();
+        match listing::contents(&path) {
+            Contents::Linear => Err(Error::Linear { path }),
+            Contents::McRegion => Err(Error::McRegion { path }),
+            Contents::Anvil | Contents::Nothing => Ok(found.clone()),
+        }
+    }
+}
