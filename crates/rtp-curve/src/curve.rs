@@ -3,7 +3,7 @@
 use core::fmt;
 use core::ops::Range;
 
-use crate::{ChunkPos, RegionPos, hilbert, spiral};
+use crate::{ChunkPos, RegionPos, Shape, hilbert, spiral};
 
 /// A chunk's place along a [`Curve`].
 ///
@@ -74,11 +74,13 @@ impl TileEdge {
     }
 
     /// P, the chunks along one side of a tile.
+    #[inline]
     pub const fn chunks(self) -> u32 {
         1 << self.log2()
     }
 
     /// P², the chunks and so the keys in a tile.
+    #[inline]
     pub const fn area(self) -> u64 {
         1 << (2 * self.log2())
     }
@@ -126,6 +128,16 @@ impl Curve {
         Ok(Self { center, edge })
     }
 
+    /// The curve around the centre of a shape of chunks, with the edge that suits its radius.
+    ///
+    /// # Errors
+    ///
+    /// As [`new`](Self::new).
+    pub const fn around(shape: Shape) -> Result<Self, CenterOutOfRange> {
+        let (x, z) = shape.center();
+        Self::new(ChunkPos::new(x, z), TileEdge::for_radius(shape.radius()))
+    }
+
     /// The chunk of key 0.
     pub const fn center(self) -> ChunkPos {
         self.center
@@ -137,12 +149,14 @@ impl Curve {
     }
 
     /// The number of keys, a little over 2⁴⁴.
+    #[inline]
     pub const fn key_count(self) -> u64 {
         self.keys_within(Self::REACH)
     }
 
     /// The number of keys in the fewest whole rings that hold every chunk within `radius` of the centre on
     /// both axes. A radius beyond [`REACH`](Self::REACH) gives the whole curve.
+    #[inline]
     pub const fn keys_within(self, radius: u32) -> u64 {
         let radius = if radius < Self::REACH { radius } else { Self::REACH };
         spiral::tiles_within(radius.div_ceil(self.edge.chunks())) * self.edge.area()
@@ -211,6 +225,7 @@ impl Curve {
         Some(ChunkPos::new(self.center.x + (tile.x << shift), self.center.z + (tile.z << shift)))
     }
 
+    #[inline]
     pub(crate) const fn last_ring(self) -> u32 {
         Self::REACH >> self.edge.log2()
     }

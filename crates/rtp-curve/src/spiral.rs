@@ -19,18 +19,18 @@ pub(crate) const NEAR_TILES: u64 = tiles_within(NEAR_RINGS as u32);
 
 static NEAR: [u16; NEAR_TILES as usize] = {
     let mut table = [0; NEAR_TILES as usize];
-    let mut index = 0;
+    // The central tile stays all zeros: it has no neighbour to meet, so its path starts at the centre.
+    let mut index = 1;
     while index < NEAR_TILES {
-        let Tile { x, z, orientation } = on_leg(index, index.isqrt());
-        // The central tile has no neighbour to meet, so it starts at the centre itself.
-        let bits = if index == 0 { 0 } else { orientation.bits() };
-        table[index as usize] = (x << 9 | (z & 127) << 2) as u16 | bits as u16;
+        let Tile { x, z, orientation } = compute(index);
+        table[index as usize] = (x << 9 | (z & 127) << 2) as u16 | orientation.bits() as u16;
         index += 1;
     }
     table
 };
 
 /// The number of tiles in rings 0 to `ring`.
+#[inline]
 pub(crate) const fn tiles_within(ring: u32) -> u64 {
     (2 * ring as u64 + 1).pow(2)
 }
@@ -43,14 +43,13 @@ pub(crate) fn tile(index: u64) -> Tile {
         let orientation = Orientation::from_bits(packed as u8);
         Tile { x: (packed >> 9).into(), z: (packed << 7 >> 9).into(), orientation }
     } else {
-        on_leg(index, isqrt(index))
+        compute(index)
     }
 }
 
 #[inline]
-const fn on_leg(index: u64, root: u64) -> Tile {
-    let along = (index - root * root) as i32;
-    let root = root as i32;
+const fn compute(index: u64) -> Tile {
+    let (root, along) = root_and_rest(index);
     let first = if along < root { along } else { root };
     let second = along - first;
     let (ring, odd) = ((root + 1) >> 1, root & 1);
@@ -81,32 +80,38 @@ pub(crate) fn index(x: i32, z: i32) -> (u64, Orientation) {
     ((root * root + root + past_corner) as u64, orientation(odd, past_corner <= 0))
 }
 
-/// √(1 + i/256) and √(2 + 2i/256) for `i` below 256, scaled by 2³⁰, each with the rise to the next.
+/// The roots of 256 steps from 2 to 4, then of 256 from 1 to 2, as a float's bits order them. Each is scaled
+/// by 2³⁰ and comes with the rise to the next.
 static ROOTS: [[u32; 2]; 512] = {
-    const fn root(step: u64, doubled: u64) -> u32 {
-        ((256 + step) << (52 + doubled)).isqrt() as u32
+    const fn root(step: u64, half: u64) -> u32 {
+        ((256 + step) << (53 - half)).isqrt() as u32
     }
     let mut table = [[0; 2]; 512];
     let mut i = 0;
     while i < 512 {
-        let (step, doubled) = (i % 256, i / 256);
-        table[i as usize] = [root(step, doubled), root(step + 1, doubled) - root(step, doubled)];
+        let (step, half) = (i % 256, i / 256);
+        table[i as usize] = [root(step, half), root(step + 1, half) - root(step, half)];
         i += 1;
     }
     table
 };
 
-/// The integer square root of `n` in `1..2⁴⁰`. `u64::isqrt` divides, and `core` has no `f64::sqrt`.
+/// The integer square root of `n` in `1..2⁴⁰`, and what is left over. `u64::isqrt` divides, and `core` has
+/// no `f64::sqrt`.
 ///
-/// A chord lies below the root by less than 2⁻²¹ of it, so the estimate is right or one too small.
+/// A chord lies below the root by less than 2⁻²⁰ of it, so the estimate is right or one too small.
 #[inline]
-fn isqrt(n: u64) -> u64 {
-    // The conversion is exact, and normalises in one instruction. Adding one makes the bias even.
-    let bits = (n as i64 as f64).to_bits() + (1 << 52);
+const fn root_and_rest(n: u64) -> (i32, i32) {
+    // The conversion is exact, and normalises faster than counting zeros does on plain x86-64.
+    let bits = (n as i64 as f64).to_bits();
     let [base, rise] = ROOTS[(bits >> 44) as usize % 512];
-    let scaled = u64::from(base) + ((u64::from(rise) * (bits >> 12 & 0xffff_ffff)) >> 32);
-    let estimate = scaled >> (512 + 30 - (bits >> 53));
-    estimate + u64::from((estimate + 1) * (estimate + 1) <= n)
+    let scaled = ((base as u64) << 32) + rise as u64 * ((bits >> 12) as u32 as u64);
+    let half_exponent = ((bits >> 52) - 1023) / 2;
+    let root = (scaled >> (62 - half_exponent)) as i32;
+    // The rest is small, so the low halves alone give it exactly.
+    let rest = (n as i32).wrapping_sub(root.wrapping_mul(root));
+    let over = rest - (2 * root + 1);
+    (root + (over >= 0) as i32, if over >= 0 { over } else { rest })
 }
 
 #[cfg(test)]
@@ -115,10 +120,11 @@ mod tests {
 
     /// The estimate never falls as `n` grows, so the two ends of every root's range prove the rest.
     #[test]
-    fn isqrt_is_exact_at_both_ends_of_every_root() {
-        for root in 1..1 << 20 {
-            assert_eq!(isqrt(root * root), root);
-            assert_eq!(isqrt(root * root + 2 * root), root);
+    fn roots_are_exact_at_both_ends_of_their_range() {
+        for root in 1..1_i32 << 20 {
+            let square = (root as u64).pow(2);
+            assert_eq!(root_and_rest(square), (root, 0));
+            assert_eq!(root_and_rest(square + 2 * root as u64), (root, 2 * root));
         }
     }
 }
