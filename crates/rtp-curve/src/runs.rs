@@ -70,7 +70,7 @@ impl<O: FnMut(Rect) -> Overlap, V: FnMut(Range<u64>)> Walk<O, V> {
         match sides.map(|side| self.judge_tiles(side)) {
             [Overlap::Outside, Overlap::Outside, Overlap::Outside, Overlap::Outside] => {}
             [Overlap::Inside, Overlap::Inside, Overlap::Inside, Overlap::Inside] => {
-                self.take_tiles(tiles)
+                self.take_tiles(tiles);
             }
             overlaps if first == last => {
                 let length = 2 * u64::from(first);

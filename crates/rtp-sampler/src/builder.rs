@@ -1,0 +1,99 @@
+//! The ways to make a sampler.
+
+use rand_core::Rng;
+use rtp_curve::{Curve, Shape};
+use rtp_runtable::RunTable;
+
+use crate::area::Fence;
+use crate::epoch::Settings;
+use crate::{Error, Order, Sampler, Stride};
+
+/// The options of a [`Sampler`], from [`Sampler::builder`] or [`Sampler::shape_builder`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct SamplerBuilder {
+    curve: Curve,
+    area: Area,
+    order: Order,
+    stride: Stride,
+}
+
+#[derive(Clone, Debug)]
+enum Area {
+    Table(RunTable),
+    Shape(Shape),
+}
+
+impl Sampler {
+    /// A sampler of the disc of `radius` chunks around the chunk `(x, z)`.
+    ///
+    /// # Errors
+    ///
+    /// If the radius is zero, or as [`new`](Self::new).
+    pub fn circle<R: Rng + ?Sized>(
+        center: (i32, i32),
+        radius: u32,
+        rng: &mut R,
+    ) -> Result<Self, Error> {
+        Self::new(Shape::circle(center, radius)?, rng)
+    }
+
+    /// A sampler of a shape of chunks, on the curve [around](Curve::around) it and with the default options.
+    ///
+    /// # Errors
+    ///
+    /// If the radius is beyond [`Curve::REACH`], or the centre beyond [`Curve::MAX_CENTER`].
+    pub fn new<R: Rng + ?Sized>(shape: Shape, rng: &mut R) -> Result<Self, Error> {
+        Self::shape_builder(Curve::around(shape)?, shape).build(rng)
+    }
+
+    /// Starts a sampler of the keys that `table` does not cover. The table may be shorter than the curve.
+    pub fn builder(curve: Curve, table: RunTable) -> SamplerBuilder {
+        SamplerBuilder::new(curve, Area::Table(table))
+    }
+
+    /// Starts a sampler of a shape of chunks. It draws nothing outside the shape, at any radius and whatever
+    /// is unmarked.
+    pub fn shape_builder(curve: Curve, shape: Shape) -> SamplerBuilder {
+        SamplerBuilder::new(curve, Area::Shape(shape))
+    }
+}
+
+impl SamplerBuilder {
+    fn new(curve: Curve, area: Area) -> Self {
+        Self { curve, area, order: Order::default(), stride: Stride::default() }
+    }
+
+    /// Sets the order. The default is [`Order::Accumulate`].
+    pub fn order(self, order: Order) -> Self {
+        Self { order, ..self }
+    }
+
+    /// Sets the stride, which only [`Order::Accumulate`] uses. The default is [`Stride::Adaptive`].
+    pub fn stride(self, stride: Stride) -> Self {
+        Self { stride, ..self }
+    }
+
+    /// Starts epoch 0, keyed by one `u64` from `rng`.
+    ///
+    /// # Errors
+    ///
+    /// If the table or the shape goes beyond the curve.
+    pub fn build<R: Rng + ?Sized>(self, rng: &mut R) -> Result<Sampler, Error> {
+        let (table, fence) = match self.area {
+            Area::Table(table) => (table, None),
+            Area::Shape(shape) => {
+                let fence = Fence::new(self.curve, shape)?;
+                (fence.outside.clone(), Some(fence))
+            }
+        };
+        let settings = Settings {
+            curve: self.curve,
+            order: self.order,
+            stride: self.stride,
+            key: rng.next_u64(),
+        };
+        settings.admit(&table)?;
+        Ok(Sampler::start(settings, table, fence))
+    }
+}

@@ -1,0 +1,223 @@
+//! The sampler: an epoch's sequence, filtered by the live table.
+
+use core::iter;
+use core::ops::Range;
+
+use rtp_curve::{ChunkPos, Curve, Key, Shape};
+use rtp_runtable::RunTable;
+
+use crate::area::Fence;
+use crate::epoch::{Epoch, Settings};
+use crate::{Cursor, Error, Order};
+
+/// A chunk that was drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// Its position.
+    pub chunk: ChunkPos,
+    /// Its key on the sampler's curve.
+    pub key: Key,
+    /// The phase of the epoch that it belongs to, below [`Sampler::phases`].
+    pub phase: u32,
+}
+
+/// The outcome of [`Sampler::try_draw`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[must_use]
+pub enum Draw {
+    /// A good chunk that this epoch has not yielded before.
+    Found(Candidate),
+    /// The steps ran out first. The next draw goes on from there.
+    Pending,
+    /// The epoch is over, and stays so until the next is started.
+    Exhausted,
+}
+
+/// Draws the good chunks of an area in a keyed order, each once an epoch.
+///
+/// A key is good when the sampler's [table](Self::table) does not cover it. Marks never reorder an epoch: they
+/// only decide whether a key is yielded or passed over when its turn comes.
+#[derive(Clone, Debug)]
+pub struct Sampler {
+    pub(crate) table: RunTable,
+    pub(crate) fence: Option<Fence>,
+    pub(crate) epoch: Epoch,
+    /// Whether a step can land on a covered key. While it cannot, a draw saves the lookup.
+    pub(crate) must_check: bool,
+}
+
+impl Sampler {
+    pub(crate) fn start(settings: Settings, table: RunTable, fence: Option<Fence>) -> Self {
+        let epoch = Epoch::start(settings, 0, &table);
+        Self { table, fence, epoch, must_check: settings.order != Order::Accumulate }
+    }
+
+    /// The next chunk at the [direct](Cursor::Direct) cursor, or `None` when the epoch is over.
+    ///
+    /// It passes over as many bad keys as it must. Under a time limit, use [`try_draw`](Self::try_draw).
+    pub fn draw(&mut self) -> Option<Candidate> {
+        match self.try_draw(Cursor::Direct, u64::MAX) {
+            Draw::Found(candidate) => Some(candidate),
+            Draw::Pending | Draw::Exhausted => None,
+        }
+    }
+
+    /// The rest of the epoch, one [`draw`](Self::draw) at a time.
+    pub fn draws(&mut self) -> impl Iterator<Item = Candidate> {
+        iter::from_fn(|| self.draw())
+    }
+
+    /// The next chunk at a cursor, looking at no more than `max_steps` keys.
+    ///
+    /// A step is one evaluation of a [`Permutation`](crate::Permutation) and at most two table lookups.
+    /// The limit has no effect on which chunks come, or in what order.
+    pub fn try_draw(&mut self, cursor: Cursor, max_steps: u64) -> Draw {
+        if self.table.good_count() == 0 {
+            self.epoch.finish(cursor);
+        }
+        for _ in 0..max_steps {
+            let Some((key, phase)) = self.epoch.step(cursor) else { break };
+            if self.must_check && !self.is_good(key) {
+                continue;
+            }
+            // The table of a wide shape is exact only to the tile.
+            let inside = |chunk: &ChunkPos| {
+                self.shape().is_none_or(|shape| shape.contains(chunk.x, chunk.z))
+            };
+            if let Some(chunk) = self.curve().chunk(key).filter(inside) {
+                return Draw::Found(Candidate { chunk, key, phase: phase as u32 });
+            }
+        }
+        if self.steps_left() == 0 { Draw::Exhausted } else { Draw::Pending }
+    }
+
+    /// Whether the key is within the table and not covered.
+    pub fn is_good(&self, key: Key) -> bool {
+        key.get() < self.table.len() && !self.table.contains(key.get())
+    }
+
+    /// Marks a key as bad, at once. Returns whether it was good.
+    pub fn mark(&mut self, key: Key) -> bool {
+        let changed = key.get() < self.table.len() && self.table.insert(key.get());
+        self.must_check |= changed;
+        changed
+    }
+
+    /// Marks a range of keys as bad, and returns how many were good.
+    ///
+    /// The epoch still steps over each. After marking most of a large area, start the
+    /// [next](Self::next_epoch).
+    pub fn mark_range(&mut self, keys: Range<u64>) -> u64 {
+        let changed = self.table.insert_range(self.clip(keys));
+        self.must_check |= changed > 0;
+        changed
+    }
+
+    /// Makes a key good again, and returns whether it was bad. Keys beyond the table, or covered for lying
+    /// outside the sampler's [shape](Self::shape), stay as they are.
+    ///
+    /// If the key's turn has passed, or it was bad when the epoch started, it may have to wait for the next.
+    pub fn unmark(&mut self, key: Key) -> bool {
+        key.get() < self.table.len()
+            && self.fence.as_ref().is_none_or(|fence| !fence.outside.contains(key.get()))
+            && self.table.remove(key.get())
+    }
+
+    /// [Unmarks](Self::unmark) a range of keys, and returns how many became good.
+    pub fn unmark_range(&mut self, keys: Range<u64>) -> u64 {
+        let keys = self.clip(keys);
+        match &self.fence {
+            Some(fence) => {
+                fence.outside.good_runs_in(keys).map(|run| self.table.remove_range(run)).sum()
+            }
+            None => self.table.remove_range(keys),
+        }
+    }
+
+    fn clip(&self, keys: Range<u64>) -> Range<u64> {
+        let end = keys.end.min(self.table.len());
+        keys.start.min(end)..end
+    }
+
+    /// Starts the next epoch, in a new order, over the keys that are good now.
+    ///
+    /// Chunks drawn before come again unless they were marked. This allocates, and takes time in proportion
+    /// to the table's size in memory.
+    pub fn next_epoch(&mut self) {
+        self.epoch =
+            Epoch::start(self.epoch.settings, self.epoch.number.wrapping_add(1), &self.table);
+        self.must_check = self.order() != Order::Accumulate;
+    }
+
+    /// Starts the next epoch over another table, which replaces the marks and the shape, if there was one.
+    ///
+    /// The epoch's number only ever rises, so going back to an earlier area does not replay its order.
+    ///
+    /// # Errors
+    ///
+    /// If the table is longer than the curve. The sampler is then unchanged.
+    pub fn expand(&mut self, table: RunTable) -> Result<(), Error> {
+        self.epoch.settings.admit(&table)?;
+        (self.table, self.fence) = (table, None);
+        self.next_epoch();
+        Ok(())
+    }
+
+    /// Starts the next epoch over another shape, larger or not. Marks within the old area carry over.
+    ///
+    /// # Errors
+    ///
+    /// If the shape goes beyond the curve. The sampler is then unchanged.
+    pub fn expand_to(&mut self, shape: Shape) -> Result<(), Error> {
+        let fence = Fence::new(self.curve(), shape)?;
+        let mut table = fence.outside.clone();
+        let mut carry_over = |keys| {
+            for run in self.table.runs_in(keys) {
+                table.insert_range(run);
+            }
+        };
+        match &self.fence {
+            Some(old) => old.outside.good_runs().for_each(carry_over),
+            None => carry_over(0..self.table.len()),
+        }
+        (self.table, self.fence) = (table, Some(fence));
+        self.next_epoch();
+        Ok(())
+    }
+
+    /// The live table: the keys that are marked or outside the area.
+    pub fn table(&self) -> &RunTable {
+        &self.table
+    }
+
+    /// The curve that the keys belong to.
+    pub fn curve(&self) -> Curve {
+        self.epoch.settings.curve
+    }
+
+    /// The shape, unless the area was given as a table.
+    pub fn shape(&self) -> Option<Shape> {
+        self.fence.as_ref().map(|fence| fence.shape)
+    }
+
+    /// The order of draws.
+    pub fn order(&self) -> Order {
+        self.epoch.settings.order
+    }
+
+    /// The epoch's number, from 0.
+    pub fn epoch(&self) -> u64 {
+        self.epoch.number
+    }
+
+    /// The number of phases in this epoch: the stride for `Accumulate`, 1 for `Reject` and P² for `Lattice`.
+    pub fn phases(&self) -> u32 {
+        self.epoch.phases() as u32
+    }
+
+    /// The keys that this epoch has yet to look at: an upper bound on the draws that are left.
+    pub fn steps_left(&self) -> u64 {
+        self.epoch.steps_left()
+    }
+}
