@@ -1,0 +1,96 @@
+//! Applies the landing rule to chunks as they are read from region files.
+
+mod classes;
+mod names;
+mod terrain;
+mod unpack;
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use rtp_anvil::{Chunk, Damage};
+use rtp_curve::ColumnPos;
+use rtp_landing::{Cause, Columns, Judge, Rule, Terrain, Verdict};
+
+use self::classes::Classes;
+use self::names::Names;
+use self::terrain::ChunkTerrain;
+use crate::finding::{ColumnFinding, ColumnRefusal, Finding, Refusal};
+
+/// Judges chunks under one rule. Keep one for each thread: once warm, it allocates nothing.
+#[derive(Debug)]
+pub struct AnvilJudge {
+    rule: Arc<Rule>,
+    judge: Judge,
+    classes: RefCell<Classes>,
+    names: Names,
+}
+
+impl AnvilJudge {
+    /// A judge with empty caches.
+    pub fn new(rule: Arc<Rule>) -> Self {
+        Self { rule, judge: Judge::new(), classes: RefCell::default(), names: Names::default() }
+    }
+
+    /// The best spot among some columns of a chunk, or why there is none.
+    ///
+    /// # Errors
+    /// If a block array has the wrong length, or a part of the chunk that the rule reads is damaged.
+    pub fn judge(&mut self, chunk: &Chunk<'_>, within: Columns) -> Result<Finding, Damage> {
+        if !chunk.is_finished() {
+            return Ok(Finding::Ungenerated);
+        }
+        let terrain = ChunkTerrain::new(*chunk, &self.rule, &self.classes)?;
+        let verdict = self.judge.judge(&self.rule, &terrain, within);
+        terrain.check()?;
+        Ok(finding(verdict, &mut self.names))
+    }
+
+    /// The same for a chunk that the host holds in memory.
+    pub fn judge_terrain(&mut self, terrain: &(impl Terrain + ?Sized), within: Columns) -> Finding {
+        finding(self.judge.judge(&self.rule, terrain, within), &mut self.names)
+    }
+
+    /// Whether a player can land in one column of the chunk, and if not, what decided.
+    ///
+    /// # Errors
+    /// As for [`judge`](Self::judge).
+    pub fn explain(
+        &mut self,
+        chunk: &Chunk<'_>,
+        column: ColumnPos,
+    ) -> Result<ColumnFinding, Damage> {
+        debug_assert_eq!(column.chunk(), chunk.pos());
+        if !chunk.is_finished() {
+            return Ok(ColumnFinding::Ungenerated);
+        }
+        let terrain = ChunkTerrain::new(*chunk, &self.rule, &self.classes)?;
+        let (x, z) = ((column.x & 15) as u8, (column.z & 15) as u8);
+        let verdict = self.judge.explain(&self.rule, &terrain, x, z);
+        terrain.check()?;
+        Ok(match verdict {
+            Ok(landing) => ColumnFinding::Safe(self.names.spot(landing)),
+            Err(refusal) => ColumnFinding::Refused(ColumnRefusal {
+                cause: refusal.cause,
+                feet: refusal.feet.map(|feet| feet.y),
+                block: refusal.block.map(|(pos, id)| (pos, self.names.intern(id))),
+                biome: refusal.biome.map(|id| self.names.intern(id)),
+            }),
+        })
+    }
+}
+
+fn finding(verdict: Verdict<'_>, names: &mut Names) -> Finding {
+    match verdict {
+        Ok(landing) => Finding::Safe(names.spot(landing)),
+        Err(refusal) if refusal.cause == Cause::Unfinished => Finding::Ungenerated,
+        Err(refusal) => {
+            let unknown = refusal.block.filter(|_| refusal.cause == Cause::UnknownBlock);
+            Finding::Refused(Refusal {
+                cause: refusal.cause,
+                biome: refusal.biome.map(|id| names.intern(id)),
+                unknown_block: unknown.map(|(_, id)| names.intern(id)),
+            })
+        }
+    }
+}
