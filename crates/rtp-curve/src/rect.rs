@@ -18,12 +18,14 @@ pub enum Overlap {
 impl Overlap {
     /// The overlap with the intersection of two figures. Two `Partly` give `Partly`, though they may share no cell.
     #[must_use]
+    #[inline]
     pub fn and(self, other: Self) -> Self {
         self.min(other)
     }
 
     /// The overlap with the union of two figures. Two `Partly` give `Partly`, though they may leave no cell out.
     #[must_use]
+    #[inline]
     pub fn or(self, other: Self) -> Self {
         self.max(other)
     }
@@ -53,6 +55,7 @@ pub struct Rect {
 
 impl Rect {
     /// The rectangle between any two opposite corners, each `(x, z)`.
+    #[inline]
     pub const fn new(a: (i32, i32), b: (i32, i32)) -> Self {
         let (min_x, max_x) = if a.0 <= b.0 { (a.0, b.0) } else { (b.0, a.0) };
         let (min_z, max_z) = if a.1 <= b.1 { (a.1, b.1) } else { (b.1, a.1) };
@@ -138,6 +141,7 @@ impl Rect {
 
     /// The columns of this rectangle of chunks, cut off at the limits of `i32`.
     #[must_use]
+    #[inline]
     pub const fn chunks_to_columns(self) -> Self {
         self.subdivide(16)
     }
@@ -149,6 +153,7 @@ impl Rect {
     }
 
     /// Splits each cell into `parts`×`parts`.
+    #[inline]
     const fn subdivide(self, parts: i32) -> Self {
         const fn scale(cell: i32, parts: i32, part: i32) -> i32 {
             match cell.checked_mul(parts) {

@@ -39,13 +39,46 @@ impl Curve {
         visit: impl FnMut(Range<u64>),
     ) {
         let mut walk = Walk { curve: self, bounds, grain, overlap, visit, open: 0..0 };
-        walk.leg(0..1);
+        let central = Line { index: 0, start: (0, 0), heading: (1, 0), len: 1 };
+        let overlap = walk.judge_tiles(central.rect());
+        walk.line(central, overlap);
         walk.rings(1, self.last_ring());
         walk.flush();
     }
 }
 
-/// Halves whatever the figure's outline crosses: bands of rings, then legs of tiles, then squares of chunks.
+/// Consecutive tiles along one side of a ring.
+#[derive(Clone, Copy)]
+struct Line {
+    index: u64,
+    start: (i32, i32),
+    heading: (i32, i32),
+    len: i32,
+}
+
+impl Line {
+    #[inline]
+    fn tile(self, steps: i32) -> (i32, i32) {
+        (self.start.0 + steps * self.heading.0, self.start.1 + steps * self.heading.1)
+    }
+
+    #[inline]
+    fn rect(self) -> Rect {
+        Rect::new(self.start, self.tile(self.len - 1))
+    }
+
+    #[inline]
+    fn halves(self) -> [Self; 2] {
+        let half = self.len / 2;
+        let index = self.index + half as u64;
+        [
+            Self { len: half, ..self },
+            Self { index, start: self.tile(half), len: self.len - half, ..self },
+        ]
+    }
+}
+
+/// Halves whatever the figure's outline crosses: bands of rings, then lines of tiles, then squares of chunks.
 struct Walk<O, V> {
     curve: Curve,
     bounds: Rect,
@@ -73,10 +106,14 @@ impl<O: FnMut(Rect) -> Overlap, V: FnMut(Range<u64>)> Walk<O, V> {
                 self.take_tiles(tiles);
             }
             overlaps if first == last => {
-                let length = 2 * u64::from(first);
-                for (side, overlap) in (0..).zip(overlaps) {
-                    let start = tiles.start + side * length;
-                    self.judged_leg(start..start + length, overlap);
+                let len = 2 * near;
+                let starts =
+                    [(near, 1 - near), (near - 1, near), (-near, near - 1), (1 - near, -near)];
+                let headings = [(0, 1), (-1, 0), (0, -1), (1, 0)];
+                for side in 0..4 {
+                    let index = tiles.start + side as u64 * len as u64;
+                    let line = Line { index, start: starts[side], heading: headings[side], len };
+                    self.line(line, overlaps[side]);
                 }
             }
             _ => {
@@ -87,26 +124,24 @@ impl<O: FnMut(Rect) -> Overlap, V: FnMut(Range<u64>)> Walk<O, V> {
         }
     }
 
-    /// Consecutive tiles in a straight line.
-    fn leg(&mut self, tiles: Range<u64>) {
-        let (first, last) = (spiral::tile(tiles.start), spiral::tile(tiles.end - 1));
-        let overlap = self.judge_tiles(Rect::new((first.x, first.z), (last.x, last.z)));
-        self.judged_leg(tiles, overlap);
-    }
-
-    fn judged_leg(&mut self, tiles: Range<u64>, overlap: Overlap) {
+    fn line(&mut self, line: Line, overlap: Overlap) {
         match overlap {
             Overlap::Outside => {}
-            Overlap::Partly if tiles.end - tiles.start > 1 => {
-                let middle = tiles.start.midpoint(tiles.end);
-                self.leg(tiles.start..middle);
-                self.leg(middle..tiles.end);
+            Overlap::Partly if line.len > 1 => {
+                let halves = line.halves();
+                // Judging both before going into either lets the processor work on the two at once.
+                let overlaps =
+                    [self.judge_tiles(halves[0].rect()), self.judge_tiles(halves[1].rect())];
+                self.line(halves[0], overlaps[0]);
+                self.line(halves[1], overlaps[1]);
             }
             Overlap::Partly if self.grain == Grain::Chunk => {
                 let edge = self.curve.edge();
-                self.quarters(tiles.start * edge.area(), edge.chunks() as i32 / 2);
+                self.quarters(line.index * edge.area(), edge.chunks() as i32 / 2);
             }
-            Overlap::Partly | Overlap::Inside => self.take_tiles(tiles),
+            Overlap::Partly | Overlap::Inside => {
+                self.take_tiles(line.index..line.index + line.len as u64);
+            }
         }
     }
 
@@ -125,6 +160,7 @@ impl<O: FnMut(Rect) -> Overlap, V: FnMut(Range<u64>)> Walk<O, V> {
         }
     }
 
+    #[inline]
     fn judge_tiles(&mut self, tiles: Rect) -> Overlap {
         let (center, edge) = (self.curve.center(), self.curve.edge().chunks() as i32);
         let corner = |x, z, inset| (center.x + x * edge + inset, center.z + z * edge + inset);
@@ -132,6 +168,7 @@ impl<O: FnMut(Rect) -> Overlap, V: FnMut(Range<u64>)> Walk<O, V> {
         self.judge(Rect::new(first, corner(tiles.max_x(), tiles.max_z(), edge - 1)))
     }
 
+    #[inline]
     fn judge(&mut self, chunks: Rect) -> Overlap {
         match self.bounds.intersection(chunks) {
             None => Overlap::Outside,

@@ -142,6 +142,7 @@ impl Shape {
     }
 
     /// The squared distance. It saturates only above the square of every radius.
+    #[inline]
     const fn squared(self, dx: u32, dz: u32) -> u64 {
         match self.outline {
             Outline::Circle => square(dx).saturating_add(square(dz)),

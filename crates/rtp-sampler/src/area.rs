@@ -31,7 +31,7 @@ pub fn area_table(curve: Curve, bounds: Rect, overlap: impl FnMut(Rect) -> Overl
     let exact = bounds.width().max(bounds.depth()) <= 2 * u64::from(EXACT_RADIUS) + 1;
     let mut gaps = Gaps::default();
     curve.for_each_run(bounds, if exact { Grain::Chunk } else { Grain::Tile }, overlap, |run| {
-        gaps.spare(run)
+        gaps.spare(run);
     });
     gaps.into_table(curve.key_count())
 }

@@ -62,7 +62,7 @@ struct Plan {
     steps: u64,
     /// A power of two.
     phases: u64,
-    /// XORed into each phase's residue or lattice offset, so that the key decides which comes first.
+    /// Flips bits of each phase's residue or lattice offset, so that the key decides which comes first.
     mask: u64,
     /// Added to every rank. Phases differ in size by one, which would favour the ranks of the smaller ones.
     rotation: u64,
