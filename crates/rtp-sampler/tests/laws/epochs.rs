@@ -121,7 +121,7 @@ impl Model {
                 assert_eq!(self.sampler.unmark_range(keys), expected);
             }
             Op::SaveAndResume => {
-                self.sampler = Sampler::from_bytes(&self.sampler.to_bytes()).unwrap()
+                self.sampler = Sampler::from_bytes(&self.sampler.to_bytes()).unwrap();
             }
         }
     }
@@ -233,7 +233,7 @@ fn draws_allocate_nothing() {
         let mut sampler = over_shape(circle(30), order, 3);
         let marked = sampler.mark_range(100..900);
         let allocations = allocation_counter::measure(|| {
-            assert_eq!(sampler.draws().count() as u64, 2_821 - marked)
+            assert_eq!(sampler.draws().count() as u64, 2_821 - marked);
         });
         assert_eq!(allocations.count_total, 0);
     }
