@@ -1,7 +1,7 @@
 //! A set of a chunk's 256 columns. The rule works on whole layers of blocks in this form.
 
+use core::fmt;
 use core::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not, Sub, SubAssign};
-use core::{array, fmt};
 
 /// A set of the 16×16 columns of one chunk.
 ///
@@ -154,10 +154,9 @@ macro_rules! set_operator {
 
             #[inline]
             fn $method(self, other: Self) -> Self {
-                Self(array::from_fn(|word| {
-                    let ($a, $b) = (self.0[word], other.0[word]);
-                    $bits
-                }))
+                let word = |$a: u64, $b: u64| $bits;
+                let (Self([a, b, c, d]), Self([e, f, g, h])) = (self, other);
+                Self([word(a, e), word(b, f), word(c, g), word(d, h)])
             }
         }
 

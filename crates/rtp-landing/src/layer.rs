@@ -1,7 +1,5 @@
 //! The classes of the 256 blocks at one height, stored so that one operation tests them all.
 
-use core::array;
-
 use crate::{BlockClass, Columns};
 
 /// The class of each block at one height of a chunk.
@@ -13,48 +11,85 @@ pub struct Layer {
     planes: [Columns; 4],
 }
 
-/// Each class with its four bits 16 apart, so that one shift places it in all planes of a row.
-const SPREAD: [u64; 16] = {
-    let (mut table, mut class) = ([0; 16], 0);
-    while class < 16 {
-        table[class as usize] =
-            class & 1 | (class & 2) << 15 | (class & 4) << 30 | (class & 8) << 45;
-        class += 1;
+/// The classes of up to 16 blocks from west to east, built from the east end. The rest are free.
+///
+/// A reader of packed indices can keep the row of each index, or of each pair of them, in a table.
+///
+/// ```
+/// use rtp_landing::{BlockClass, Layer, Row};
+///
+/// let pair = Row::from(BlockClass::Lava).then(1, BlockClass::Ground.into());
+/// let layer = Layer::from_rows(|_z| pair.then(2, pair));
+/// assert!(layer.of(BlockClass::Lava).contains(2, 0));
+/// assert_eq!(layer.of(BlockClass::Free).len(), 12 * 16);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Row(
+    /// The row's 16 bits in each of the four planes, so that one shift moves them all.
+    u64,
+);
+
+impl Row {
+    /// This row of `len` blocks with another to its east. Together they must be at most 16 long,
+    /// or the classes come out wrong.
+    #[inline]
+    #[must_use]
+    pub const fn then(self, len: u32, east: Self) -> Self {
+        // No bits overlap, and an addition fuses with the shift.
+        Self(self.0.wrapping_add(east.0 << len))
     }
-    table
-};
+
+    /// A whole row: the function is given each `x` from 0 to 15 in turn.
+    #[inline]
+    pub fn from_fn(mut class: impl FnMut(u8) -> BlockClass) -> Self {
+        (0..16).fold(Self::default(), |row, x| row.then(x.into(), class(x).into()))
+    }
+}
+
+/// A row of one block.
+impl From<BlockClass> for Row {
+    #[inline]
+    fn from(class: BlockClass) -> Self {
+        // The product has bit `n` of the class at `16 * n`, among copies that the mask removes.
+        Self((class as u64 * 0x2000_4000_8001) & 0x0001_0001_0001_0001)
+    }
+}
 
 impl Layer {
     /// A layer whose blocks are all of one class.
     #[inline]
     pub fn filled(class: BlockClass) -> Self {
-        let plane = |n| if class as u8 >> n & 1 == 1 { Columns::ALL } else { Columns::NONE };
-        Self { planes: array::from_fn(plane) }
+        let plane = |n: u8| if class as u8 >> n & 1 == 1 { Columns::ALL } else { Columns::NONE };
+        Self { planes: [plane(0), plane(1), plane(2), plane(3)] }
     }
 
-    /// A layer from its rows: the function is given each `z` from 0 to 15 in turn, and returns the
-    /// classes from west to east.
-    #[inline]
-    pub fn from_rows(mut row: impl FnMut(u8) -> [BlockClass; 16]) -> Self {
+    /// A layer from its rows: the function is given each `z` from 0 to 15 in turn.
+    #[inline(always)]
+    pub fn from_rows(mut row: impl FnMut(u8) -> Row) -> Self {
         let mut rows = [0; 16];
-        for (z, packed) in (0..).zip(&mut rows) {
-            *packed = row(z).iter().rfold(0, |bits, &class| bits * 2 + SPREAD[class as usize]);
+        for (z, bits) in (0..).zip(&mut rows) {
+            *bits = row(z).0;
         }
-        let word = |plane: usize, word: usize| {
-            (0..4)
-                .fold(0, |bits, n| bits | (rows[4 * word + n] >> (16 * plane) & 0xFFFF) << (16 * n))
+        // Four rows of four planes become four planes of four rows, by two rounds of swaps.
+        let swap = |a: u64, b: u64, by: u32, low: u64| {
+            let differs = (a >> by ^ b) & low;
+            (a ^ differs << by, b ^ differs)
         };
-        Self { planes: array::from_fn(|plane| Columns(array::from_fn(|n| word(plane, n)))) }
+        let mut planes = [Columns::NONE; 4];
+        for (word, &[a, b, c, d]) in rows.as_chunks().0.iter().enumerate() {
+            let ((a, c), (b, d)) = (swap(a, c, 32, 0xFFFF_FFFF), swap(b, d, 32, 0xFFFF_FFFF));
+            (planes[0].0[word], planes[1].0[word]) = swap(a, b, 16, 0xFFFF_0000_FFFF);
+            (planes[2].0[word], planes[3].0[word]) = swap(c, d, 16, 0xFFFF_0000_FFFF);
+        }
+        Self { planes }
     }
 
     /// The columns whose block is of this class.
-    #[inline]
+    #[inline(always)]
     pub fn of(&self, class: BlockClass) -> Columns {
-        let wanted = Self::filled(class).planes;
-        let differs = |word: usize| {
-            (0..4).fold(0, |bits, n| bits | self.planes[n].0[word] ^ wanted[n].0[word])
-        };
-        !Columns(array::from_fn(differs))
+        let agrees =
+            |n: usize| if class as u8 >> n & 1 == 1 { self.planes[n] } else { !self.planes[n] };
+        agrees(0) & agrees(1) & agrees(2) & agrees(3)
     }
 
     #[inline]

@@ -21,7 +21,7 @@ pub use columns::Columns;
 pub use facts::{vanilla_biomes, vanilla_blocks};
 pub use id::{Id, canonical_name};
 pub use judge::Judge;
-pub use layer::Layer;
+pub use layer::{Layer, Row};
 pub use rtp_curve::{BlockPos, ChunkPos};
 pub use rule::{Rule, RuleBuilder, RuleError};
 pub use terrain::Terrain;

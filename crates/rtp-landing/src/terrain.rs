@@ -1,11 +1,10 @@
 //! What the rule needs to know of a chunk.
 
-use core::array;
 use core::ops::Range;
 
 use rtp_curve::ChunkPos;
 
-use crate::{Block, Columns, Id, Layer, Rule};
+use crate::{Block, Columns, Id, Layer, Row, Rule};
 
 /// One chunk, wherever it is kept. The [crate's example](crate) implements it.
 ///
@@ -41,8 +40,8 @@ pub trait Terrain {
     fn layer(&self, y: i32, rule: &Rule) -> Layer {
         let mut last = None;
         Layer::from_rows(|z| {
-            array::from_fn(|x| {
-                let block = self.block(x as u8, y, z);
+            Row::from_fn(|x| {
+                let block = self.block(x, y, z);
                 match last {
                     Some((same, class)) if same == block => class,
                     _ => last.insert((block, rule.classify(block))).1,

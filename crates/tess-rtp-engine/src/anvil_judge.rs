@@ -5,16 +5,14 @@ mod names;
 mod terrain;
 mod unpack;
 
-use std::cell::RefCell;
 use std::sync::Arc;
 
 use rtp_anvil::{Chunk, Damage};
 use rtp_curve::ColumnPos;
 use rtp_landing::{Cause, Columns, Judge, Rule, Terrain, Verdict};
 
-use self::classes::Classes;
 use self::names::Names;
-use self::terrain::ChunkTerrain;
+use self::terrain::{ChunkTerrain, Tables};
 use crate::finding::{ColumnFinding, ColumnRefusal, Finding, Refusal};
 
 /// Judges chunks under one rule. Keep one for each thread: once warm, it allocates nothing.
@@ -22,14 +20,14 @@ use crate::finding::{ColumnFinding, ColumnRefusal, Finding, Refusal};
 pub struct AnvilJudge {
     rule: Arc<Rule>,
     judge: Judge,
-    classes: RefCell<Classes>,
+    tables: Box<Tables>,
     names: Names,
 }
 
 impl AnvilJudge {
     /// A judge with empty caches.
     pub fn new(rule: Arc<Rule>) -> Self {
-        Self { rule, judge: Judge::new(), classes: RefCell::default(), names: Names::default() }
+        Self { rule, judge: Judge::new(), tables: Box::default(), names: Names::default() }
     }
 
     /// The best spot among some columns of a chunk, or why there is none.
@@ -40,7 +38,7 @@ impl AnvilJudge {
         if !chunk.is_finished() {
             return Ok(Finding::Ungenerated);
         }
-        let terrain = ChunkTerrain::new(*chunk, &self.rule, &self.classes)?;
+        let terrain = ChunkTerrain::new(*chunk, &self.rule, &mut self.tables)?;
         let verdict = self.judge.judge(&self.rule, &terrain, within);
         terrain.check()?;
         Ok(finding(verdict, &mut self.names))
@@ -64,7 +62,7 @@ impl AnvilJudge {
         if !chunk.is_finished() {
             return Ok(ColumnFinding::Ungenerated);
         }
-        let terrain = ChunkTerrain::new(*chunk, &self.rule, &self.classes)?;
+        let terrain = ChunkTerrain::new(*chunk, &self.rule, &mut self.tables)?;
         let (x, z) = ((column.x & 15) as u8, (column.z & 15) as u8);
         let verdict = self.judge.explain(&self.rule, &terrain, x, z);
         terrain.check()?;

@@ -1,15 +1,12 @@
 //! The classes of stored blocks, remembered from chunk to chunk.
 
 use hashbrown::HashMap;
-use rtp_anvil::{BlockState, Damage, NumericBlock, Palette};
-use rtp_landing::{Block, BlockClass, Rule};
+use rtp_anvil::{BlockState, Damage, NumericBlock, NumericBlocks, Palette};
+use rtp_landing::{Block, BlockClass, Layer, Row, Rule};
 
 /// Bounds on the cache, so that a world of ever new states cannot fill the memory.
 const MAX_STATES: usize = 8192;
 const MAX_ENTRY_BYTES: usize = 512;
-
-/// A palette's classes are padded to this length, so that narrow indices need no bounds check.
-pub(super) const PADDED: usize = 64;
 
 /// All of it holds for one rule only.
 #[derive(Debug, Default)]
@@ -18,79 +15,68 @@ pub(super) struct Classes {
     states: HashMap<Box<[u8]>, BlockClass>,
     /// By `id << 4 | data`. Empty until a chunk from before 1.13 is met.
     numeric: Vec<Option<BlockClass>>,
-    /// The palettes of the last even and the last odd section: a search stays near one height.
-    palettes: [Classified; 2],
-}
-
-#[derive(Debug, Default)]
-struct Classified {
-    section: Option<i32>,
-    classes: Vec<BlockClass>,
 }
 
 impl Classes {
-    pub(super) fn begin_chunk(&mut self) {
-        self.palettes.iter_mut().for_each(|palette| palette.section = None);
-    }
-
-    /// The class of each entry in a section's palette, then `Unknown` up to [`PADDED`].
-    pub(super) fn of_palette(
-        &mut self,
-        section: i32,
-        palette: Palette<'_>,
-        rule: &Rule,
-    ) -> Result<&[BlockClass], Damage> {
-        let Classified { section: held, classes } = &mut self.palettes[section as usize & 1];
-        if *held != Some(section) {
-            *held = None;
-            classes.clear();
-            classes.resize(palette.len().max(PADDED), BlockClass::Unknown);
-            for (index, class) in classes[..palette.len()].iter_mut().enumerate() {
-                *class = of_entry(&mut self.states, palette, index, rule)?;
-            }
-            *held = Some(section);
-        }
-        Ok(classes)
-    }
-
-    /// The class of a palette's first entry.
-    pub(super) fn of_first(
+    /// The class of a palette's entry.
+    #[inline]
+    pub(super) fn of_entry(
         &mut self,
         palette: Palette<'_>,
+        index: usize,
         rule: &Rule,
     ) -> Result<BlockClass, Damage> {
-        of_entry(&mut self.states, palette, 0, rule)
+        match palette.encoded(index).and_then(|bytes| self.states.get(bytes)) {
+            Some(&class) => Ok(class),
+            None => self.learn_entry(palette, index, rule),
+        }
     }
 
-    /// Gives the class of a block from before 1.13.
-    pub(super) fn of_numeric(&mut self, rule: &Rule) -> impl FnMut(NumericBlock) -> BlockClass {
-        self.numeric.resize(1 << 16, None);
-        move |NumericBlock { id, data }| {
-            let known = &mut self.numeric[usize::from(id << 4 | u16::from(data))];
-            *known.get_or_insert_with(|| rule.classify(Block::legacy(id, data)))
+    #[cold]
+    fn learn_entry(
+        &mut self,
+        palette: Palette<'_>,
+        index: usize,
+        rule: &Rule,
+    ) -> Result<BlockClass, Damage> {
+        let class = rule.classify(block(palette.get(index)?));
+        if self.states.len() == MAX_STATES {
+            self.states.clear();
         }
+        let bytes = palette.encoded(index).filter(|bytes| bytes.len() <= MAX_ENTRY_BYTES);
+        self.states.extend(bytes.map(|bytes| (bytes.into(), class)));
+        Ok(class)
+    }
+
+    /// The layer at height `y` of a section from before 1.13.
+    #[inline(never)]
+    pub(super) fn of_numeric(&mut self, blocks: NumericBlocks<'_>, y: usize, rule: &Rule) -> Layer {
+        self.numeric.resize(1 << 16, None);
+        let known = &mut self.numeric[..1 << 16];
+        let mut class = |x: u8, z: u8| {
+            let NumericBlock { id, data } = blocks.get(x.into(), y, z.into());
+            known[usize::from(id << 4 | u16::from(data))]
+                .unwrap_or_else(|| learn_numeric(known, id, data, rule))
+        };
+        // Many rows repeat the one before, and the layers of the sky are all such rows.
+        let ids = blocks.ids().as_chunks::<16>().0;
+        let (data, add) =
+            (blocks.data().as_chunks::<8>().0, blocks.add().map(|add| add.as_chunks::<8>().0));
+        let mut last = None;
+        Layer::from_rows(|z| {
+            let at = 16 * y + usize::from(z);
+            let stored = (ids[at], data[at], add.map(|add| add[at]));
+            match last {
+                Some((same, row)) if same == stored => row,
+                _ => last.insert((stored, Row::from_fn(|x| class(x, z)))).1,
+            }
+        })
     }
 }
 
-#[inline]
-fn of_entry(
-    states: &mut HashMap<Box<[u8]>, BlockClass>,
-    palette: Palette<'_>,
-    index: usize,
-    rule: &Rule,
-) -> Result<BlockClass, Damage> {
-    let bytes = palette.encoded(index).ok_or(Damage::IndexBeyondPalette)?;
-    if let Some(&class) = states.get(bytes) {
-        return Ok(class);
-    }
-    let class = rule.classify(block(palette.get(index)?));
-    if bytes.len() <= MAX_ENTRY_BYTES {
-        if states.len() == MAX_STATES {
-            states.clear();
-        }
-        states.insert(bytes.into(), class);
-    }
-    Ok(class)
+#[cold]
+fn learn_numeric(known: &mut [Option<BlockClass>], id: u16, data: u8, rule: &Rule) -> BlockClass {
+    *known[usize::from(id << 4 | u16::from(data))].insert(rule.classify(Block::legacy(id, data)))
 }
 
 pub(super) fn block(state: BlockState<'_>) -> Block<'_> {

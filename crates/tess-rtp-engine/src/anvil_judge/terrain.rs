@@ -1,6 +1,5 @@
 //! A stored chunk as the landing rule sees it. Heightmaps play no part, since they can be stale.
 
-use std::array;
 use std::cell::RefCell;
 use std::ops::Range;
 
@@ -9,14 +8,28 @@ use rtp_curve::ChunkPos;
 use rtp_landing::{Block, BlockClass, Id, Layer, Rule, Terrain};
 
 use super::classes::{self, Classes};
-use super::unpack;
+use super::unpack::Unpacker;
 
-/// A finished chunk. The trait cannot fail, so damage is answered with unknown blocks and kept
-/// for [`check`](Self::check).
+/// What outlives a chunk.
+#[derive(Debug, Default)]
+pub(super) struct Tables {
+    classes: Classes,
+    /// For an even and an odd section: a search stays near one height.
+    unpackers: [Unpacker; 2],
+}
+
+struct Reading<'a> {
+    tables: &'a mut Tables,
+    /// The section for which each unpacker is loaded, and its blocks.
+    open: [Option<(i32, Blocks<'a>)>; 2],
+}
+
+/// A finished chunk. The trait cannot fail, so damage is answered with a stand-in and kept for
+/// [`check`](Self::check), which voids the verdict.
 pub(super) struct ChunkTerrain<'a> {
     chunk: Chunk<'a>,
     heights: Range<i32>,
-    classes: &'a RefCell<Classes>,
+    reading: RefCell<Reading<'a>>,
     damage: RefCell<Option<Damage>>,
 }
 
@@ -25,10 +38,8 @@ impl<'a> ChunkTerrain<'a> {
     pub(super) fn new(
         chunk: Chunk<'a>,
         rule: &Rule,
-        classes: &'a RefCell<Classes>,
+        tables: &'a mut Tables,
     ) -> Result<Self, Damage> {
-        let mut cache = classes.borrow_mut();
-        cache.begin_chunk();
         let (mut top, mut bottom, mut air) = (None, 0, None);
         for section in chunk.sections().rev() {
             let blocks = section.blocks()?;
@@ -41,7 +52,8 @@ impl<'a> ChunkTerrain<'a> {
                 Blocks::Paletted(palette, _) if palette.len() == 1 && palette.encoded(0) == air => {
                 }
                 Blocks::Paletted(palette, _)
-                    if palette.len() == 1 && cache.of_first(palette, rule)? == BlockClass::Free =>
+                    if palette.len() == 1
+                        && tables.classes.of_entry(palette, 0, rule)? == BlockClass::Free =>
                 {
                     air = palette.encoded(0);
                 }
@@ -50,7 +62,8 @@ impl<'a> ChunkTerrain<'a> {
         }
         // One layer of the sky stays, so that feet on the highest block get their own biome.
         let heights = bottom..(top.unwrap_or(bottom) + 1).min(16 << 7);
-        Ok(Self { chunk, heights, classes, damage: RefCell::new(None) })
+        let reading = RefCell::new(Reading { tables, open: [None; 2] });
+        Ok(Self { chunk, heights, reading, damage: RefCell::new(None) })
     }
 
     /// Whether all that was read was sound.
@@ -85,20 +98,24 @@ impl<'a> ChunkTerrain<'a> {
         })
     }
 
-    #[inline]
-    fn read_layer(&self, y: i32, rule: &Rule) -> Result<Layer, Damage> {
-        let (row, mut cache) = ((y & 15) as usize, self.classes.borrow_mut());
-        match self.blocks(y)? {
-            Blocks::Empty => Ok(Layer::filled(BlockClass::Free)),
-            Blocks::Paletted(palette, indices) => {
-                unpack::layer(indices, row, cache.of_palette(y >> 4, palette, rule)?)
+    /// Classifies the palette of the section that holds a height.
+    #[inline(never)]
+    fn open(&self, reading: &mut Reading<'a>, y: i32, rule: &Rule) {
+        let (Tables { classes, unpackers }, slot) = (&mut *reading.tables, slot(y));
+        let blocks = self.blocks(y).and_then(|blocks| {
+            if let Blocks::Paletted(palette, indices) = blocks {
+                let entries =
+                    (0..palette.len()).map(|index| classes.of_entry(palette, index, rule));
+                unpackers[slot].load(indices, entries)?;
             }
-            Blocks::Numeric(blocks) => {
-                let mut class = cache.of_numeric(rule);
-                Ok(Layer::from_rows(|z| array::from_fn(|x| class(blocks.get(x, row, z.into())))))
-            }
-        }
+            Ok(blocks)
+        });
+        reading.open[slot] = Some((y >> 4, self.or_note(blocks, || Blocks::Empty)));
     }
+}
+
+fn slot(y: i32) -> usize {
+    (y >> 4 & 1) as usize
 }
 
 impl Terrain for ChunkTerrain<'_> {
@@ -127,6 +144,20 @@ impl Terrain for ChunkTerrain<'_> {
 
     #[inline]
     fn layer(&self, y: i32, rule: &Rule) -> Layer {
-        self.or_note(self.read_layer(y, rule), || Layer::filled(BlockClass::Unknown))
+        let (reading, slot, row) = (&mut *self.reading.borrow_mut(), slot(y), (y & 15) as usize);
+        if !matches!(reading.open[slot], Some((section, _)) if section == y >> 4) {
+            self.open(reading, y, rule);
+        }
+        match &reading.open[slot] {
+            Some((_, Blocks::Paletted(_, indices))) => {
+                let damaged =
+                    |damage| self.or_note(Err(damage), || Layer::filled(BlockClass::Unknown));
+                reading.tables.unpackers[slot].layer(indices, row, damaged)
+            }
+            Some((_, Blocks::Numeric(blocks))) => {
+                reading.tables.classes.of_numeric(*blocks, row, rule)
+            }
+            Some((_, Blocks::Empty)) | None => Layer::filled(BlockClass::Free),
+        }
     }
 }

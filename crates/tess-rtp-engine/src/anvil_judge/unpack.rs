@@ -1,76 +1,138 @@
-//! From packed palette indices straight to a layer of classes.
-
-use std::array;
+//! From packed palette indices straight to a layer of classes. Most of the rule's time goes here.
 
 use rtp_anvil::{Damage, Indices};
-use rtp_landing::{BlockClass, Layer};
+use rtp_landing::{BlockClass, Layer, Row};
 
-use super::classes::PADDED;
-
-/// The layer at height `y` of a section. `classes` is `Unknown` beyond the palette.
-#[inline]
-pub(super) fn layer(
-    indices: Indices<'_>,
-    y: usize,
-    classes: &[BlockClass],
-) -> Result<Layer, Damage> {
-    let longs = indices.unchecked_longs();
-    let padded = classes.first_chunk().expect("the classes are padded");
-    let layer = match (indices.bits(), indices.spans_longs()) {
-        (0, _) => return Ok(Layer::filled(classes[0])),
-        (4, _) => narrow::<4, 16>(longs, y, padded),
-        (5, false) => narrow::<5, 12>(longs, y, padded),
-        (6, false) => narrow::<6, 10>(longs, y, padded),
-        _ => return checked(indices, y, classes),
-    };
-    // An index beyond the palette has come out as an unknown block, and only this tells them apart.
-    if layer.of(BlockClass::Unknown).is_empty() { Ok(layer) } else { checked(indices, y, classes) }
+/// A section's palette, as tables from indices to classes.
+#[derive(Debug)]
+pub(super) struct Unpacker {
+    classes: Vec<BlockClass>,
+    /// For indices of 4 bits, the row of each byte. For 5 and 6 bits, that of each index. An index
+    /// beyond the palette is an unknown block.
+    rows: [Row; 256],
 }
 
-/// The plain way, for any width and packing.
-#[inline(never)]
-pub(super) fn checked(
-    indices: Indices<'_>,
-    y: usize,
-    classes: &[BlockClass],
-) -> Result<Layer, Damage> {
-    let mut unpacked = [0; 256];
-    indices.layer(y, &mut unpacked)?;
-    let rows = unpacked.as_chunks::<16>().0;
-    Ok(Layer::from_rows(|z| rows[usize::from(z)].map(|index| classes[usize::from(index)])))
+impl Default for Unpacker {
+    fn default() -> Self {
+        Self { classes: Vec::new(), rows: [Row::default(); 256] }
+    }
 }
 
-/// For `PER` indices of `BITS` bits in each long, the widths of nearly all sections.
-#[inline(always)]
-fn narrow<const BITS: usize, const PER: usize>(
-    longs: &[[u8; 8]],
-    y: usize,
-    classes: &[BlockClass; PADDED],
-) -> Layer {
-    let (first, mask) = (256 * y, (1 << BITS) - 1);
-    let longs = &longs[first / PER..=(first + 255) / PER];
-    let used = u64::MAX >> (64 - BITS * PER);
-
-    // Most layers of air or rock are one index repeated.
-    let index = u64::from_be_bytes(longs[0]) & mask;
-    let repeated = u64::from_ne_bytes((index * (used / mask)).to_be_bytes());
-    if longs.iter().fold(0, |differs, &long| differs | u64::from_ne_bytes(long) ^ repeated) == 0 {
-        return Layer::filled(classes[index as usize]);
+impl Unpacker {
+    /// Takes on the classes of a section's palette.
+    pub(super) fn load(
+        &mut self,
+        indices: Indices<'_>,
+        classes: impl Iterator<Item = Result<BlockClass, Damage>>,
+    ) -> Result<(), Damage> {
+        self.classes.clear();
+        for class in classes {
+            self.classes.push(class?);
+        }
+        let fill = |rows: &mut [Row]| {
+            rows.fill(BlockClass::Unknown.into());
+            rows.iter_mut().zip(&self.classes).for_each(|(row, &class)| *row = class.into());
+        };
+        match indices.bits() {
+            4 => {
+                let mut singles = [Row::default(); 16];
+                fill(&mut singles);
+                for (pairs, east) in self.rows.as_chunks_mut::<16>().0.iter_mut().zip(singles) {
+                    for (pair, west) in pairs.iter_mut().zip(&singles) {
+                        *pair = west.then(1, east);
+                    }
+                }
+            }
+            5 | 6 => fill(&mut self.rows[..64]),
+            _ => {}
+        }
+        Ok(())
     }
 
-    // The indices from one cell on, of which at least eight are whole.
-    let from = |cell: usize| {
-        let (long, skipped) = (cell / PER, cell % PER);
-        let low = (u64::from_be_bytes(longs[long]) & used) >> (skipped * BITS);
-        if PER % 8 == 0 {
-            return low;
+    /// The layer at height `y` of the section that was loaded.
+    ///
+    /// Damage goes to a function, because moving a layer through a `Result` took as long as
+    /// unpacking it.
+    #[inline]
+    pub(super) fn layer(
+        &self,
+        indices: &Indices<'_>,
+        y: usize,
+        damaged: impl FnOnce(Damage) -> Layer,
+    ) -> Layer {
+        let longs = indices.unchecked_longs();
+        let plain = || self.checked(indices, y).unwrap_or_else(damaged);
+        let layer = match (indices.bits(), indices.spans_longs()) {
+            (0, _) => return Layer::filled(self.classes[0]),
+            (4, _) => self.nibbles(&longs.as_chunks().0[y]),
+            (5, false) => self.padded::<5, 12>(longs, y),
+            (6, false) => self.padded::<6, 10>(longs, y),
+            _ => return plain(),
+        };
+        // Only the plain way tells an unknown block from an index beyond the palette.
+        if layer.of(BlockClass::Unknown).is_empty() { layer } else { plain() }
+    }
+
+    /// The plain way, for any width and packing.
+    #[inline(never)]
+    fn checked(&self, indices: &Indices<'_>, y: usize) -> Result<Layer, Damage> {
+        let mut unpacked = [0; 256];
+        indices.layer(y, &mut unpacked)?;
+        let class = |x: u8, z: u8| self.classes[usize::from(unpacked[usize::from(16 * z + x)])];
+        Ok(Layer::from_rows(|z| Row::from_fn(|x| class(x, z))))
+    }
+
+    /// A long is a row, and being big-endian it starts at the east end.
+    #[inline(always)]
+    fn nibbles(&self, longs: &[[u8; 8]; 16]) -> Layer {
+        self.repeated::<4, 16>(longs).unwrap_or_else(|| {
+            Layer::from_rows(|z| {
+                let mut row = Row::default();
+                for &byte in &longs[usize::from(z)] {
+                    row = self.rows[usize::from(byte)].then(2, row);
+                }
+                row
+            })
+        })
+    }
+
+    /// For `PER` indices of `BITS` bits in each long, where a row starts anywhere in a long.
+    #[inline(always)]
+    fn padded<const BITS: usize, const PER: usize>(&self, longs: &[[u8; 8]], y: usize) -> Layer {
+        let first = 256 * y;
+        let longs = &longs[first / PER..=(first + 255) / PER];
+        if let Some(layer) = self.repeated::<BITS, PER>(longs) {
+            return layer;
         }
-        let next = longs.get(long + 1).map_or(0, |&long| u64::from_be_bytes(long));
-        low | next << ((PER - skipped) * BITS)
-    };
-    Layer::from_rows(|z| {
-        let cell = first % PER + 16 * usize::from(z);
-        let halves = [from(cell), from(cell + 8)];
-        array::from_fn(|x| classes[(halves[x / 8] >> (x % 8 * BITS) & mask) as usize])
-    })
+        let long = |at: usize| longs.get(at).map_or(0, |&long| u64::from_be_bytes(long));
+        Layer::from_rows(|z| {
+            let mut row = Row::default();
+            for x in [8, 0] {
+                // Eight indices lie within two longs.
+                let cell = first % PER + 16 * usize::from(z) + x;
+                let (at, skipped) = (cell / PER, cell % PER);
+                let low = (long(at) & used(BITS, PER)) >> (skipped * BITS);
+                let eight = low | long(at + 1) << ((PER - skipped) * BITS);
+                for n in (0..8).rev() {
+                    row = self.rows[(eight >> (n * BITS)) as usize % (1 << BITS)].then(1, row);
+                }
+            }
+            row
+        })
+    }
+
+    /// The layer, if its longs are one index repeated, as they often are in air and rock.
+    #[inline(always)]
+    fn repeated<const BITS: usize, const PER: usize>(&self, longs: &[[u8; 8]]) -> Option<Layer> {
+        let index = u64::from_be_bytes(longs[0]) & used(BITS, 1);
+        let pattern = index * (used(BITS, PER) / used(BITS, 1));
+        let pattern = u64::from_ne_bytes(pattern.to_be_bytes());
+        let differs = longs.iter().fold(0, |bits, &long| bits | u64::from_ne_bytes(long) ^ pattern);
+        self.classes.get(index as usize).filter(|_| differs == 0).copied().map(Layer::filled)
+    }
+}
+
+/// The low bits that this many indices take.
+const fn used(bits: usize, count: usize) -> u64 {
+    u64::MAX >> (64 - bits * count)
 }
