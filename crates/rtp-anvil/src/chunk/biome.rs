@@ -3,7 +3,7 @@
 use super::section_outline::Container;
 use super::{CELLS, Chunk, Indices, Palette, biome_ids, cell};
 use crate::Damage;
-use crate::nbt::BYTE_ARRAY;
+use crate::nbt::{BYTE_ARRAY, INT_ARRAY};
 
 /// The first `DataVersion` with custom heights, where 256 biomes are a low world, not a flat map.
 const CUSTOM_HEIGHTS_SINCE: i32 = 2685;
@@ -31,15 +31,33 @@ impl<'a> Chunk<'a> {
     /// If the array has the wrong length, or the palette entry is absent or no name.
     pub fn biome(&self, x: usize, y: i32, z: usize) -> Result<Option<Biome<'a>>, Damage> {
         let (x, z) = (x & 15, z & 15);
-        let mut stored =
-            self.outline.sections.iter().filter_map(|section| Some((section.y, section.biomes?)));
-        match stored.clone().rfind(|&(section, _)| section <= y >> 4).or_else(|| stored.next()) {
+        match self.biomes_for(y) {
             Some((section, biomes)) => {
                 let y = y.saturating_sub(16 * section).clamp(0, 15) as usize;
                 self.paletted_biome(biomes, x, y, z).map(|name| Some(Biome::Named(name)))
             }
             None => self.numbered_biome(x, y, z),
         }
+    }
+
+    /// The width of the aligned squares of columns that share one biome at height `y`: 16, 4 or 1.
+    ///
+    /// One call of [`biome`](Self::biome) answers for a whole square. Neighbours may be equal too.
+    pub fn biome_grain(&self, y: i32) -> usize {
+        match (self.biomes_for(y), self.outline.facts.biomes) {
+            (Some((_, biomes)), _) if biomes.len == 1 => 16,
+            (Some((_, biomes)), _) if is_coarse(biomes.data.of(self.nbt)) => 4,
+            (None, Some((INT_ARRAY, ids))) if ids.of(self.nbt).len() > 4 * 256 => 4,
+            (None, None) => 16,
+            _ => 1,
+        }
+    }
+
+    /// The section whose biomes stand for a height, from 1.18 on.
+    fn biomes_for(&self, y: i32) -> Option<(i32, Container)> {
+        let mut stored =
+            self.outline.sections.iter().filter_map(|section| Some((section.y, section.biomes?)));
+        stored.clone().rfind(|&(section, _)| section <= y >> 4).or_else(|| stored.next())
     }
 
     fn paletted_biome(
@@ -51,10 +69,9 @@ impl<'a> Chunk<'a> {
     ) -> Result<&'a str, Damage> {
         let palette = Palette::new(self.nbt, &self.outline.entries, of)?;
         let data = of.data.of(self.nbt);
-        // Only the length tells 4×4×4 cells, in at most 16 longs, from one for each block.
         let index = if of.len == 1 {
             Indices::uniform(data)?.at(0)
-        } else if data.len() < CELLS / 8 {
+        } else if is_coarse(data) {
             Indices::padded(data, of.len, 1, 64)?.at(coarse_cell(x, y, z))
         } else {
             Indices::padded(data, of.len, 1, CELLS)?.at(cell(x, y, z))
@@ -96,4 +113,9 @@ impl<'a> Chunk<'a> {
 /// The cell of 4×4×4 blocks that holds a block.
 fn coarse_cell(x: usize, y: usize, z: usize) -> usize {
     y / 4 * 16 + z / 4 * 4 + x / 4
+}
+
+/// Only the length tells 4×4×4 cells, in at most 16 longs, from a biome for each block.
+fn is_coarse(data: &[u8]) -> bool {
+    data.len() < CELLS / 8
 }

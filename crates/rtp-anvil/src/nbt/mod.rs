@@ -61,14 +61,14 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn fixed<const N: usize>(&mut self) -> Result<[u8; N], NbtError> {
         let (head, rest) = self.0.split_first_chunk().ok_or(NbtError::Truncated)?;
         self.0 = rest;
         Ok(*head)
     }
 
-    #[inline(always)]
+    #[inline]
     fn take(&mut self, len: usize) -> Result<&'a [u8], NbtError> {
         let (head, rest) = self.0.split_at_checked(len).ok_or(NbtError::Truncated)?;
         self.0 = rest;
@@ -76,26 +76,26 @@ impl<'a> Cursor<'a> {
     }
 
     /// A negative count reads as more than two billion, which no buffer within the limits holds.
-    #[inline(always)]
+    #[inline]
     fn count(&mut self) -> Result<usize, NbtError> {
         Ok(u32::from_be_bytes(self.fixed()?) as usize)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn string(&mut self) -> Result<&'a [u8], NbtError> {
         let len = u16::from_be_bytes(self.fixed()?);
         self.take(len.into())
     }
 
     /// The bytes of an array whose elements have this width.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn array(&mut self, width: usize) -> Result<&'a [u8], NbtError> {
         let count = self.count()?;
         self.take(count.saturating_mul(width))
     }
 
     /// The tag and the count of a list's elements.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn list(&mut self) -> Result<(u8, usize), NbtError> {
         let [tag] = self.fixed()?;
         let count = self.count()?;
@@ -103,7 +103,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The tag and the name of the next field, or `None` once past the end of the compound.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn field(&mut self) -> Result<Option<(u8, &'a [u8])>, NbtError> {
         match self.fixed()? {
             [END] => Ok(None),

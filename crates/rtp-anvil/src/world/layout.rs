@@ -11,14 +11,14 @@ pub(super) const MAX_NAME_PARTS: usize = 4;
 
 /// The dimensions of a world and of the folders that Bukkit keeps beside it, one for each id.
 pub(super) fn dimensions(world: &Path) -> Vec<Dimension> {
-    let (mut found, beside) = (inside(world), beside(world));
+    let (mut found, mut beside) = (inside(world), beside(world));
     // A move between servers leaves copies behind. Whoever saved `level.dat` last says which lives.
-    let twice = beside.iter().any(|outer| found.iter().any(|inner| inner.id == outer.id));
-    let saved_by_bukkit = || dat::level(world, |data| Ok(Some(data.has("Bukkit.Version"))));
-    let at = match twice.then(saved_by_bukkit) {
-        Some(Ok(Some(false))) => found.len(),
-        _ => 0,
-    };
+    let ask = || dat::level(world, |data| Ok(Some(data.has("Bukkit.Version")))).ok().flatten();
+    let saved_by_bukkit = if beside.is_empty() { None } else { ask() };
+    if saved_by_bukkit != Some(true) {
+        beside.retain(|dimension| !has_overworld(&dimension.world));
+    }
+    let at = if saved_by_bukkit == Some(false) { found.len() } else { 0 };
     found.splice(at..at, beside);
 
     let vanilla = [DimensionId::OVERWORLD, DimensionId::NETHER, DimensionId::END];
@@ -32,6 +32,11 @@ pub(super) fn dimensions(world: &Path) -> Vec<Dimension> {
         same
     });
     found
+}
+
+/// Tells a world that is merely called `my_nether` from a folder that Bukkit made.
+pub(super) fn has_overworld(world: &Path) -> bool {
+    listing::contents(&world.join("region")) != Contents::Nothing
 }
 
 pub(super) fn is_bare(dimension: &Dimension) -> bool {

@@ -114,10 +114,7 @@ fn from_folder(folder: &Path) -> Location {
 }
 
 fn pointing_at(mut dimension: Dimension) -> Location {
-    // A world of its own may merely be called `my_nether`: then it has an overworld too.
-    let overworld =
-        Dimension::new(DimensionId::OVERWORLD, &dimension.world, dimension.world.clone());
-    let main = main_world(&dimension).filter(|_| layout::is_bare(&overworld));
+    let main = main_world(&dimension).filter(|_| !layout::has_overworld(&dimension.world));
     dimension.own_world |= main.is_some();
     let world = main.filter(|main| is_world(main)).unwrap_or_else(|| dimension.world.clone());
     Location { world, pointed_at: Some(dimension) }
