@@ -101,6 +101,9 @@ impl Columns {
 
     /// The column farthest from the chunk's edge; of several, the first row by row.
     pub(crate) fn innermost(self) -> Option<(u8, u8)> {
+        if self.is_empty() {
+            return None;
+        }
         let inner = (0..8).rev().map(|m| self & Self::inset(m)).find(|set| !set.is_empty())?;
         let word = inner.0.iter().position(|&word| word != 0)?;
         let bit = word as u8 * 64 + inner.0[word].trailing_zeros() as u8;

@@ -139,13 +139,13 @@ impl Judge {
 impl<T: Terrain + ?Sized> Search<'_, T> {
     /// The first spot on level, open, natural ground; failing that, the first safe one.
     fn best(&mut self, columns: Columns) -> Result<Spot, Note> {
-        if let Some(spot) = self.each_floor(columns, Self::level_spot) {
+        if let Some(spot) = self.each_floor::<3>(columns, Self::level_spot) {
             return Ok(spot);
         }
         let mut tally = Tally::default();
         let any_spot =
             |search: &mut Self, feet, floor| search.safe_spot(feet, floor, 1, &mut tally);
-        if let Some(spot) = self.each_floor(columns, any_spot) {
+        if let Some(spot) = self.each_floor::<2>(columns, any_spot) {
             return Ok(spot);
         }
         let floorless = columns - tally.counted();
@@ -166,6 +166,9 @@ impl<T: Terrain + ?Sized> Search<'_, T> {
             patch &= self.view.at(y).free();
         }
         let centres = natural & patch.shrunk();
-        if centres.is_empty() { None } else { self.safe_spot(feet, centres, 9, &mut ()) }
+        // The first choice seldom fails, and alone it has the fewest layers above and below it to read.
+        let (x, z) = centres.innermost()?;
+        let first = self.safe_spot(feet, Columns::square(x, z, 1), 9, &mut ());
+        first.or_else(|| self.safe_spot(feet, centres, 9, &mut ()))
     }
 }

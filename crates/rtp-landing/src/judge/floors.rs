@@ -8,15 +8,16 @@ const CAVERNS: i32 = 32;
 
 impl<T: Terrain + ?Sized> Search<'_, T> {
     /// Offers each height of the feet with the columns that have a floor there, until one is taken.
+    /// A floor with fewer than `HEADROOM` free blocks on it may be left out.
     #[inline]
-    pub(super) fn each_floor(
+    pub(super) fn each_floor<const HEADROOM: i32>(
         &mut self,
         columns: Columns,
         take: impl FnMut(&mut Self, i32, Columns) -> Option<Spot>,
     ) -> Option<Spot> {
         match self.rule.roof() {
             None => self.each_surface(columns, take),
-            Some(roof) => self.each_gap(roof, columns, take),
+            Some(roof) => self.each_gap::<HEADROOM>(roof, columns, take),
         }
     }
 
@@ -43,26 +44,34 @@ impl<T: Terrain + ?Sized> Search<'_, T> {
     }
 
     /// Under a roof the bottom of every gap of two free blocks is a floor.
-    fn each_gap(
+    fn each_gap<const HEADROOM: i32>(
         &mut self,
         roof: i32,
         columns: Columns,
         mut take: impl FnMut(&mut Self, i32, Columns) -> Option<Spot>,
     ) -> Option<Spot> {
         let (lowest, highest) = (self.view.heights.start + 1, self.view.heights.end.min(roof - 2));
-        let order =
-            (CAVERNS.max(lowest)..=highest).chain((lowest..=highest.min(CAVERNS - 1)).rev());
-        let range = self.rule.y_range();
+        let (min, max) = self.rule.y_range().into_inner();
         // Floors outside the range come last: they only explain a column that has no other.
-        for in_range in [true, false] {
-            for feet in order.clone().filter(|feet| range.contains(feet) == in_range) {
-                // Of two neighbouring layers one is odd, so solid rock is passed at every other one.
-                let mut floor = columns & self.view.at(feet | 1).free();
+        for (low, high) in
+            [(min, max), (max.saturating_add(1), highest), (lowest, min.saturating_sub(1))]
+        {
+            let (low, high) = (low.max(lowest), high.min(highest));
+            let start = CAVERNS.max(low);
+            let (mut up, mut down) = (start..high + 1, low..start.min(high + 1));
+            while let Some(feet) = up.next().or_else(|| down.next_back()) {
+                // Every such gap holds a multiple of `HEADROOM`, so rock is read only at those.
+                let probe = feet + (-feet).rem_euclid(HEADROOM);
+                let mut floor = columns & self.view.at(probe).free();
                 if floor.is_empty() {
                     continue;
                 }
-                floor &= self.view.at(feet).free() & self.view.at(feet + 1).free();
+                floor &= self.view.at(feet).free();
                 floor -= self.view.at(feet - 1).free();
+                if floor.is_empty() {
+                    continue;
+                }
+                floor &= self.view.at(feet + 1).free();
                 if !floor.is_empty()
                     && let Some(spot) = take(self, feet, floor)
                 {
