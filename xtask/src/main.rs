@@ -3,6 +3,7 @@
 
 mod ci;
 mod codegen;
+mod fuzz;
 mod shell;
 
 use std::{env, process::ExitCode};
@@ -27,6 +28,12 @@ const TASKS: &[Task] = &[
         arguments: "[--check]",
         about: "Write the generated files, or check that they are current",
         run: codegen::run,
+    },
+    Task {
+        name: "fuzz",
+        arguments: "[TARGET]... [--seconds N]",
+        about: "Fuzz the parsers, or the named ones, for five minutes each",
+        run: fuzz::run,
     },
 ];
 
