@@ -1,0 +1,228 @@
+//! What the host reports: edits, saves, its own verdicts, and a new border or exclusion.
+
+use rtp_backlog::Validity;
+use rtp_curve::{ChunkPos, Rect, RegionPos};
+use rtp_landing::Terrain;
+
+use super::Engine;
+use super::survey::Origin;
+use super::timers::Timer;
+use crate::area::Zone;
+use crate::error::Subject;
+use crate::fence::Exclusions;
+use crate::{Exam, Finding, Spot, keys};
+
+impl Engine {
+    /// Reports that blocks of a chunk have changed in memory. Once this returns, no spot in the chunk can
+    /// be taken, and its bytes on disk are not trusted until it is [`saved`](Self::saved).
+    pub fn edited(&mut self, chunk: ChunkPos) {
+        let Some(key) = keys::key(chunk) else { return };
+        self.forget(chunk, key);
+        self.ledger.unsaved.insert(key);
+        self.ledger.unknown.insert(key);
+        if !self.awaited.contains(&chunk) {
+            self.drop_entries(chunk);
+        }
+        self.refresh(chunk);
+    }
+
+    /// Reports that a chunk's file holds every edit reported so far. Call it after the write has finished,
+    /// and not at all if the chunk was edited again meanwhile. New chunks and new regions come in this way.
+    pub fn saved(&mut self, chunk: ChunkPos) {
+        let Some(key) = keys::key(chunk) else { return };
+        self.discover(chunk.region());
+        self.ledger.unsaved.remove(key);
+        if self.survey.origin(chunk) == Some(Origin::Host) && !self.awaited.contains(&chunk) {
+            // What was saved is what the host judged.
+            return;
+        }
+        self.forget(chunk, key);
+        if self.answer_request(chunk) {
+            for ticket in self.tickets_at(chunk) {
+                self.backlog.reopen(ticket);
+            }
+        } else {
+            self.drop_entries(chunk);
+        }
+        self.refresh(chunk);
+    }
+
+    /// Judges a chunk in the host's memory, on this thread. The verdict replaces any from a file, and stands
+    /// until the chunk is [`edited`](Self::edited) or its page leaves the survey cache.
+    pub fn judge(&mut self, terrain: &(impl Terrain + ?Sized)) -> Finding {
+        let chunk = terrain.position();
+        let Some(key) = keys::key(chunk) else { return Finding::Ungenerated };
+        let tickets = self.tickets_at(chunk);
+        let edges = self.edges(&tickets);
+        let exam = self.exam.get_or_insert_with(|| Exam::new(self.site.rule.clone()));
+        let answer = exam.inspect(terrain, &edges);
+
+        self.discover(chunk.region());
+        self.survey.admit(chunk.region(), self.flights.keys().copied());
+        self.forget(chunk, key);
+        self.answer_request(chunk);
+        if answer.whole == Finding::Ungenerated {
+            self.ledger.unknown.insert(key);
+            self.set_aside(Subject::Chunk(chunk), &tickets, true);
+        } else {
+            self.survey.store(chunk, &answer.whole, Origin::Host);
+            self.learn(chunk, &answer.whole);
+            self.refresh(chunk);
+            for ticket in tickets {
+                self.resolve(ticket, &answer.whole, &answer.edges);
+            }
+        }
+        answer.whole
+    }
+
+    /// Ends the host's [rejection](crate::Approval::Reject) of a chunk. Returns whether there was one.
+    pub fn pardon(&mut self, chunk: ChunkPos) -> bool {
+        self.timers.cancel(Timer::Rejection(chunk));
+        let pardoned = keys::key(chunk).is_some_and(|key| self.ledger.rejected.remove(key));
+        self.refresh(chunk);
+        pardoned
+    }
+
+    /// Moves the world border, as in [`Site::border`](crate::Site::border). Once this returns, no spot
+    /// beyond it can be taken. It costs a pass over the regions for each area.
+    pub fn set_border(&mut self, border: impl Into<Option<Rect>>) {
+        self.site.fence.set_border(border.into());
+        self.refence();
+    }
+
+    /// Adds a rectangle of columns in which nobody lands. Once this returns, no spot in it can be taken.
+    pub fn exclude(&mut self, rect: Rect) {
+        self.site.fence.exclusions.insert(rect);
+        self.withdraw_outsiders();
+    }
+
+    /// Replaces all exclusions. It costs a pass over the regions for each area.
+    pub fn set_exclusions(&mut self, rects: impl IntoIterator<Item = Rect>) {
+        self.site.fence.exclusions = Exclusions::default();
+        self.site.fence.exclusions.extend(rects);
+        self.refence();
+    }
+
+    pub(super) fn expire(&mut self, timer: Timer) {
+        match timer {
+            Timer::Rejection(chunk) => _ = self.pardon(chunk),
+            Timer::Request(chunk) => {
+                self.answer_request(chunk);
+                self.set_aside(Subject::Chunk(chunk), &self.tickets_at(chunk), true);
+            }
+            Timer::Rest(Subject::Chunk(chunk)) => {
+                keys::key(chunk).map(|key| self.ledger.unreadable.remove(key));
+                self.refresh(chunk);
+            }
+            Timer::Rest(Subject::Region(region)) => {
+                self.ledger.unreadable.remove_range(keys::region_keys(region));
+                self.refresh_region(region);
+            }
+        }
+    }
+
+    /// Drops every verdict on a chunk: cached, learned, queued, or still with a worker.
+    fn forget(&mut self, chunk: ChunkPos, key: u64) {
+        self.survey.edit(chunk);
+        self.ledger.forget(key);
+        self.failures.remove(&Subject::Chunk(chunk));
+        self.timers.cancel(Timer::Rest(Subject::Chunk(chunk)));
+        if self.ledger.given.contains(key) {
+            self.withdraw(|_, spot| spot.chunk() == chunk);
+        }
+    }
+
+    /// A chunk that keeps changing would block the head for ever if it kept its place, so it is drawn anew.
+    fn drop_entries(&mut self, chunk: ChunkPos) {
+        for ticket in self.tickets_at(chunk) {
+            self.backlog.invalidate(ticket);
+        }
+    }
+
+    /// Returns whether the host's verdict on this chunk was awaited.
+    fn answer_request(&mut self, chunk: ChunkPos) -> bool {
+        let awaited = self.awaited.remove(&chunk);
+        if awaited {
+            self.requests.retain(|other| *other != chunk);
+            self.timers.cancel(Timer::Request(chunk));
+        }
+        awaited
+    }
+
+    fn discover(&mut self, region: RegionPos) {
+        if !self.ledger.regions.contains_key(&region) {
+            self.ledger.regions.insert(region, Default::default());
+            self.refresh_region(region);
+        }
+    }
+
+    /// Brings each area's table into line with the ledger, for one chunk.
+    pub(super) fn refresh(&mut self, chunk: ChunkPos) {
+        let Some(key) = keys::key(chunk) else { return };
+        let (exists, queued) =
+            (self.ledger.regions.contains_key(&chunk.region()), self.tickets_at(chunk));
+        for lane in &mut self.lanes {
+            let open = (exists || lane.area.asks_host)
+                && lane.area.zone(&self.site.fence).reaches(Rect::cell(chunk.x, chunk.z))
+                && !self.ledger.blocks(key, lane.area.asks_host)
+                && queued.iter().all(|ticket| ticket.area() != lane.id);
+            lane.set_covered(key, !open);
+        }
+    }
+
+    fn refresh_region(&mut self, region: RegionPos) {
+        for lane in &mut self.lanes {
+            lane.rederive_region(region, &self.site.fence, &self.ledger);
+            let id = lane.id;
+            let queued = self.backlog.tickets_in(region).filter(|ticket| ticket.area() == id);
+            queued
+                .filter_map(|ticket| keys::key(ticket.chunk()))
+                .for_each(|key| lane.set_covered(key, true));
+        }
+    }
+
+    pub(super) fn rederive(&mut self, at: usize) {
+        let lane = &mut self.lanes[at];
+        let live = self.backlog.entries(lane.id).filter(|entry| *entry.1 != Validity::Invalidated);
+        lane.rederive(&self.site.fence, &self.ledger, live.map(|entry| entry.0.chunk()));
+    }
+
+    fn refence(&mut self) {
+        self.withdraw_outsiders();
+        (0..self.lanes.len()).for_each(|at| self.rederive(at));
+    }
+
+    /// Withdraws the spots, and reopens the entries, whose landing is no longer inside their area.
+    pub(super) fn withdraw_outsiders(&mut self) {
+        self.withdraw(|zone, spot| !zone.allows(spot.pos.column()));
+        for lane in &self.lanes {
+            let zone = lane.area.zone(&self.site.fence);
+            let outside =
+                self.backlog.entries(lane.id).filter_map(|(ticket, validity)| match validity {
+                    Validity::Validated(spot) if !zone.allows(spot.pos.column()) => Some(ticket),
+                    _ => None,
+                });
+            for ticket in outside.collect::<Vec<_>>() {
+                self.backlog.reopen(ticket);
+            }
+        }
+    }
+
+    pub(super) fn withdraw(&mut self, stale: impl Fn(Zone<'_>, &Spot) -> bool) {
+        let mut withdrawn = Vec::new();
+        for lane in &mut self.lanes {
+            let zone = lane.area.zone(&self.site.fence);
+            lane.withdraw(|spot| stale(zone, spot), &mut withdrawn);
+        }
+        self.stats.withdrawn += withdrawn.len() as u64;
+        self.take_back(withdrawn);
+    }
+
+    /// Makes chunks that were queued and never taken available again.
+    pub(super) fn take_back(&mut self, chunks: Vec<ChunkPos>) {
+        for chunk in chunks {
+            keys::key(chunk).map(|key| self.ledger.given.remove(key));
+            self.refresh(chunk);
+        }
+    }
+}
