@@ -166,7 +166,7 @@ impl<'a> Block<'a> {
         match (states, self.bulk, listed) {
             (States::Layers, Bulk::SeveralLayers, BlockClass::Free) => BlockClass::Obstacle,
             (States::Slab, Bulk::DoubleSlab, BlockClass::Obstacle) => BlockClass::Floor,
-            // It goes by the half slab's name, which a later check could not tell from bad ground.
+            // A full block, but a spot could name it only as the half slab that it is not.
             (States::Slab, Bulk::LegacyDoubleSlab, BlockClass::Obstacle) => BlockClass::Solid,
             _ => listed,
         }

@@ -32,10 +32,6 @@ pub(crate) fn legacy_block(id: u16, data: u8) -> Option<&'static str> {
     Some(blocks::BLOCKS[usize::from(row)].0)
 }
 
-pub(crate) fn legacy_biome(id: i32) -> Option<&'static str> {
-    find(biomes::BY_ID, id)
-}
-
 fn find<K: Ord + Copy, V: Copy>(sorted: &[(K, V)], key: K) -> Option<V> {
     sorted.binary_search_by_key(&key, |&(key, _)| key).ok().map(|at| sorted[at].1)
 }

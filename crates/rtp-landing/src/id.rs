@@ -7,7 +7,7 @@ use core::fmt::{self, Write};
 
 use hashbrown::HashMap;
 
-use crate::{RuleError, facts};
+use crate::RuleError;
 
 const VANILLA: &str = "minecraft:";
 const NUMBERED: &str = "legacy:";
@@ -21,8 +21,7 @@ const NUMBERED: &str = "legacy:";
 /// use rtp_landing::Id;
 ///
 /// assert_eq!(Id::from("plains"), Id::from("minecraft:plains"));
-/// assert_eq!(Id::legacy_biome(24).to_string(), "minecraft:deep_ocean");
-/// assert_eq!(Id::legacy_biome(200).to_string(), "legacy:200");
+/// assert_eq!(Id::numbered(200).to_string(), "legacy:200");
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Id<'a>(Key<'a>);
@@ -35,12 +34,8 @@ enum Key<'a> {
 }
 
 impl Id<'static> {
-    /// The biome with this numeric id, as chunks before 1.18 store it.
-    pub fn legacy_biome(id: i32) -> Self {
-        facts::legacy_biome(id).map_or(Self::numbered(id), Self::from)
-    }
-
-    pub(crate) const fn numbered(id: i32) -> Self {
+    /// A modded block or biome of an old version, which has only a number.
+    pub const fn numbered(id: i32) -> Self {
         Self(Key::Number(id))
     }
 }

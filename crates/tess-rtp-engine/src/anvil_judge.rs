@@ -3,6 +3,8 @@
 mod classes;
 mod names;
 mod terrain;
+#[cfg(test)]
+mod tests;
 mod unpack;
 
 use std::sync::Arc;
@@ -58,23 +60,45 @@ impl AnvilJudge {
         chunk: &Chunk<'_>,
         column: ColumnPos,
     ) -> Result<ColumnFinding, Damage> {
-        debug_assert_eq!(column.chunk(), chunk.pos());
         if !chunk.is_finished() {
             return Ok(ColumnFinding::Ungenerated);
         }
         let terrain = ChunkTerrain::new(*chunk, &self.rule, &mut self.tables)?;
-        let (x, z) = ((column.x & 15) as u8, (column.z & 15) as u8);
-        let verdict = self.judge.explain(&self.rule, &terrain, x, z);
+        let verdict = explain(&mut self.judge, &self.rule, &terrain, column);
         terrain.check()?;
-        Ok(match verdict {
-            Ok(landing) => ColumnFinding::Safe(self.names.spot(landing)),
-            Err(refusal) => ColumnFinding::Refused(ColumnRefusal {
-                cause: refusal.cause,
-                feet: refusal.feet.map(|feet| feet.y),
-                block: refusal.block.map(|(pos, id)| (pos, self.names.intern(id))),
-                biome: refusal.biome.map(|id| self.names.intern(id)),
-            }),
-        })
+        Ok(column_finding(verdict, &mut self.names))
+    }
+
+    /// The same for a chunk that the host holds in memory.
+    pub fn explain_terrain(
+        &mut self,
+        terrain: &(impl Terrain + ?Sized),
+        column: ColumnPos,
+    ) -> ColumnFinding {
+        column_finding(explain(&mut self.judge, &self.rule, terrain, column), &mut self.names)
+    }
+}
+
+fn explain<'t>(
+    judge: &mut Judge,
+    rule: &Rule,
+    terrain: &'t (impl Terrain + ?Sized),
+    column: ColumnPos,
+) -> Verdict<'t> {
+    debug_assert_eq!(column.chunk(), terrain.position());
+    judge.explain(rule, terrain, (column.x & 15) as u8, (column.z & 15) as u8)
+}
+
+fn column_finding(verdict: Verdict<'_>, names: &mut Names) -> ColumnFinding {
+    match verdict {
+        Ok(landing) => ColumnFinding::Safe(names.spot(landing)),
+        Err(refusal) if refusal.cause == Cause::Unfinished => ColumnFinding::Ungenerated,
+        Err(refusal) => ColumnFinding::Refused(ColumnRefusal {
+            cause: refusal.cause,
+            feet: refusal.feet.map(|feet| feet.y),
+            block: refusal.block.map(|(pos, id)| (pos, names.intern(id))),
+            biome: refusal.biome.map(|id| names.intern(id)),
+        }),
     }
 }
 

@@ -103,13 +103,8 @@ fn block_table(facts: &str) -> Result<String> {
 
 fn biome_table(facts: &str) -> Result<String> {
     let (mut names, mut denied, mut successors) = (Vec::new(), Vec::new(), Vec::new());
-    let mut by_id = BTreeMap::new();
-    each_row(facts, |[name, legacy, successor, default]| {
+    each_row(facts, |[name, successor, default]| {
         names.push(name);
-        if legacy != "-" {
-            let id: u8 = legacy.parse().with_context(|| format!("id `{legacy}`"))?;
-            ensure!(by_id.insert(id, name).is_none(), "id `{id}` belongs to two biomes");
-        }
         if successor != "-" {
             successors.push((name, successor));
         }
@@ -127,8 +122,6 @@ fn biome_table(facts: &str) -> Result<String> {
         names.iter().map(|name| format!("    \"minecraft:{name}\",\n")).collect()
     };
     let (names, denied) = (list(&names), list(&denied));
-    let by_id: String =
-        by_id.iter().map(|(id, name)| format!("    ({id}, \"minecraft:{name}\"),\n")).collect();
     let successors: String = successors
         .iter()
         .map(|(old, new)| format!("    (\"minecraft:{old}\", \"minecraft:{new}\"),\n"))
@@ -138,8 +131,6 @@ fn biome_table(facts: &str) -> Result<String> {
          pub(crate) static BIOMES: &[&str] = &[\n{names}];\n\n\
          /// Denied unless a rule says otherwise.\n\
          pub(crate) static DENIED: &[&str] = &[\n{denied}];\n\n\
-         /// The name for each numeric id, sorted.\n\
-         pub(crate) static BY_ID: &[(i32, &str)] = &[\n{by_id}];\n\n\
          /// Biomes that 1.18 renamed or merged, and what they became.\n\
          pub(crate) static SUCCESSORS: &[(&str, &str)] = &[\n{successors}];\n"
     ))

@@ -45,7 +45,6 @@ pub(super) fn of(settings: &RuleBuilder) -> u64 {
     hash.list(blocks::BY_ID_AND_DATA, |hash, &((id, data), row)| {
         hash.pair(block(row), &(id << 4 | u16::from(data)).to_le_bytes());
     });
-    hash.list(biomes::BY_ID, |hash, (id, name)| hash.pair(name, &id.to_le_bytes()));
     hash.list(biomes::SUCCESSORS, |hash, (old, new)| hash.pair(old, new.as_bytes()));
     hash.0.finish()
 }

@@ -140,7 +140,7 @@ fn every_setting_changes_the_fingerprint() {
 /// It changes, as it should, with the tables and the version of the algorithm.
 #[test]
 fn the_fingerprint_is_the_same_on_every_platform() {
-    assert_eq!(Rule::default().fingerprint(), 12_452_662_029_608_136_989);
+    assert_eq!(Rule::default().fingerprint(), 201_243_933_179_749_722);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rtp_anvil::{Biome, Blocks, Chunk, Damage};
 use rtp_curve::ChunkPos;
-use rtp_landing::{Block, BlockClass, Id, Layer, Rule, Terrain};
+use rtp_landing::{Block, BlockClass, Columns, Id, Layer, Rule, Terrain};
 
 use super::classes::{self, Classes};
 use super::unpack::Unpacker;
@@ -134,7 +134,7 @@ impl Terrain for ChunkTerrain<'_> {
     fn biome(&self, x: u8, y: i32, z: u8) -> Option<Id<'_>> {
         Some(match self.or_note(self.chunk.biome(x.into(), y, z.into()), || None)? {
             Biome::Named(name) => name.into(),
-            Biome::Numbered(number) => Id::legacy_biome(number),
+            Biome::Numbered(number) => Id::numbered(number),
         })
     }
 
@@ -159,5 +159,10 @@ impl Terrain for ChunkTerrain<'_> {
             }
             Some((_, Blocks::Empty)) | None => Layer::filled(BlockClass::Free),
         }
+    }
+
+    fn same_biome(&self, x: u8, y: i32, z: u8) -> Columns {
+        let side = self.chunk.biome_grain(y) as u8;
+        Columns::square(x - x % side, z - z % side, side)
     }
 }
