@@ -119,7 +119,7 @@ macro_rules! mask {
 }
 
 mask! {
-    /// The kinds of derived state that a chunk's edits have outdated: its mesh, its light, its file.
+    /// The kinds of derived state that a chunk's edits have outdated: its mesh, its light, its paths.
     DirtyMask
 }
 

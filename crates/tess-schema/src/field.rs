@@ -1,26 +1,13 @@
 //! Tags: types that name a field.
 
-/// What a tile may store: any `Copy` type that borrows nothing short-lived.
-///
-/// With no destructor to run, resetting a column cannot fail or leak.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be stored in a tile, because it is not `Copy`",
-    label = "not `Copy`",
-    note = "keep the value in a table of your own, and store its index"
-)]
-pub trait TileValue: Copy + 'static {}
-
-#[diagnostic::do_not_recommend]
-impl<T: Copy + 'static> TileValue for T {}
-
 /// A tag that names one value of every tile. Declare tags with [`fields!`](crate::fields).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a field tag",
     note = "declare a tag with `fields!`"
 )]
 pub trait Field: 'static {
-    /// The type stored for each tile.
-    type Value: TileValue;
+    /// The type stored for each tile. With no destructor to run, a reset cannot fail or leak.
+    type Value: Copy + 'static;
 
     /// What a tile holds until it is written.
     const DEFAULT: Self::Value;

@@ -7,5 +7,5 @@ mod field;
 pub mod probe;
 mod schema;
 
-pub use field::{Field, TileValue, Value};
+pub use field::{Field, Value};
 pub use schema::{Columns, Has, Schema};

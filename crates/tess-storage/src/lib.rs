@@ -9,6 +9,7 @@ mod error;
 mod layout;
 mod page;
 mod sparse;
+mod sweep;
 mod tracking;
 mod world;
 
@@ -22,10 +23,14 @@ pub use tess_meta::{
     MetaTable, ResidencyGeneration, TopologyVersion,
 };
 pub use tess_schema::{
-    Columns, Field, Has, Schema, TileValue, Value, contains, fields, is_valid_schema, schema,
+    Columns, Field, Has, Schema, Value, contains, fields, is_valid_schema, schema,
 };
 pub use tess_shape::{
     ChunkCoord, ChunkKey, Coord, Extent, Geometry, Len, LocalCoord, LocalTileId, ResolvedTile,
     Shape, TileBox, TileKey, shape,
 };
 pub use world::{Residency, World};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/storage.md")]
+struct Manual;

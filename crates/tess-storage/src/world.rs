@@ -159,6 +159,14 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
     }
 }
 
+/// Takes the axes one by one: a `Coord` would be written to the stack on the hot path too.
+#[cold]
+#[inline(never)]
+#[track_caller]
+fn absent_tile<S: Shape>(x: i64, y: i64, z: i64) -> ! {
+    absent(Coord::new(x, y, z), S::contains([x, y, z]))
+}
+
 #[cold]
 #[track_caller]
 fn absent(what: impl fmt::Debug, in_bounds: bool) -> ! {
@@ -194,7 +202,7 @@ impl<S: PagedShape, F: Has<T>, R: Residency, T: Field, C: Into<Coord>> Index<(T,
     #[track_caller]
     fn index(&self, (_, tile): (T, C)) -> &T::Value {
         let tile = tile.into();
-        let Some(value) = self.field::<T>(tile) else { absent(tile, S::contains(tile)) };
+        let Some(value) = self.field::<T>(tile) else { absent_tile::<S>(tile.x, tile.y, tile.z) };
         value
     }
 }
@@ -206,7 +214,9 @@ impl<S: PagedShape, F: Has<T>, R: Residency, T: Field, C: Into<Coord>> IndexMut<
     #[track_caller]
     fn index_mut(&mut self, (_, tile): (T, C)) -> &mut T::Value {
         let tile = tile.into();
-        let Some(value) = self.field_mut::<T>(tile) else { absent(tile, S::contains(tile)) };
+        let Some(value) = self.field_mut::<T>(tile) else {
+            absent_tile::<S>(tile.x, tile.y, tile.z)
+        };
         value
     }
 }

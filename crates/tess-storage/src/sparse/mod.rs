@@ -48,9 +48,6 @@ impl SlotMap for Sparse {
 
     #[inline]
     fn slot<S: Shape>(&self, key: ChunkKey) -> Option<usize> {
-        if !S::contains_chunk(key) {
-            return None;
-        }
         Some(self.directory.get(key)? as usize)
     }
 
@@ -130,7 +127,7 @@ impl<S: PagedShape, F: Schema> World<S, F, Sparse> {
     ///
     /// A resident chunk keeps its tiles and generation. A missing one gets default tiles, fresh
     /// metadata and a new generation; in a full world, it evicts the least recently used chunk.
-    #[inline]
+    #[inline(always)]
     pub fn ensure_resident(&mut self, key: ChunkKey) -> Option<Admission> {
         self.ensure_resident_with(key, |_, _| {})
     }
@@ -138,7 +135,7 @@ impl<S: PagedShape, F: Schema> World<S, F, Sparse> {
     /// [`Self::ensure_resident`], which first shows `save` the chunk that it is about to evict.
     ///
     /// If `save` panics, the world is unchanged. For a save that can fail, see [`Self::victim_for`].
-    #[inline]
+    #[inline(always)]
     pub fn ensure_resident_with(
         &mut self,
         key: ChunkKey,
@@ -147,8 +144,7 @@ impl<S: PagedShape, F: Schema> World<S, F, Sparse> {
         let Some(slot) = self.slot(key) else {
             return S::contains_chunk(key).then(|| self.admit(key, save));
         };
-        self.residency.recency.refresh(slot as u32);
-        let generation = self.meta.get(slot)?.generation()?;
+        let generation = self.residency.recency.refresh(slot as u32);
         Some(Admission { handle: ResidencyHandle { key, generation }, fresh: false, evicted: None })
     }
 
@@ -231,13 +227,13 @@ impl<S: PagedShape, F: Schema> World<S, F, Sparse> {
         let slot = used.unwrap_or(self.pages.len());
         match self.pages.get_mut(slot) {
             Some(columns) => columns.reset(),
-            // Pages are filled on first use, so a generous budget costs address space alone.
+            // Pages are filled on first use, so the unused ones cost address space alone.
             None => self.push_blank_page(),
         }
 
         self.meta.reset(slot, key, Some(generation));
         self.residency.directory.insert(key, slot as u32);
-        self.residency.recency.push(slot as u32);
+        self.residency.recency.push(slot as u32, generation);
         Admission { handle: ResidencyHandle { key, generation }, fresh: true, evicted }
     }
 

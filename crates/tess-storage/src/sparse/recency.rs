@@ -2,12 +2,14 @@
 
 use alloc::{collections::TryReserveError, vec::Vec};
 
-use crate::error::filled;
+use crate::{ResidencyGeneration, error::filled};
 
 #[derive(Clone, Copy)]
 struct Link {
     older: u32,
     newer: u32,
+    /// A copy of the one in the metadata, so that a hit reads no further cache line.
+    generation: ResidencyGeneration,
 }
 
 /// A sentinel after the last slot closes the ring, so no operation has a case for the ends.
@@ -18,7 +20,7 @@ pub(super) struct Recency {
 
 impl Recency {
     pub(super) fn new(slots: u32) -> Result<Self, TryReserveError> {
-        let alone = Link { older: slots, newer: slots };
+        let alone = Link { older: slots, newer: slots, generation: ResidencyGeneration::FIRST };
         Ok(Self { links: filled((slots as usize).saturating_add(1), alone)?, sentinel: slots })
     }
 
@@ -36,26 +38,34 @@ impl Recency {
 
     /// Adds a slot that is not in the ring, as the newest.
     #[inline]
-    pub(super) fn push(&mut self, slot: u32) {
+    pub(super) fn push(&mut self, slot: u32, generation: ResidencyGeneration) {
         let (links, sentinel) = (self.links.as_mut_slice(), self.sentinel);
         let newest = core::mem::replace(&mut links[sentinel as usize].older, slot);
         links[newest as usize].newer = slot;
-        links[slot as usize] = Link { older: newest, newer: sentinel };
+        links[slot as usize] = Link { older: newest, newer: sentinel, generation };
     }
 
     #[inline]
     pub(super) fn remove(&mut self, slot: u32) {
         let links = self.links.as_mut_slice();
-        let Link { older, newer } = links[slot as usize];
+        let Link { older, newer, .. } = links[slot as usize];
         links[older as usize].newer = newer;
         links[newer as usize].older = older;
     }
 
-    /// Makes a slot of the ring the newest.
+    /// Makes a slot of the ring the newest, and returns its generation.
     #[inline]
-    pub(super) fn refresh(&mut self, slot: u32) {
-        self.remove(slot);
-        self.push(slot);
+    pub(super) fn refresh(&mut self, slot: u32) -> ResidencyGeneration {
+        let (links, sentinel) = (self.links.as_mut_slice(), self.sentinel);
+        let Link { older, newer, generation } = links[slot as usize];
+        if newer != sentinel {
+            let newest = core::mem::replace(&mut links[sentinel as usize].older, slot);
+            links[older as usize].newer = newer;
+            links[newer as usize].older = older;
+            links[newest as usize].newer = slot;
+            links[slot as usize] = Link { older: newest, newer: sentinel, generation };
+        }
+        generation
     }
 
     pub(super) fn allocated_bytes(&self) -> usize {

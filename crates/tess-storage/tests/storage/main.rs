@@ -1,0 +1,27 @@
+//! Tests of the storage crates together, through the re-exports of `tess-storage` alone.
+
+mod access;
+mod compile_fail;
+mod memory;
+mod model;
+mod protocol;
+mod reference;
+
+use tess_storage::{ChunkKey, DirtyMask, PagedShape, SparseWorld, fields, schema, shape};
+
+shape! {
+    struct Twelve { size: [6, 4, 4], chunk: [2, 2, 2] }
+    struct Galaxy { size: [1 << 29, 1 << 29, 2], chunk: [2, 2, 2] }
+}
+fields! { Terrain: u16 = 7; Cost: f32 = 1.0; }
+schema! { struct Ground { terrain: Terrain, cost: Cost } }
+
+const MESH: DirtyMask = DirtyMask::bit(0);
+
+fn key(value: u64) -> ChunkKey {
+    ChunkKey::new(value)
+}
+
+fn sparse<S: PagedShape>(pages: usize) -> SparseWorld<S, Ground> {
+    SparseWorld::with_budget(pages * SparseWorld::<S, Ground>::PAGE_BYTE_SIZE)
+}
