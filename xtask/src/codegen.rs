@@ -1,5 +1,7 @@
 //! `cargo xtask codegen`: one path that writes the generated files or checks them.
 
+mod assembly;
+
 use std::{fs, io, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -33,7 +35,11 @@ pub(crate) fn run(args: &[String]) -> Result<()> {
         [flag] if flag == "--check" => Mode::Check,
         _ => bail!("usage: cargo xtask codegen [--check]"),
     };
-    FILES.iter().try_for_each(|file| file.update(shell::root(), mode))
+    FILES.iter().try_for_each(|file| file.update(shell::root(), mode))?;
+    if mode == Mode::Check {
+        assembly::check()?;
+    }
+    Ok(())
 }
 
 impl Generated {
