@@ -74,7 +74,10 @@ impl Exam {
     pub fn terrain(&mut self, terrain: &(impl Terrain + ?Sized)) {
         let judge =
             |columns| Ok::<_, std::convert::Infallible>(self.judge.judge_terrain(terrain, columns));
-        let Ok(answer) = Answer::collect(&self.edges, judge);
+        let Ok(mut answer) = Answer::collect(&self.edges, judge);
+        if let Some(column) = self.column.filter(|column| column.chunk() == terrain.position()) {
+            answer.column = Some(Box::new(self.judge.explain_terrain(terrain, column)));
+        }
         self.answer = Some((terrain.position(), answer));
     }
 
