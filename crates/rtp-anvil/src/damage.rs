@@ -5,7 +5,7 @@ use std::io;
 use rtp_curve::ChunkPos;
 
 use crate::NbtError;
-use crate::limits::{MAX_BYTES, MAX_PALETTE, MAX_SECTIONS};
+use crate::limits::{MAX_ALL_PALETTES, MAX_BYTES, MAX_PALETTE, MAX_SECTIONS};
 
 /// Why a chunk or a `.dat` file could not be read: one variant for each kind of corruption.
 ///
@@ -69,8 +69,10 @@ pub enum Damage {
     /// Two sections have this Y.
     #[error("two sections have Y {0}")]
     DuplicateSection(i32),
-    /// A palette has more than [`MAX_PALETTE`] entries.
-    #[error("a palette has more than the limit of {MAX_PALETTE} entries")]
+    /// A palette has more than [`MAX_PALETTE`] entries, or all more than [`MAX_ALL_PALETTES`].
+    #[error(
+        "its palettes pass the limit of {MAX_PALETTE} entries each or {MAX_ALL_PALETTES} in all"
+    )]
     PaletteTooLong,
     /// An array of blocks or biomes is too short or too long.
     #[error("an array of blocks or biomes has {found} elements instead of {expected}")]

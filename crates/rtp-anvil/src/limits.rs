@@ -12,5 +12,8 @@ pub const MAX_SECTIONS: usize = 1024;
 /// Entries in one palette. A section has 4,096 blocks.
 pub const MAX_PALETTE: usize = 8192;
 
+/// Entries in all the palettes of one chunk, with one more for each palette.
+pub const MAX_ALL_PALETTES: usize = 1 << 22;
+
 /// Bytes of `server.properties`.
 pub const MAX_PROPERTIES_BYTES: usize = 1 << 20;

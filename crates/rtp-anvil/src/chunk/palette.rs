@@ -20,10 +20,13 @@ impl<'a> Palette<'a> {
         if of.len == 0 {
             return Err(Damage::MissingTag("palette"));
         }
-        if of.tag != COMPOUND && of.tag != STRING {
+        let bounds = &entries[of.first as usize..][..=of.len.into()];
+        // A name below 256 bytes opens with a zero, as no valid compound does. See `encoded`.
+        let names = || of.tag == STRING && bounds.windows(2).all(|two| two[1] - two[0] < 2 + 256);
+        if of.tag != COMPOUND && !names() {
             return Err(Damage::UnknownPaletteEntry);
         }
-        Ok(Self { nbt, bounds: &entries[of.first as usize..][..=of.len.into()], tag: of.tag })
+        Ok(Self { nbt, bounds, tag: of.tag })
     }
 
     /// The number of entries: at least 1, and at most [`MAX_PALETTE`](crate::limits::MAX_PALETTE).
@@ -55,7 +58,7 @@ impl<'a> Palette<'a> {
     /// An entry's bytes, unread, or `None` beyond the palette.
     ///
     /// They are a cheap key for a cache of what was made of [`get`](Self::get): the same state may
-    /// be written in several ways, but two states that it accepts never have the same bytes.
+    /// be written in several ways, but the same bytes always give the same answer.
     #[inline]
     pub fn encoded(&self, index: usize) -> Option<&'a [u8]> {
         let &[start, end] = self.bounds.get(index..)?.first_chunk()?;

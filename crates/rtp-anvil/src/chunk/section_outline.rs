@@ -1,7 +1,7 @@
 //! The walk over a chunk's sections, which is most of the walk over a chunk.
 
 use crate::Damage;
-use crate::limits::MAX_PALETTE;
+use crate::limits::{MAX_ALL_PALETTES, MAX_PALETTE};
 use crate::nbt::{BYTE, BYTE_ARRAY, COMPOUND, Cursor, LIST, LONG_ARRAY, NbtError, STRING};
 
 /// Some bytes of the chunk's NBT. The size limit keeps offsets within 32 bits.
@@ -50,6 +50,28 @@ pub(super) struct SectionOutline {
     pub(super) biomes: Option<Container>,
 }
 
+/// A short section, against which the next is compared before it is walked.
+///
+/// Most sections are sky, or belong to a chunk with no terrain yet, and differ only in their Y.
+struct Pattern<'a> {
+    before_y: &'a [u8],
+    after_y: &'a [u8],
+    section: SectionOutline,
+}
+
+impl<'a> Pattern<'a> {
+    /// A longer section holds an array, and is unlikely to come twice.
+    const MAX_LEN: usize = 512;
+
+    /// Steps over a section with the same bytes, which can share this one's palettes and arrays.
+    #[inline(always)]
+    fn repeat(&self, cursor: &mut Cursor<'a>) -> Option<SectionOutline> {
+        let (y, rest) = cursor.0.strip_prefix(self.before_y)?.split_first()?;
+        cursor.0 = rest.strip_prefix(self.after_y)?;
+        Some(SectionOutline { y: y.cast_signed().into(), ..self.section })
+    }
+}
+
 pub(super) struct SectionWalk<'o> {
     total: usize,
     entries: &'o mut Vec<u32>,
@@ -69,14 +91,33 @@ impl<'o> SectionWalk<'o> {
         count: usize,
         sections: &mut Vec<SectionOutline>,
     ) -> Result<Cursor<'a>, Damage> {
+        let mut last: Option<Pattern<'a>> = None;
         for _ in 0..count {
-            sections.extend(self.section(&mut cursor)?);
+            if let Some(section) = last.as_ref().and_then(|last| last.repeat(&mut cursor)) {
+                sections.push(section);
+                continue;
+            }
+            let (start, mut after_y) = (cursor.0, None);
+            let section = self.section(&mut cursor, &mut after_y)?;
+            sections.extend(section);
+            let bytes = &start[..start.len() - cursor.0.len()];
+            last = section.zip(after_y).filter(|_| bytes.len() <= Pattern::MAX_LEN).map(
+                |(section, after_y)| {
+                    let y = start.len() - after_y - 1;
+                    Pattern { before_y: &bytes[..y], after_y: &bytes[y + 1..], section }
+                },
+            );
         }
         Ok(cursor)
     }
 
+    /// Walks one section. If its Y is one byte, `after_y` gets the length of the NBT after that.
     #[inline(always)]
-    fn section(&mut self, cursor: &mut Cursor<'_>) -> Result<Option<SectionOutline>, Damage> {
+    fn section(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        after_y: &mut Option<usize>,
+    ) -> Result<Option<SectionOutline>, Damage> {
         let (mut y, mut paletted, mut biomes) = (None, None, None);
         let [mut ids, mut data, mut add] = [None; 3];
         loop {
@@ -86,6 +127,7 @@ impl<'o> SectionWalk<'o> {
                 biomes = Some(self.container(cursor)?);
             } else if cursor.enter(BYTE, b"Y") {
                 y = cursor.integer(BYTE)?;
+                *after_y = Some(cursor.0.len());
             } else {
                 let Some((tag, name)) = cursor.field()? else { break };
                 match (name, tag) {
@@ -96,7 +138,10 @@ impl<'o> SectionWalk<'o> {
                     (b"Blocks", BYTE_ARRAY) => ids = Some(self.array(cursor, 1)?),
                     (b"Data", BYTE_ARRAY) => data = Some(self.array(cursor, 1)?),
                     (b"Add", BYTE_ARRAY) => add = Some(self.array(cursor, 1)?),
-                    (b"Y", _) => y = Some(cursor.integer(tag)?.ok_or(Damage::BadTag("Y"))?),
+                    (b"Y", _) => {
+                        y = Some(cursor.integer(tag)?.ok_or(Damage::BadTag("Y"))?);
+                        *after_y = None;
+                    }
                     // Mods that widen the ids of 1.12 leave `Blocks` in place, with other contents.
                     (b"Palette" | b"Blocks16" | b"Add2", _) => return Err(Damage::ModdedFormat),
                     (b"block_states", _) => return Err(Damage::BadTag("block_states")),
@@ -144,12 +189,8 @@ impl<'o> SectionWalk<'o> {
     #[inline(always)]
     fn palette(&mut self, cursor: &mut Cursor<'_>, into: &mut Container) -> Result<(), Damage> {
         let (tag, count) = cursor.list()?;
-        if count > MAX_PALETTE {
+        if count > MAX_PALETTE || self.entries.len() + count > MAX_ALL_PALETTES {
             return Err(Damage::PaletteTooLong);
-        }
-        // A second palette in one place would let the entries outgrow their limit.
-        if into.len > 0 {
-            return Err(Damage::BadTag("palette"));
         }
         (into.tag, into.len, into.first) = (tag, count as u16, self.entries.len() as u32);
         for _ in 0..count {

@@ -161,6 +161,19 @@ impl<'a> Cursor<'a> {
         Ok(())
     }
 
+    /// As [`skip_fields`](Self::skip_fields), but fastest over ints with names of one letter. A
+    /// chunk can hold hundreds of scheduled ticks, and each has five.
+    #[inline(always)]
+    fn skip_record(&mut self, depth: u32) -> Result<(), NbtError> {
+        loop {
+            while let [INT, 0, 1, _, _, _, _, _, rest @ ..] = self.0 {
+                self.0 = rest;
+            }
+            let Some((tag, _)) = self.field()? else { return Ok(()) };
+            self.skip(tag, depth)?;
+        }
+    }
+
     fn past_container(mut self, tag: u8, depth: u32) -> Result<Self, NbtError> {
         match tag {
             BYTE_ARRAY => _ = self.array(1)?,
@@ -175,7 +188,7 @@ impl<'a> Cursor<'a> {
                 }
                 (COMPOUND, count) if depth + 1 < MAX_DEPTH => {
                     for _ in 0..count {
-                        self.skip_fields(depth + 2)?;
+                        self.skip_record(depth + 2)?;
                     }
                 }
                 (tag, count) => {

@@ -5,7 +5,7 @@ use rtp_curve::{ChunkPos, RegionPos};
 use crate::{Chunk, ChunkEntry, ChunkError, ChunkReader, Damage, RegionFile};
 
 /// The most that neighbours share in one read: small enough to stay in the processor's cache.
-const READ_AHEAD: u64 = 128 << 10;
+const READ_AHEAD: u64 = 256 << 10;
 
 /// Chunks of one file in the order in which they are stored, from [`ChunkReader::batch`].
 ///

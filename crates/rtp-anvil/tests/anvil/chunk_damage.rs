@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use rtp_anvil::limits::{MAX_DEPTH, MAX_PALETTE, MAX_SECTIONS};
+use rtp_anvil::limits::{MAX_ALL_PALETTES, MAX_DEPTH, MAX_PALETTE, MAX_SECTIONS};
 use rtp_anvil::{Blocks, Chunk, ChunkPos, ChunkReader, Compression, Damage, NbtError};
 
 use crate::write::{Format, Sample, Tag, compound, pack};
@@ -80,6 +80,7 @@ fn a_palette_entry_of_an_unknown_form_is_never_air() {
     for entry in [
         Tag::Int(1),
         Tag::List(vec![]),
+        Tag::String(vec![b'a'; 256]),
         compound([]),
         compound([("block", "minecraft:stone".into())]),
         compound([("Name", Tag::Int(1))]),
@@ -176,6 +177,14 @@ fn limits_hold_exactly() {
     let palette = |states| Sample { states, ..Sample::new(Format::V1_21) }.nbt();
     assert_eq!(read(&palette(MAX_PALETTE).to_bytes()), Ok(()));
     assert_eq!(cause(palette(MAX_PALETTE + 1)), Damage::PaletteTooLong);
+}
+
+#[test]
+fn repeated_palettes_cannot_exhaust_memory() {
+    let palette = [&b"\x09\0\x07palette\x0a\0\0\x20\0"[..], &[0; 0x2000]].concat();
+    let head = b"\x0a\0\0\x09\0\x08sections\x0a\0\0\0\x01\x0a\0\x0cblock_states";
+    let bytes = [&head[..], &palette.repeat(MAX_ALL_PALETTES / 0x2000 + 1)].concat();
+    assert_eq!(read(&bytes), Err(Damage::PaletteTooLong));
 }
 
 #[test]

@@ -104,6 +104,24 @@ fn sections_come_in_any_order_with_gaps_and_below_zero() {
 }
 
 #[test]
+fn sections_that_repeat_keep_their_own_y_and_their_differences() {
+    let names = ["a:air", "a:air", "a:air", "a:aim", "a:aim", "a:air", "a:airs", "a:air"];
+    let section = |(y, name): (i8, &str)| {
+        let one = || compound([("palette", Tag::List(vec![name.into()]))]);
+        compound([("block_states", one()), ("Y", Tag::Byte(y)), ("biomes", one())])
+    };
+    for turns in 0..3 {
+        let sections = Tag::List((-3..).zip(names).map(section).collect());
+        let mut nbt = Sample::new(Format::V26_3).nbt().with("sections", sections);
+        nbt.reorder(turns);
+        for (y, name) in (-3..).zip(names) {
+            assert_eq!(ask(&nbt, |chunk| block(chunk, 0, 16 * y, 0)).unwrap(), name);
+            assert_eq!(biome(&nbt, 0, 16 * y).unwrap(), name);
+        }
+    }
+}
+
+#[test]
 fn spanning_arrays_may_be_wider_than_their_palette_needs() {
     let nbt = Sample::new(Format::V1_13).nbt();
     let nbt = nbt.with("Level/Sections/1/BlockStates", pack((0..4096).map(|i| i % 2), 7, true));

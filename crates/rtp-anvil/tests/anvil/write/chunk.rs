@@ -86,6 +86,8 @@ impl Sample {
         let entity = compound([
             ("Pos", Tag::List(vec![Tag::Double(0.5); 3])),
             ("Rotation", Tag::List(vec![Tag::Float(9.0); 2])),
+            ("x", Tag::Int(-1)),
+            ("t", Tag::Long(3)),
             ("Air", Tag::Short(300)),
             // Keys that mean something elsewhere, and a zero and an emoji in modified UTF-8.
             ("xPos", Tag::Int(99)),
