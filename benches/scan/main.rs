@@ -1,0 +1,47 @@
+//! The `scan` suite: what it costs to read worlds, in the library and through the `rtp` command.
+//!
+//! One-thread scans are compared with their baselines on the game-written worlds in
+//! `RTP_TEST_WORLDS`, on the folders in `RTP_BENCH_WORLDS` (separated as in `PATH`), or, with
+//! neither, on a generated world. The other rows use generated worlds, kept in `target/bench-worlds`.
+
+mod command;
+mod library;
+mod peers;
+mod rtp;
+mod worlds;
+
+use anyhow::Result;
+use tess_rtp_benches::Suite;
+
+use crate::{rtp::Rtp, worlds::Generated};
+
+fn main() -> Result<()> {
+    let mut suite = Suite::new("scan");
+    let rtp = Rtp::build()?;
+    // 3,136 and 31,684 chunks, or 10,000 and 101,124.
+    let [small, large] = suite.pick([448, 1424], [800, 2544]);
+    let (small, large) = (Generated::obtain(&rtp, small)?, Generated::obtain(&rtp, large)?);
+
+    // First, while this process is small: a child's peak memory starts from its parent's.
+    if suite.is_quick() {
+        suite.note("A quick run leaves out the world of a million chunks.");
+    } else {
+        let million = Generated::obtain(&rtp, 8000)?;
+        command::million(&mut suite, &rtp, &million)?;
+        command::lazy_pick(&mut suite, &rtp, &large, &million);
+    }
+    command::lazy_pick(&mut suite, &rtp, &small, &large);
+    command::exclusions(&mut suite, &rtp, &large)?;
+    command::map(&mut suite, &rtp, &small)?;
+
+    library::scaling(&mut suite, &small, &large);
+    let mut subjects = worlds::named_by_environment();
+    if subjects.is_empty() {
+        suite.note("`RTP_TEST_WORLDS` is not set, so no game-written world was measured.");
+        subjects.push(small.subject());
+    }
+    for subject in &subjects {
+        library::against_peers(&mut suite, subject)?;
+    }
+    Ok(suite.finish()?)
+}

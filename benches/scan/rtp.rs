@@ -1,0 +1,68 @@
+//! Runs the release build of `rtp`, as a user would.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, ensure};
+use tess_rtp_benches::{Contender, Suite};
+use wait4::Wait4;
+
+use crate::worlds::Generated;
+
+pub(crate) struct Rtp(PathBuf);
+
+/// A command line that can be run again and again.
+pub(crate) struct Invocation(Command);
+
+pub(crate) struct Cost {
+    /// From the start of the process to its end.
+    pub(crate) time: Duration,
+    /// The most resident memory, in bytes.
+    pub(crate) peak: u64,
+}
+
+impl Rtp {
+    pub(crate) fn build() -> Result<Self> {
+        let status = Command::new(env!("CARGO"))
+            .args(["build", "--release", "--package", "tess-rtp-cli", "--target-dir"])
+            .arg(Suite::target_dir())
+            .current_dir(env!("CARGO_MANIFEST_DIR"))
+            .status()
+            .context("cannot start cargo")?;
+        ensure!(status.success(), "cannot build rtp");
+        Ok(Self(Suite::target_dir().join(format!("release/rtp{}", env::consts::EXE_SUFFIX))))
+    }
+
+    /// `rtp WORDS WORLD`, with its results thrown away.
+    pub(crate) fn on(&self, world: &Generated, words: &str) -> Invocation {
+        let mut command = Command::new(&self.0);
+        command.args(words.split(' ')).arg(&world.path).stdout(Stdio::null());
+        Invocation(command)
+    }
+}
+
+impl Invocation {
+    pub(crate) fn with(mut self, flag: &str, path: &Path) -> Self {
+        self.0.arg(flag).arg(path);
+        self
+    }
+
+    /// Panics unless the exit code is 0: a run that failed or fell short is no measurement.
+    pub(crate) fn run(&mut self) -> Cost {
+        let command = &mut self.0;
+        let start = Instant::now();
+        let ended = command.spawn().and_then(Wait4::wait4);
+        let time = start.elapsed();
+        let ended = ended.unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+        assert!(ended.status.success(), "{command:?} ended with {}", ended.status);
+        Cost { time, peak: ended.rusage.maxrss }
+    }
+
+    pub(crate) fn contender(mut self) -> Contender<'static> {
+        Contender::self_timed(1, move || self.run().time)
+    }
+}
