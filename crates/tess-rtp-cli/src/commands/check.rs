@@ -1,0 +1,158 @@
+//! `rtp check`.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+use tess_rtp::curve::{BlockPos, ColumnPos, Rect};
+use tess_rtp::engine::{self, Barrier, ColumnFinding, Finding, Name, Spot};
+use tess_rtp::landing::Cause;
+
+use crate::args::{Check, ReportFormat};
+use crate::job::Job;
+use crate::output;
+use crate::output::spots::Record;
+use crate::output::terminal::{self, BAD, GOOD, short_name};
+
+pub(super) fn run(args: Check) -> Result<()> {
+    let job = Job::new(&args.world, args.common)?;
+    let at = ColumnPos::new(args.x, args.z);
+    let found = engine::check(&job.site, &job.area(), job.open_state()?.as_ref(), at)?;
+    found.warning.iter().for_each(terminal::warning);
+
+    let barrier = found.barrier.map(|barrier| Verdict::barred(barrier, &job));
+    let chunk = match &barrier {
+        Some(barrier) if found.chunk_outside => barrier.clone(),
+        _ => Verdict::of_chunk(&found.chunk),
+    };
+    let terrain = Verdict::of_column(&found.column);
+    let column = barrier.as_ref().unwrap_or(&terrain);
+
+    if args.format == ReportFormat::Json {
+        let mut json = json!({
+            "dimension": job.dimension.id().as_str(),
+            "column": column.json(at.x, at.z),
+            "chunk": chunk.json(at.chunk().x, at.chunk().z),
+        });
+        json["chunk"]["given_out"] = found.given.into();
+        return output::print_json(&json);
+    }
+    let mut text = format!("Column {at} in {}: {}\n", job.dimension.id(), column.text());
+    if barrier.is_some() && found.column != ColumnFinding::Ungenerated {
+        text += &format!("By its blocks alone: {}\n", terrain.text());
+    }
+    text += &format!("Chunk {}: {}\n", at.chunk(), chunk.text());
+    if found.given {
+        text += "The chunk has been given out.\n";
+    }
+    output::print(&text)
+}
+
+/// What is said of a column or a chunk, in words and in JSON.
+#[derive(Clone, Default)]
+struct Verdict {
+    /// `None` if it is safe.
+    cause: Option<&'static str>,
+    words: Vec<String>,
+    facts: Vec<(&'static str, Value)>,
+}
+
+impl Verdict {
+    fn safe(spot: &Spot) -> Self {
+        let (ground, biome) = (short_name(spot.ground()), short_name(spot.biome()));
+        let words = format!("the landing is at {}, on {ground} in {biome}", spot.pos());
+        Self::default().with(words, "landing", json!(Record::from(spot)))
+    }
+
+    fn refused(cause: &'static str, words: impl ToString) -> Self {
+        Self { cause: Some(cause), words: vec![words.to_string()], facts: Vec::new() }
+    }
+
+    fn by_rule(cause: Cause) -> Self {
+        Self::refused(cause.name(), cause)
+    }
+
+    fn ungenerated() -> Self {
+        Self::refused("ungenerated", "not generated, or not fully")
+    }
+
+    fn of_column(finding: &ColumnFinding) -> Self {
+        let refusal = match finding {
+            ColumnFinding::Safe(spot) => return Self::safe(spot),
+            ColumnFinding::Ungenerated => return Self::ungenerated(),
+            ColumnFinding::Refused(refusal) => refusal,
+        };
+        let mut verdict = Self::by_rule(refusal.cause);
+        if let Some((pos @ BlockPos { x, y, z }, name)) = &refusal.block {
+            let block = json!({ "x": x, "y": y, "z": z, "name": name.as_str() });
+            verdict =
+                verdict.with(format!("the block at {pos} is {}", short_name(name)), "block", block);
+        }
+        if let Some(y) = refusal.feet {
+            verdict = verdict.with(format!("the feet would be at height {y}"), "feet_y", y.into());
+        }
+        verdict.with_name("the biome is", "biome", refusal.biome.as_ref())
+    }
+
+    fn of_chunk(finding: &Finding) -> Self {
+        match finding {
+            Finding::Safe(spot) => Self::safe(spot),
+            Finding::Ungenerated => Self::ungenerated(),
+            Finding::Refused(refusal) => Self::by_rule(refusal.cause)
+                .with_name(
+                    "the rule does not know",
+                    "unknown_block",
+                    refusal.unknown_block.as_ref(),
+                )
+                .with_name("the biome is", "biome", refusal.biome.as_ref()),
+        }
+    }
+
+    fn barred(barrier: Barrier, job: &Job) -> Self {
+        match barrier {
+            Barrier::Border => {
+                let verdict = Self::refused("border", "beyond the world border");
+                job.border
+                    .into_iter()
+                    .fold(verdict, |verdict, border| verdict.with_rectangle("border", border))
+            }
+            Barrier::Exclusion(rectangle) => {
+                Self::refused("excluded", "excluded").with_rectangle("exclusion", rectangle)
+            }
+            _ => Self::refused("outside_area", "outside the area"),
+        }
+    }
+
+    fn with(mut self, words: String, key: &'static str, fact: Value) -> Self {
+        self.words.push(words);
+        self.facts.push((key, fact));
+        self
+    }
+
+    fn with_name(self, words: &str, key: &'static str, name: Option<&Name>) -> Self {
+        match name {
+            Some(name) => {
+                self.with(format!("{words} {}", short_name(name)), key, name.as_str().into())
+            }
+            None => self,
+        }
+    }
+
+    fn with_rectangle(self, key: &'static str, blocks: Rect) -> Self {
+        let (x1, z1, x2, z2) = (blocks.min_x(), blocks.min_z(), blocks.max_x(), blocks.max_z());
+        let words = format!("the {key} runs from ({x1}, {z1}) to ({x2}, {z2})");
+        self.with(words, key, json!({ "x1": x1, "z1": z1, "x2": x2, "z2": z2 }))
+    }
+
+    fn text(&self) -> String {
+        let (head, details) = match self.cause {
+            None => (format!("{GOOD}safe{GOOD:#}"), &self.words[..]),
+            Some(_) => (format!("{BAD}refused{BAD:#}: {}", self.words[0]), &self.words[1..]),
+        };
+        details.iter().fold(head, |text, detail| text + "\n  " + detail)
+    }
+
+    fn json(&self, x: i32, z: i32) -> Value {
+        let mut json = json!({ "x": x, "z": z, "safe": self.cause.is_none(), "cause": self.cause });
+        self.facts.iter().for_each(|(key, fact)| json[key] = fact.clone());
+        json
+    }
+}

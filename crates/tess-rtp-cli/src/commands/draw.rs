@@ -1,0 +1,110 @@
+//! Drawing spots, for `pick` and `datapack`.
+
+use std::num::NonZeroU64;
+
+use anyhow::{Result, anyhow};
+use rand_core::SeedableRng;
+use rand_pcg::Pcg64;
+use tess_rtp::engine::{Picker, Spot};
+
+use crate::args::Draw;
+use crate::exit::{Ending, usage};
+use crate::job::Job;
+use crate::output::counts::{Reason, reasons};
+use crate::output::game::GameId;
+use crate::output::terminal::{self, counted, grouped};
+use crate::output::warnings::Warnings;
+
+pub(super) struct Drawing {
+    picker: Picker,
+    warnings: Warnings,
+    /// `None` asks for all.
+    wanted: Option<NonZeroU64>,
+    drawn: u64,
+}
+
+impl Drawing {
+    pub(super) fn start(job: &Job, options: &Draw, wanted: Option<NonZeroU64>) -> Result<Self> {
+        let spread = options.spread.over(job.spread);
+        let area = job.area().order(spread.order.unwrap_or_default());
+        let mut rng = generator(options.seed)?;
+        let expected = wanted.and_then(|wanted| usize::try_from(wanted.get()).ok());
+        let picker = Picker::builder(job.site.clone(), area)
+            .expect(expected.unwrap_or(usize::MAX))
+            .min_distance(spread.min_distance.unwrap_or(0))
+            .state(job.open_state()?)
+            .start(&mut rng)?;
+        Ok(Self { picker, warnings: job.warnings(), wanted, drawn: 0 })
+    }
+
+    /// Up to `most` further spots. Nobody may see them before [`commit`](Self::commit).
+    pub(super) fn take(&mut self, most: u64) -> Vec<Spot> {
+        let left = self.wanted.map_or(u64::MAX, |wanted| wanted.get() - self.drawn);
+        let count = usize::try_from(left.min(most)).unwrap_or(usize::MAX);
+        let spots: Vec<Spot> = self.picker.by_ref().take(count).collect();
+        self.drawn += spots.len() as u64;
+        self.warnings.extend(self.picker.take_warnings());
+        spots
+    }
+
+    /// Records the spots taken so far in the state, if there is one.
+    pub(super) fn commit(&mut self) -> Result<()> {
+        Ok(self.picker.commit()?)
+    }
+
+    /// Prints the warnings and, if there were too few spots, what became of the other chunks.
+    pub(super) fn finish(self) -> Ending {
+        self.warnings.print();
+        if self.drawn >= self.wanted.map_or(1, NonZeroU64::get) {
+            return Ending::Done;
+        }
+        let found = match self.wanted.filter(|_| self.drawn > 0) {
+            Some(wanted) => {
+                format!("found only {} of {}", grouped(self.drawn), counted(wanted.get(), "spot"))
+            }
+            None => "found no spot".to_owned(),
+        };
+        let tally = self.picker.tally();
+        let passed_over = [
+            Reason::new("excluded", "excluded, or outside the area", tally.outside),
+            Reason::new("given", "given out before; `rtp reset` frees them", tally.given),
+            Reason::new("known_bad", "found unsafe before; `rtp scan` says why", tally.known_bad),
+            Reason::new("too_near", "nearer to another spot than --min-distance", tally.rejected),
+        ];
+        let reasons = reasons(&tally, passed_over);
+        if reasons.is_empty() {
+            let other = if self.drawn > 0 { "other " } else { "" };
+            terminal::warning(format_args!(
+                "{found}: the area has no {other}generated chunk inside the world border"
+            ));
+        } else {
+            terminal::warning(format_args!("{found}; the chunks that gave none:"));
+        }
+        let width = reasons.first().map_or(0, |reason| grouped(reason.chunks).len());
+        for reason in reasons {
+            terminal::detail(format_args!("{:>width$}  {}", grouped(reason.chunks), reason.words));
+        }
+        Ending::TooFew
+    }
+}
+
+/// What `execute in` calls the dimension.
+pub(super) fn game_dimension(job: &Job, options: &Draw) -> Result<GameId> {
+    match (&options.game_dimension, job.dimension.id().forge_number()) {
+        (Some(id), _) => Ok(id.clone()),
+        (None, None) => GameId::parse(job.dimension.id().as_str()),
+        (None, Some(number)) => Err(usage(format_args!(
+            "DIM{number} has no id that a command could use; give one with --game-dimension"
+        ))),
+    }
+}
+
+fn generator(seed: Option<u64>) -> Result<Pcg64> {
+    if let Some(seed) = seed {
+        return Ok(Pcg64::seed_from_u64(seed));
+    }
+    let mut key = [0; 32];
+    getrandom::fill(&mut key)
+        .map_err(|cause| anyhow!("the system gives no random numbers: {cause}; pass --seed"))?;
+    Ok(Pcg64::from_seed(key))
+}

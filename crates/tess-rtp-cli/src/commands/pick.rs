@@ -1,0 +1,50 @@
+//! `rtp pick`.
+
+use anyhow::Result;
+
+use super::demo;
+use super::draw::{Drawing, game_dimension};
+use crate::args::{Pick, SpotFormat};
+use crate::exit::{Ending, stdout_failed};
+use crate::job::Job;
+use crate::output::spots::{Format, SpotWriter};
+
+/// A batch costs one sync of the state, and is the most that a kill or a closed pipe can waste.
+/// So batches start small and double.
+const BATCHES: std::ops::RangeInclusive<u64> = 1024..=65_536;
+
+pub(super) fn run(args: Pick) -> Result<Ending> {
+    let demo;
+    let world = match &args.world {
+        Some(world) => world,
+        None => {
+            demo = demo::temporary(args.common.threads)?;
+            demo.path()
+        }
+    };
+    let job = Job::new(world, args.common)?;
+    let format = match args.format {
+        SpotFormat::Table => Format::Table,
+        SpotFormat::Csv => Format::Csv,
+        SpotFormat::Json => Format::Json,
+        SpotFormat::Jsonl => Format::JsonLines,
+        SpotFormat::Commands => {
+            Format::Commands { dimension: game_dimension(&job, &args.draw)?, player: args.player }
+        }
+    };
+
+    let mut drawing = Drawing::start(&job, &args.draw, (!args.all).then_some(args.count))?;
+    let mut writer = SpotWriter::new(anstream::stdout().lock(), format);
+    let mut batch = *BATCHES.start();
+    loop {
+        let spots = drawing.take(batch);
+        drawing.commit()?;
+        writer.write(&spots).map_err(stdout_failed)?;
+        if (spots.len() as u64) < batch {
+            break;
+        }
+        batch = (2 * batch).min(*BATCHES.end());
+    }
+    writer.finish().map_err(stdout_failed)?;
+    Ok(drawing.finish())
+}

@@ -1,0 +1,123 @@
+//! `rtp scan`.
+
+use anyhow::Result;
+use serde_json::{Map, Value, json};
+use tess_rtp::engine::{self, Outcome, RegionReport, Summary};
+
+use crate::args::{ReportFormat, Scan};
+use crate::job::Job;
+use crate::output::counts::{Reason, reasons};
+use crate::output::terminal::{BOLD, counted, grouped, printable, short_name};
+use crate::output::{self, progress};
+
+/// The text shows this many of the commonest unknown blocks, and JSON all.
+const UNKNOWN_BLOCKS_SHOWN: usize = 10;
+
+pub(super) fn run(args: Scan) -> Result<()> {
+    let job = Job::new(&args.world, args.common)?;
+    let mut excluded = 0;
+    let summary = scan(&job, |region| {
+        let outside = region.chunks().filter(|&(_, outcome)| *outcome == Outcome::Outside);
+        excluded += outside.filter(|&(chunk, _)| job.reaches(chunk)).count() as u64;
+    })?;
+    let refused = reasons(summary.tally(), [Reason::new("excluded", "excluded", excluded)]);
+    let chunks = summary.tally().safe + refused.iter().map(|reason| reason.chunks).sum::<u64>();
+    let report = Report { job: &job, summary, refused, chunks };
+    match args.format {
+        ReportFormat::Text => output::print(&report.text()),
+        ReportFormat::Json => output::print_json(&report.json()),
+    }
+}
+
+/// Scans the job's area, with a progress bar and the warnings.
+pub(super) fn scan(job: &Job, mut visit: impl FnMut(&RegionReport)) -> Result<Summary> {
+    let mut state = job.open_state()?;
+    let mut warnings = job.warnings();
+    let bar = progress::bar(0, "region files");
+    let summary = engine::scan(&job.site, &job.area(), state.as_mut(), |region| {
+        let (done, all) = region.progress();
+        bar.set_length(all as u64);
+        bar.set_position(done as u64);
+        warnings.extend(region.warnings().iter().cloned());
+        visit(region);
+    });
+    drop(bar);
+    warnings.print();
+    Ok(summary?)
+}
+
+struct Report<'a> {
+    job: &'a Job,
+    summary: Summary,
+    refused: Vec<Reason>,
+    /// In the area: the safe and the refused.
+    chunks: u64,
+}
+
+impl Report<'_> {
+    fn text(&self) -> String {
+        let (dimension, tally) = (self.job.dimension.id(), self.summary.tally());
+        if self.chunks == 0 {
+            return format!(
+                "{dimension}: the area has no generated chunk inside the world border\n"
+            );
+        }
+        let share = |label: &str, chunks: u64| {
+            let percent = 100.0 * chunks as f64 / self.chunks as f64;
+            [label.to_owned(), grouped(chunks), format!("{percent:.1}%")]
+        };
+        let mut verdicts = vec![share("safe", tally.safe)];
+        if tally.given > 0 {
+            verdicts.push(share("  of which given out", tally.given));
+        }
+        verdicts.extend(self.refused.iter().map(|reason| share(&reason.words, reason.chunks)));
+        let biomes = self.summary.biomes().into_iter().map(|(biome, count)| {
+            [short_name(&biome).into(), grouped(count.safe + count.refused), grouped(count.safe)]
+        });
+        let unknown = self.summary.unknown_blocks().into_iter().take(UNKNOWN_BLOCKS_SHOWN);
+        let unknown = unknown
+            .map(|(block, chunks)| [printable(&block).into(), grouped(chunks), String::new()]);
+
+        let tables = [
+            (["Verdict", "chunks", "share"], verdicts),
+            (["Biome", "chunks", "safe"], biomes.collect()),
+            (["Unknown block", "chunks", ""], unknown.collect()),
+        ];
+        let labels =
+            tables.iter().flat_map(|(_, rows)| rows).map(|[label, ..]| label.chars().count());
+        let label_width = labels.fold(13, usize::max).min(60);
+        let width = grouped(self.chunks).len().max(6);
+        let line = |[label, first, second]: [&str; 3]| {
+            format!("{label:label_width$}  {first:>width$}  {second:>width$}").trim_end().to_owned()
+        };
+        let mut text = format!("{dimension}: {} in the area\n", counted(self.chunks, "chunk"));
+        for (heading, rows) in tables.iter().filter(|(_, rows)| !rows.is_empty()) {
+            text += &format!("\n{BOLD}{}{BOLD:#}\n", line(*heading));
+            text.extend(rows.iter().map(|row| line(row.each_ref().map(String::as_str)) + "\n"));
+        }
+        if !tables[2].1.is_empty() {
+            text += "\nTo use land with unknown blocks, sort them under [blocks] in a config file (rtp init).\n";
+        }
+        text
+    }
+
+    fn json(&self) -> Value {
+        let tally = self.summary.tally();
+        let refused = self.refused.iter().map(|reason| (reason.name.into(), reason.chunks.into()));
+        let biomes = self.summary.biomes().into_iter().map(|(biome, count)| {
+            (biome.to_string(), json!({ "chunks": count.safe + count.refused, "safe": count.safe }))
+        });
+        let unknown = self.summary.unknown_blocks().into_iter();
+        let unknown = unknown.map(|(block, chunks)| (block.to_string(), chunks.into()));
+        json!({
+            "dimension": self.job.dimension.id().as_str(),
+            "chunks": self.chunks,
+            "chunks_read": self.summary.chunks_read(),
+            "safe": tally.safe,
+            "given_out": tally.given,
+            "refused": Map::from_iter(refused),
+            "biomes": Map::from_iter(biomes),
+            "unknown_blocks": Map::from_iter(unknown),
+        })
+    }
+}

@@ -1,0 +1,109 @@
+//! Which game version wants which pack format and folder names.
+
+use anyhow::{Result, bail};
+use serde_json::{Value, json};
+
+/// A release of the game that a pack can be written for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Release {
+    pub(crate) name: &'static str,
+    data_version: i32,
+    format: u32,
+}
+
+const fn release(name: &'static str, data_version: i32, format: u32) -> Release {
+    Release { name, data_version, format }
+}
+
+/// Oldest first. The pack needs `return fail` and `return run`, which came with 1.20.3.
+const RELEASES: &[Release] = &[
+    release("1.20.3", 3698, 26),
+    release("1.20.4", 3700, 26),
+    release("1.20.5", 3837, 41),
+    release("1.20.6", 3839, 41),
+    release("1.21", 3953, 48),
+    release("1.21.1", 3955, 48),
+    release("1.21.2", 4080, 57),
+    release("1.21.3", 4082, 57),
+    release("1.21.4", 4189, 61),
+    release("1.21.5", 4325, 71),
+    release("1.21.6", 4435, 80),
+    release("1.21.7", 4438, 81),
+    release("1.21.8", 4440, 81),
+    release("1.21.9", 4554, 88),
+    release("1.21.10", 4556, 88),
+    release("1.21.11", 4671, 94),
+    release("26.1", 4786, 101),
+    release("26.1.1", 4788, 101),
+    release("26.1.2", 4790, 101),
+    release("26.2", 4903, 107),
+    release("26.3", 5023, 121),
+];
+
+impl Release {
+    pub(crate) fn named(name: &str) -> Result<Self> {
+        let name = name.trim().trim_end_matches(".0");
+        match RELEASES.iter().find(|release| release.name == name) {
+            Some(&release) => Ok(release),
+            None => {
+                let (oldest, newest) = (RELEASES[0].name, RELEASES[RELEASES.len() - 1].name);
+                bail!("expected a release from {oldest} to {newest}, such as 1.21.4")
+            }
+        }
+    }
+
+    /// The last release that is not newer than a world of this `DataVersion`.
+    pub(crate) fn at_or_before(data_version: i32) -> Option<Self> {
+        RELEASES.iter().rfind(|release| release.data_version <= data_version).copied()
+    }
+
+    pub(crate) fn data_version(self) -> i32 {
+        self.data_version
+    }
+
+    /// `function` or `functions`, `block` or `blocks`: the names lost their s in 1.21.
+    pub(super) fn folder(self, singular: &str) -> String {
+        format!("{singular}{}", if self.format < 48 { "s" } else { "" })
+    }
+
+    pub(super) fn metadata(self, description: &str) -> Value {
+        let format = self.format;
+        // A bare number stands for every minor version of that format.
+        let pack = if format < 82 {
+            json!({ "description": description, "pack_format": format })
+        } else {
+            json!({ "description": description, "min_format": format, "max_format": format })
+        };
+        json!({ "pack": pack })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_world_gets_the_last_release_that_is_not_newer() {
+        assert!(RELEASES.is_sorted_by_key(|release| release.data_version));
+        let name = |data_version| Release::at_or_before(data_version).map(|release| release.name);
+        assert_eq!(name(3697), None);
+        assert_eq!(name(3698), Some("1.20.3"));
+        assert_eq!(name(3952), Some("1.20.6"));
+        assert_eq!(name(9000), Some("26.3"));
+    }
+
+    #[test]
+    fn folders_and_metadata_change_with_the_release() {
+        let release = |name| Release::named(name).unwrap();
+        assert_eq!(release("1.20.6").folder("function"), "functions");
+        assert_eq!(release("1.21.0").folder("function"), "function");
+        assert_eq!(
+            release("1.21.8").metadata(""),
+            json!({ "pack": { "description": "", "pack_format": 81 } })
+        );
+        assert_eq!(
+            release("1.21.9").metadata(""),
+            json!({ "pack": { "description": "", "min_format": 88, "max_format": 88 } })
+        );
+    }
+}

@@ -1,0 +1,182 @@
+//! Puts the flags, the config file and the world together for the engine.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail, ensure};
+use tess_rtp::anvil::{Dimension, World};
+use tess_rtp::curve::{ChunkPos, Overlap, Rect, Shape};
+use tess_rtp::engine::{AnvilSource, Area, Site, State, StateError, StateOptions};
+use tess_rtp::landing::Rule;
+
+use crate::args::Common;
+use crate::config::Config;
+use crate::exit::usage;
+use crate::input::exclusions;
+use crate::output::file::resolve;
+use crate::output::terminal;
+use crate::output::warnings::Warnings;
+use crate::settings::{Landing, Spread};
+use crate::threads;
+
+/// The settings of a run, all read and checked. Making one writes nothing.
+#[derive(Debug)]
+pub(crate) struct Job {
+    pub(crate) config: Config,
+    pub(crate) world: World,
+    pub(crate) dimension: Dimension,
+    pub(crate) rule: Rule,
+    pub(crate) shape: Option<Shape>,
+    pub(crate) border: Option<Rect>,
+    /// From the config file.
+    pub(crate) spread: Spread,
+    pub(crate) site: Site,
+    state: Option<PathBuf>,
+    adopt_state: bool,
+    verbose: bool,
+}
+
+impl Job {
+    pub(crate) fn new(world: &Path, flags: Common) -> Result<Self> {
+        let config = flags.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
+        let area = config.area(flags.area.as_deref()).map_err(usage)?;
+        let shapes_the_area = flags.place.center.is_some() || flags.place.shape.is_some();
+        let place = flags.place.over(area.place).over(config.top.place.clone());
+        let shape = place.to_shape().map_err(usage)?;
+        if shapes_the_area && shape.is_none() {
+            terminal::warning("--center and --shape do nothing without --radius or --min-radius");
+        }
+        let exclusions = read_exclusions(&place.exclude)?;
+
+        let world = World::open(world)?;
+        let dimension = world.dimension(place.dimension.as_ref())?;
+        let folder = dimension.region_dir().display();
+        ensure!(!dimension.regions()?.is_empty(), "{folder}: there are no region files yet");
+        let border = read_border(&dimension, flags.ignore_unreadable_border)?;
+
+        let base = match roof(&dimension, &config)? {
+            Some(height) => config.blocks.clone().roof(height),
+            None => config.blocks.clone(),
+        };
+        let layers = [&config.top.landing, &area.landing, &flags.landing];
+        let rule = Landing::build(base, &layers).map_err(usage)?;
+
+        let site = Site::new(AnvilSource::new(&dimension), rule.clone())
+            .border(border)
+            .exclusions(exclusions)
+            .threads(threads::count(flags.threads.or(config.threads)));
+        let job = Self {
+            spread: area.spread.over(config.top.spread),
+            state: flags.state.or_else(|| config.state.clone()),
+            adopt_state: flags.adopt_state,
+            verbose: flags.verbose,
+            config,
+            world,
+            dimension,
+            rule,
+            shape,
+            border,
+            site,
+        };
+        if let Some(state) = &job.state {
+            job.refuse_inside_world(state)?;
+        }
+        Ok(job)
+    }
+
+    pub(crate) fn area(&self) -> Area {
+        self.shape.map_or_else(Area::everywhere, Area::within)
+    }
+
+    /// Whether any of the chunk is inside both the area and the border.
+    pub(crate) fn reaches(&self, chunk: ChunkPos) -> bool {
+        let columns = Rect::columns_of(chunk);
+        let inside = self.border.map_or(Some(columns), |border| border.intersection(columns));
+        inside.is_some_and(|inside| {
+            self.shape.is_none_or(|shape| shape.overlap(inside) != Overlap::Outside)
+        })
+    }
+
+    pub(crate) fn warnings(&self) -> Warnings {
+        Warnings::new(&self.dimension, self.verbose)
+    }
+
+    /// Takes the state's lock, which may mean waiting for another run.
+    pub(crate) fn open_state(&self) -> Result<Option<State>> {
+        let Some(folder) = &self.state else { return Ok(None) };
+        let options = StateOptions::default().adopt(self.adopt_state);
+        let mut state = State::open(folder, &self.dimension, options.wait(false));
+        if let Err(busy @ StateError::Busy { .. }) = &state {
+            terminal::note(format_args!("{busy}; waiting for it"));
+            state = State::open(folder, &self.dimension, options);
+        }
+        state.map(Some).map_err(|error| match error {
+            StateError::OtherWorld { .. } => {
+                anyhow!("{error}, or pass --adopt-state if it is the same world")
+            }
+            StateError::DamagedRecord { .. } => anyhow!(
+                "{error} (rtp reset --state {} --dimension {})",
+                folder.display(),
+                self.dimension.id()
+            ),
+            _ => error.into(),
+        })
+    }
+
+    pub(crate) fn refuse_inside_world(&self, path: &Path) -> Result<()> {
+        let resolved = resolve(path);
+        // Either may be a link that leads out of the world's folder.
+        let regions = self.dimension.region_dir();
+        let folders = self.world.folders().into_iter().chain([regions]);
+        match folders.flat_map(fs::canonicalize).find(|folder| resolved.starts_with(folder)) {
+            Some(folder) => Err(usage(format_args!(
+                "{} is inside the world {}, where rtp never writes; choose a path outside it",
+                path.display(),
+                folder.display()
+            ))),
+            None => Ok(()),
+        }
+    }
+}
+
+fn read_exclusions(files: &[PathBuf]) -> Result<Vec<Rect>> {
+    let mut all = Vec::new();
+    for file in files {
+        let rectangles = exclusions::read(file)?;
+        if rectangles.is_empty() {
+            terminal::warning(format_args!("{} holds no rectangles", file.display()));
+        }
+        all.extend(rectangles);
+    }
+    Ok(all)
+}
+
+fn read_border(dimension: &Dimension, may_ignore: bool) -> Result<Option<Rect>> {
+    let border = match dimension.border() {
+        Ok(border) => border,
+        Err(error) if may_ignore => {
+            terminal::warning(format_args!("{error}; going on without the world border"));
+            return Ok(None);
+        }
+        Err(error) => bail!(
+            "cannot read the world border: {error}; \
+             to go on without it, pass --ignore-unreadable-border"
+        ),
+    };
+    ensure!(!border.is_empty(), "the world border of {} encloses no whole block", dimension.id());
+    let (min, max) = (border.min(), border.max());
+    Ok(Some(Rect::new((min.x, min.z), (max.x, max.z))))
+}
+
+fn roof(dimension: &Dimension, config: &Config) -> Result<Option<i32>> {
+    if let Some(&roof) = config.roofs.get(dimension.id()) {
+        return Ok(roof);
+    }
+    let has_roof = dimension.has_ceiling().map_err(|error| {
+        anyhow!(
+            "cannot tell whether {} has a roof: {error}; say so under [roofs] in a config file",
+            dimension.id()
+        )
+    })?;
+    Ok(has_roof.then_some(Rule::NETHER_ROOF))
+}

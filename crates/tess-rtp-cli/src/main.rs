@@ -1,0 +1,22 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod args;
+mod commands;
+mod config;
+mod datapack;
+mod exit;
+mod input;
+mod job;
+mod map;
+mod output;
+mod settings;
+mod threads;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    exit::code(commands::run(args::Command::parse()))
+}

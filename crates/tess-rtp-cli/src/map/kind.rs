@@ -1,0 +1,87 @@
+//! What a chunk is shown as, and in which colour.
+
+use tess_rtp::landing::Cause;
+
+use super::canvas::Ink;
+
+/// Related causes share a kind, because no more colours than these can be told apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    Safe,
+    Given,
+    DeniedBiome,
+    Water,
+    Harmful,
+    NoFooting,
+    UnknownBlock,
+    OverLimit,
+    Unreadable,
+    Unfinished,
+    Excluded,
+    Outside,
+}
+
+impl Kind {
+    pub(super) const ALL: [Self; 12] = [
+        Self::Safe,
+        Self::Given,
+        Self::DeniedBiome,
+        Self::Water,
+        Self::Harmful,
+        Self::NoFooting,
+        Self::UnknownBlock,
+        Self::OverLimit,
+        Self::Unreadable,
+        Self::Unfinished,
+        Self::Excluded,
+        Self::Outside,
+    ];
+
+    pub(crate) fn of(cause: Cause) -> Self {
+        match cause {
+            Cause::Unfinished => Self::Unfinished,
+            Cause::Inhabited | Cause::Height => Self::OverLimit,
+            Cause::DeniedBiome => Self::DeniedBiome,
+            Cause::Water => Self::Water,
+            Cause::Lava | Cause::Hazard => Self::Harmful,
+            Cause::UnknownBlock => Self::UnknownBlock,
+            _ => Self::NoFooting,
+        }
+    }
+
+    pub(super) fn label(self) -> &'static str {
+        match self {
+            Self::Safe => "Safe to land",
+            Self::Given => "Spot given out",
+            Self::DeniedBiome => "Denied biome",
+            Self::Water => "Water",
+            Self::Harmful => "Lava or other harm",
+            Self::NoFooting => "No footing or room",
+            Self::UnknownBlock => "Unknown block",
+            Self::OverLimit => "Inhabited, or Y limit",
+            Self::Unreadable => "Damaged chunk",
+            Self::Unfinished => "Not fully generated",
+            Self::Excluded => "Excluded",
+            Self::Outside => "Outside area or border",
+        }
+    }
+
+    /// Land that was not judged is hatched, which needs no colour of its own.
+    pub(super) fn ink_at(self, x: i32, y: i32) -> Ink {
+        match self {
+            Self::Safe => Ink::Green,
+            Self::Given => Ink::Black,
+            Self::DeniedBiome => Ink::Blue,
+            Self::Water => Ink::Sky,
+            Self::Harmful => Ink::Vermilion,
+            Self::NoFooting => Ink::Orange,
+            Self::UnknownBlock => Ink::Yellow,
+            Self::OverLimit => Ink::Pink,
+            Self::Unreadable => Ink::Wine,
+            Self::Unfinished => Ink::Pale,
+            Self::Excluded if (x + y) & 3 == 0 || (x - y) & 3 == 0 => Ink::Wine,
+            Self::Outside if (x + y) & 3 == 0 => Ink::Grey,
+            Self::Excluded | Self::Outside => Ink::White,
+        }
+    }
+}

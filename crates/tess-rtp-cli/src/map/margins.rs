@@ -1,0 +1,101 @@
+//! Everything around the land: title, coordinates, legend, compass and scale.
+
+use embedded_graphics::prelude::*;
+use embedded_graphics::primitives::{PrimitiveStyle, Triangle};
+use embedded_graphics::text::Alignment;
+
+use super::canvas::{CHAR, Canvas, Ink};
+use super::kind::Kind;
+use super::outline::Role;
+use super::view::View;
+use crate::output::terminal::{counted, grouped, printable};
+
+/// Where the land's top left corner is. The left margin holds `z=-29999984`.
+pub(super) const INSET: Point = Point::new(12 * CHAR + 10, 64);
+const LEGEND_WIDTH: i32 = 36 * CHAR;
+const LEGEND_HEIGHT: i32 = 490;
+const GAP: i32 = 28;
+const LINE: i32 = 24;
+const SWATCH: i32 = 16;
+
+pub(super) struct Legend<'a> {
+    pub(super) title: &'a str,
+    /// Chunks of each of [`Kind::ALL`].
+    pub(super) counts: [u64; Kind::ALL.len()],
+    pub(super) outlines: Vec<Role>,
+}
+
+pub(super) fn blank_page(view: &View) -> Canvas {
+    let width = INSET.x + view.width() + GAP + LEGEND_WIDTH + GAP;
+    Canvas::new(width, INSET.y + view.height().max(LEGEND_HEIGHT) + GAP)
+}
+
+/// Labelled ticks, and grid lines for the land to be drawn over.
+pub(super) fn draw_grid(canvas: &mut Canvas, view: &View) {
+    let step = view.round_length(11 * CHAR + 3);
+    for (axis, length) in [view.width(), view.height()].into_iter().enumerate() {
+        let first = (view.origin()[axis] / step as f64).ceil() as i64;
+        let ticks = (first..).map(|n| (n * step, view.pixel(axis, (n * step) as f64) as i32));
+        for (block, pixel) in ticks.take_while(|&(_, pixel)| pixel < length) {
+            if axis == 0 {
+                let at = INSET + Point::new(pixel, 0);
+                canvas.fill(at, 1, view.height(), Ink::Pale);
+                canvas.fill(at - Point::new(0, 6), 1, 6, Ink::Black);
+                canvas.text(&format!("x={block}"), at - Point::new(0, 16), Alignment::Center);
+            } else {
+                let at = INSET + Point::new(0, pixel);
+                canvas.fill(at, view.width(), 1, Ink::Pale);
+                canvas.fill(at - Point::new(6, 0), 6, 1, Ink::Black);
+                canvas.text(&format!("z={block}"), at - Point::new(10, 0), Alignment::Right);
+            }
+        }
+    }
+    canvas.frame(INSET, view.width(), view.height(), Ink::Grey);
+}
+
+impl Legend<'_> {
+    pub(super) fn draw(&self, canvas: &mut Canvas, view: &View) {
+        canvas.heading(&printable(self.title), Point::new(INSET.x, 20));
+        let mut at = INSET + Point::new(view.width() + GAP, SWATCH / 2);
+        canvas.heading("Chunks of 16×16 blocks", at);
+
+        let label = Point::new(SWATCH + 10, 0);
+        let swatch = Point::new(0, -SWATCH / 2);
+        for (kind, count) in Kind::ALL.into_iter().zip(self.counts) {
+            if count > 0 || kind == Kind::Safe {
+                at.y += LINE;
+                super::draw_cell(canvas, at + swatch, SWATCH, kind);
+                canvas.frame(at + swatch, SWATCH, SWATCH, Ink::Grey);
+                canvas.text(kind.label(), at + label, Alignment::Left);
+                canvas.text(&grouped(count), at + Point::new(LEGEND_WIDTH, 0), Alignment::Right);
+            }
+        }
+        at.y += LINE;
+        canvas.frame(at + swatch, SWATCH, SWATCH, Ink::Grey);
+        canvas.text("Not generated", at + label, Alignment::Left);
+        for role in &self.outlines {
+            at.y += LINE;
+            canvas.paint(at - Point::new(0, 1), SWATCH, 2, |x, _| role.ink_at(x - at.x));
+            canvas.text(role.label(), at + label, Alignment::Left);
+        }
+        draw_compass_and_scale(canvas, view, at + Point::new(0, 2 * LINE));
+    }
+}
+
+fn draw_compass_and_scale(canvas: &mut Canvas, view: &View, at: Point) {
+    canvas.heading("N", at + Point::new(4, 0));
+    let tip = at + Point::new(8, 10);
+    let arrow = Triangle::new(tip, tip + Point::new(-7, 22), tip + Point::new(7, 22));
+    let Ok(()) = arrow.into_styled(PrimitiveStyle::with_fill(Ink::Black)).draw(canvas);
+
+    let blocks = view.round_length(80);
+    let pixels = (blocks as f64 / view.blocks_per_pixel()).round() as i32;
+    let bar = at + Point::new(48, 26);
+    canvas.fill(bar, pixels / 2, 6, Ink::Black);
+    canvas.frame(bar, pixels, 6, Ink::Black);
+    canvas.text(&counted(blocks as u64, "block"), bar - Point::new(0, 14), Alignment::Left);
+    if view.cell_chunks > 1 {
+        let note = format!("One pixel is {0}×{0} chunks.", view.cell_chunks);
+        canvas.text(&note, at + Point::new(0, 56), Alignment::Left);
+    }
+}

@@ -1,0 +1,111 @@
+//! Output files that appear whole or not at all.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{self, Component, Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::NamedTempFile;
+
+/// A path that is known to take a file, checked before the work that fills it.
+#[derive(Debug)]
+pub(crate) struct Destination {
+    path: PathBuf,
+    /// Where a link at `path` leads, so that the link stays a link.
+    target: PathBuf,
+}
+
+/// Contents that are on disk but not yet under their name. Dropping it removes them.
+#[derive(Debug)]
+pub(crate) struct Staged {
+    destination: Destination,
+    file: NamedTempFile,
+}
+
+impl Destination {
+    pub(crate) fn new(path: &Path) -> Result<Self> {
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let destination = Self { path: path.to_owned(), target };
+        // The trial file goes at once, so that an interrupted scan leaves nothing behind.
+        destination.temporary().with_context(|| destination.failure())?;
+        Ok(destination)
+    }
+
+    pub(crate) fn stage(self, contents: &[u8]) -> Result<Staged> {
+        let write = || -> Result<_> {
+            let file = self.temporary()?;
+            file.as_file().write_all(contents)?;
+            file.as_file().sync_all()?;
+            Ok(file)
+        };
+        let file = write().with_context(|| self.failure())?;
+        Ok(Staged { destination: self, file })
+    }
+
+    fn temporary(&self) -> Result<NamedTempFile> {
+        let existing = fs::metadata(&self.target).ok();
+        let names_folder = self.path.to_string_lossy().ends_with(path::is_separator);
+        ensure!(
+            !names_folder && existing.as_ref().is_none_or(fs::Metadata::is_file),
+            "it is a folder or a device, not a file"
+        );
+        let folder = parent(&self.target);
+        ensure!(folder.is_dir(), "there is no folder {}", folder.display());
+        // Created like any other file, not private to us: the server may run as another user.
+        let create = |path: &Path| File::create_new(path);
+        let file = tempfile::Builder::new().prefix(".rtp-").make_in(folder, create)?;
+        if let Some(existing) = existing {
+            file.as_file().set_permissions(existing.permissions())?;
+        }
+        Ok(file)
+    }
+
+    fn failure(&self) -> String {
+        format!("cannot write {}", self.path.display())
+    }
+}
+
+impl Staged {
+    pub(crate) fn publish(self) -> Result<()> {
+        let Self { destination, file } = self;
+        let renamed = file.persist(&destination.target).map_err(|failed| failed.error);
+        renamed.map(drop).with_context(|| destination.failure())
+    }
+}
+
+/// The folder that holds `path`.
+pub(crate) fn parent(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Where `path` is or would be, with links and `..` followed.
+pub(crate) fn resolve(path: &Path) -> PathBuf {
+    let absolute = path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    absolute.components().fold(PathBuf::new(), |mut resolved, part| {
+        if part == Component::ParentDir {
+            resolved.pop();
+        } else {
+            resolved.push(part);
+        }
+        fs::canonicalize(&resolved).unwrap_or(resolved)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_old_file_stays_until_the_new_one_is_published() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("map.png");
+        fs::write(&path, "old").unwrap();
+        let stage = || Destination::new(&path).unwrap().stage(b"new").unwrap();
+
+        drop(stage());
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        stage().publish().unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"new");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+}

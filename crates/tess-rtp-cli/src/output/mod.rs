@@ -1,0 +1,25 @@
+//! What the commands print and write.
+
+pub(crate) mod counts;
+pub(crate) mod file;
+pub(crate) mod game;
+pub(crate) mod progress;
+pub(crate) mod spots;
+pub(crate) mod terminal;
+pub(crate) mod warnings;
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use crate::exit::stdout_failed;
+
+/// Writes to standard output, without the colours unless it is a terminal.
+pub(crate) fn print(text: &str) -> Result<()> {
+    let mut out = anstream::stdout().lock();
+    out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(stdout_failed)
+}
+
+pub(crate) fn print_json(value: &serde_json::Value) -> Result<()> {
+    print(&format!("{value:#}\n"))
+}

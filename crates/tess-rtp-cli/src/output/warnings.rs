@@ -1,0 +1,66 @@
+//! Warnings about chunks: the first few in full, and the rest summed up.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use tess_rtp::anvil::Dimension;
+use tess_rtp::curve::RegionPos;
+use tess_rtp::engine::{Warning, WarningKind};
+
+use super::terminal::{self, counted, grouped};
+
+const IN_FULL: usize = 5;
+
+/// They are kept in order of position, so that the number of threads does not show.
+#[derive(Debug)]
+pub(crate) struct Warnings {
+    dimension: Dimension,
+    most: usize,
+    newer_version: Option<Warning>,
+    first: BTreeSet<Warning>,
+    rest: BTreeMap<RegionPos, u64>,
+}
+
+impl Warnings {
+    pub(crate) fn new(dimension: &Dimension, verbose: bool) -> Self {
+        Self {
+            dimension: dimension.clone(),
+            most: if verbose { usize::MAX } else { IN_FULL },
+            newer_version: None,
+            first: BTreeSet::new(),
+            rest: BTreeMap::new(),
+        }
+    }
+
+    pub(crate) fn extend(&mut self, warnings: impl IntoIterator<Item = Warning>) {
+        for warning in warnings {
+            if warning.kind() == WarningKind::NewerVersion {
+                self.newer_version = Some(warning);
+            } else if self.first.insert(warning)
+                && self.first.len() > self.most
+                && let Some(last) = self.first.pop_last()
+            {
+                *self.rest.entry(last.region()).or_default() += 1;
+            }
+        }
+    }
+
+    pub(crate) fn print(self) {
+        self.newer_version.iter().chain(&self.first).for_each(terminal::warning);
+        let Some((&worst, &most)) = self.rest.iter().min_by_key(|&(_, &count)| Reverse(count))
+        else {
+            return;
+        };
+        let worst = self.dimension.region_path(worst);
+        let place = match self.rest.len() as u64 {
+            1 => format!("in {}", worst.display()),
+            files => {
+                format!("in {} ({} in {})", counted(files, "file"), grouped(most), worst.display())
+            }
+        };
+        let total = grouped(self.rest.values().sum());
+        terminal::warning(format_args!(
+            "{total} more could not be read, {place}; --verbose lists them"
+        ));
+    }
+}
