@@ -2,6 +2,8 @@
 
 use core::{hint::select_unpredictable, ops::Range};
 
+use crate::kernel::masks;
+
 /// The keys in a bin.
 pub(crate) const BIN_KEYS: u32 = 1024;
 
@@ -12,7 +14,7 @@ const WORDS: usize = BIN_KEYS as usize / 64;
 pub(crate) struct Bits([u64; WORDS]);
 
 impl Bits {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn contains(&self, key: u32) -> bool {
         self.0.get(key as usize / 64).is_some_and(|word| word >> (key % 64) & 1 == 1)
     }
@@ -43,13 +45,13 @@ impl Bits {
         (0..WORDS).map(|at| starts(at).count_ones() as usize).sum()
     }
 
-    /// The covered runs, cut to the keys from `key` on.
+    /// The covered runs, cut to the keys from `key` on. Both are relative to the page, not the bin.
     pub(crate) fn runs_from(&self, key: u32) -> BitRuns<'_> {
-        BitRuns { bits: self, key }
+        BitRuns { bits: self, base: key - key % BIN_KEYS, key: key % BIN_KEYS }
     }
 
     /// The first key from `key` on that is in the given state, or the end of the bin.
-    #[inline]
+    #[inline(always)]
     fn find(&self, mut key: u32, covered: bool) -> u32 {
         while let Some(&word) = self.0.get(key as usize / 64) {
             let rest = (if covered { word } else { !word }) >> (key % 64);
@@ -65,17 +67,18 @@ impl Bits {
 #[derive(Clone, Debug)]
 pub(crate) struct BitRuns<'a> {
     bits: &'a Bits,
+    base: u32,
     key: u32,
 }
 
 impl Iterator for BitRuns<'_> {
     type Item = Range<u32>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Range<u32>> {
         let start = self.bits.find(self.key, true);
         self.key = self.bits.find(start, false);
-        (start < BIN_KEYS).then_some(start..self.key)
+        (start < BIN_KEYS).then_some(self.base + start..self.base + self.key)
     }
 }
 
@@ -98,36 +101,37 @@ impl Bitmap {
         Self { bits, good_through, runs: bits.run_count() as u16 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bits(&self) -> &Bits {
         &self.bits
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn run_count(&self) -> usize {
         self.runs.into()
     }
 
     /// Changes the state of `key` to `covered`, from the other one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn flip(&mut self, key: u32, covered: bool) {
         let neighbours = i16::from(self.bits.contains(key.wrapping_sub(1)))
             + i16::from(self.bits.contains(key + 1));
         let sign = if covered { 1 } else { -1 };
         self.runs = self.runs.wrapping_add_signed(sign * (1 - neighbours));
         self.bits.0[key as usize / 64] ^= 1 << (key % 64);
-        for (pair, good) in (0..).zip(&mut self.good_through) {
-            *good = good.wrapping_add_signed(-sign * i16::from(pair >= key / 128));
+        let later = masks!(u16, 0, key as usize / 128);
+        for (good, mask) in self.good_through.iter_mut().zip(later) {
+            *good = good.wrapping_sub(sign.cast_unsigned() & mask);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn good_before(&self, pair: usize) -> u32 {
         let through = self.good_through[pair.saturating_sub(1)];
         select_unpredictable(pair == 0, 0, through.into())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn rank(&self, key: u32) -> u32 {
         let at = key as usize / 64;
         let pair = u128::from(self.bits.0[at | 1]) << 64 | u128::from(self.bits.0[at & !1]);
@@ -135,9 +139,16 @@ impl Bitmap {
     }
 
     /// The good key of this rank, which exists.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn select(&self, rank: u32) -> u32 {
-        let pair = self.good_through.iter().filter(|&&good| u32::from(good) <= rank).count();
+        let step = |pair: usize, by| {
+            select_unpredictable(
+                u32::from(self.good_through[pair + by - 1]) <= rank,
+                pair + by,
+                pair,
+            )
+        };
+        let pair = step(step(step(0, 4), 2), 1);
         let rank = rank - self.good_before(pair);
         let in_first = self.bits.0[2 * pair].count_zeros();
         let second = rank >= in_first;
@@ -148,7 +159,7 @@ impl Bitmap {
 }
 
 /// The position of the set bit with `rank` set bits below it, by Vigna's broadword method.
-#[inline]
+#[inline(always)]
 fn select_in_word(word: u64, rank: u32) -> u32 {
     const ONES: u64 = 0x0101_0101_0101_0101;
     const HIGHS: u64 = ONES << 7;

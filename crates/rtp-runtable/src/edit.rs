@@ -7,6 +7,7 @@ use core::ops::Range;
 
 use crate::{
     iter::Runs,
+    kernel::{Kernel, Portable, with_kernel},
     node::page_keys,
     page::{PAGE_KEYS, Page},
     tree::Tree,
@@ -26,25 +27,39 @@ pub(crate) fn in_page(keys: Range<u64>) -> Range<u32> {
 
 impl Tree {
     /// Covers or uncovers `key`. Returns whether that changed it.
-    #[inline]
-    pub(crate) fn set_key(&mut self, key: u64, covered: bool) -> bool {
-        let offset = in_page(key..key + 1).start;
-        self.edit_and_settle(key, |page| page.set_key(offset, covered))
-            .unwrap_or_else(|| self.set_loose_key(key, covered))
+    #[inline(always)]
+    pub(crate) fn set_key(&mut self, kernel: impl Kernel, key: u64, covered: bool) -> bool {
+        let (offset, mut sparse) = (in_page(key..key + 1).start, false);
+        let delta = self.edit_page(
+            kernel,
+            key,
+            #[inline(always)]
+            |page| {
+                // Asked first, because reading counts that were just written would stall.
+                let nearly_sparse = page.may_have_at_most(SPARSE_PAGE + 1);
+                let delta = page.set_key(kernel, offset, covered);
+                sparse = nearly_sparse && page.has_at_most(SPARSE_PAGE);
+                delta
+            },
+        );
+        if sparse {
+            self.dissolve(page_keys(key));
+        }
+        delta.map_or_else(|| self.set_loose_key(key, covered), |delta| delta != 0)
     }
 
     #[inline(never)]
     fn set_loose_key(&mut self, key: u64, covered: bool) -> bool {
         // One look at the neighbours serves the usual case: a lone key far from any other.
         let page = page_keys(key);
-        let near = self.floor(page.end).filter(|(entry, _)| entry.end >= page.start);
+        let near = self.floor(Portable, page.end).filter(|(entry, _)| entry.end >= page.start);
         if near.is_none() {
             if covered {
                 self.insert_run(key..key + 1);
             }
             return covered;
         }
-        let changes = self.floor(key).is_some_and(|(run, _)| key < run.end) != covered;
+        let changes = self.floor(Portable, key).is_some_and(|(run, _)| key < run.end) != covered;
         if changes {
             self.set_loose(key..key + 1, covered);
             self.gather_if_crowded(key);
@@ -58,7 +73,7 @@ impl Tree {
             return;
         }
         if keys.end - keys.start == 1 {
-            self.set_key(keys.start, covered);
+            with_kernel!(|kernel| self.set_key(kernel, keys.start, covered));
             return;
         }
         // Pages that the range only cuts into are edited. The rest of it replaces whole entries.
@@ -66,7 +81,7 @@ impl Tree {
         let mut rest = keys.clone();
         let mut cut = |part: Range<u64>| {
             let edit = |page: &mut Page| page.set_range(in_page(part.clone()), covered);
-            self.edit_and_settle(part.start, edit).is_some()
+            self.edit_and_settle(part.start, edit)
         };
         if first.start < keys.start && cut(keys.start..keys.end.min(first.end)) {
             rest.start = first.end;
@@ -89,26 +104,29 @@ impl Tree {
                 self.set_range(entry.start..entry.end, true);
                 continue;
             };
-            if self.edit_and_settle(entry.start, |ours| ours.union_with(theirs)).is_none() {
+            if !self.edit_and_settle(entry.start, |ours| ours.union_with(theirs)) {
                 let mut page = Box::new(theirs.clone());
                 for run in Runs::new(self, entry.start..entry.end) {
                     page.set_range(in_page(run), true);
                 }
                 self.replace_with_page(entry.start..entry.end, page);
-                self.edit_and_settle(entry.start, |_| ());
+                self.edit_and_settle(entry.start, |_| 0);
             }
         }
     }
 
-    /// Edits the page that holds `key`, if there is one, and dissolves it if few runs are left.
-    /// Returns whether its count changed.
-    #[inline]
-    fn edit_and_settle(&mut self, key: u64, edit: impl FnOnce(&mut Page)) -> Option<bool> {
-        let (delta, page) = self.edit_page(key, edit)?;
-        if page.has_at_most(SPARSE_PAGE) {
+    /// Edits the page that holds `key`, and dissolves it if few runs are left. Returns whether there was one.
+    fn edit_and_settle(&mut self, key: u64, edit: impl FnOnce(&mut Page) -> i32) -> bool {
+        let mut sparse = false;
+        let delta = self.edit_page(Portable, key, |page| {
+            let delta = edit(page);
+            sparse = page.has_at_most(SPARSE_PAGE);
+            delta
+        });
+        if sparse {
             self.dissolve(page_keys(key));
         }
-        Some(delta != 0)
+        delta.is_some()
     }
 
     #[cold]
@@ -135,7 +153,8 @@ impl Tree {
 
     /// Covers or uncovers `keys`, which are not empty and hold all or none of any page.
     fn set_loose(&mut self, keys: Range<u64>, covered: bool) {
-        let run_at = |key| self.floor(key).map(|(entry, _)| entry).filter(|e| e.page.is_none());
+        let run_at =
+            |key| self.floor(Portable, key).map(|(entry, _)| entry).filter(|e| e.page.is_none());
         let left = keys.start.checked_sub(1).and_then(run_at).filter(|run| run.end >= keys.start);
         let start = left.map_or(keys.start, |run| run.start);
         let end = run_at(keys.end).map_or(keys.end, |run| run.end.max(keys.end));

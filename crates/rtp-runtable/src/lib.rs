@@ -1,6 +1,6 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 extern crate alloc;
 
@@ -9,9 +9,12 @@ mod bulk;
 mod edit;
 mod format;
 mod iter;
+mod kernel;
+mod lists;
 mod node;
 mod page;
 mod run_list;
+mod sums;
 mod table;
 #[cfg(test)]
 mod tests;

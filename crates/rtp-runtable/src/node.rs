@@ -1,11 +1,14 @@
 //! A node of the directory, and the edits that keep its counts and its balance.
 
 use alloc::{boxed::Box, vec::Vec};
-use core::{hint::select_unpredictable, mem, ops::Range};
+use core::{mem, ops::Range};
 
-use crate::page::{PAGE_KEYS, Page};
+use crate::{
+    kernel::{Kernel, LANES, Portable, masks},
+    page::{PAGE_KEYS, Page},
+};
 
-const FANOUT: usize = 32;
+const FANOUT: usize = LANES;
 
 /// Neighbours with this many slots between them merge. It leaves room, so that they do not split
 /// again at once.
@@ -40,21 +43,10 @@ pub(crate) struct Entry<'a> {
 }
 
 /// The keys of the page that holds `key`.
-#[inline]
+#[inline(always)]
 pub(crate) fn page_keys(key: u64) -> Range<u64> {
     let start = key - key % u64::from(PAGE_KEYS);
     start..start.saturating_add(PAGE_KEYS.into())
-}
-
-/// Adds a wrapping `delta` to the weight of `slot`.
-#[inline]
-fn add(covered: &mut [u64; FANOUT + 1], slot: usize, delta: u64) {
-    // A window on this masks the slots before `slot`, with no branch and in vector code.
-    static MASKS: [[u64; FANOUT]; 2] = [[0; FANOUT], [u64::MAX; FANOUT]];
-    let masks = &MASKS.as_flattened()[FANOUT - slot..][..FANOUT];
-    for (sum, mask) in covered[1..].iter_mut().zip(masks) {
-        *sum = sum.wrapping_add(delta & mask);
-    }
 }
 
 impl Node {
@@ -63,36 +55,48 @@ impl Node {
         Box::new(Self { len: 0, starts, covered, links: Vec::new() })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn total(&self) -> u64 {
         self.covered[FANOUT]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn weight(&self, slot: usize) -> u64 {
         self.covered[slot + 1] - self.covered[slot]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn link(&self, slot: usize) -> &Link {
         self.links.get(slot).unwrap_or(&Link::Run)
     }
 
-    /// The last slot that passes `test`, or else the first. Unused slots must fail.
-    #[inline]
-    pub(crate) fn search(&self, test: impl Fn(usize) -> bool) -> usize {
-        let step = |slot, by| select_unpredictable(test(slot + by), slot + by, slot);
-        let slot = if self.len > 8 { step(step(0, 16), 8) } else { 0 };
-        step(step(step(slot, 4), 2), 1)
+    /// The last slot that starts at or before `key`, or else the first.
+    #[inline(always)]
+    pub(crate) fn slot_of(&self, kernel: impl Kernel, key: u64) -> usize {
+        kernel.last_u64(&self.starts, &[0; FANOUT], self.len, key.min(u64::MAX - 1))
     }
 
-    #[inline]
-    pub(crate) fn slot_of(&self, key: u64) -> usize {
-        let key = key.min(u64::MAX - 1);
-        self.search(|slot| self.starts[slot] <= key)
+    /// [`slot_of`](Self::slot_of) for a key that is likely to be in a page.
+    #[inline(always)]
+    pub(crate) fn slot_of_page(&self, kernel: impl Kernel, key: u64) -> usize {
+        // On known land one page follows another, and counting them saves the search.
+        let guess = (key.wrapping_sub(self.starts[0]) / u64::from(PAGE_KEYS)) as usize % FANOUT;
+        if self.starts[guess] == page_keys(key).start && matches!(self.link(guess), Link::Page(_)) {
+            guess
+        } else {
+            self.slot_of(kernel, key)
+        }
     }
 
-    #[inline]
+    /// The last slot with at most `rank` good keys before it, or else the first. The keys before
+    /// this node all count as good.
+    #[inline(always)]
+    pub(crate) fn slot_of_rank(&self, kernel: impl Kernel, rank: u64) -> usize {
+        let [before @ .., _] = &self.covered;
+        kernel.last_u64(&self.starts, before, self.len, rank)
+    }
+
+    #[inline(always)]
     pub(crate) fn entry(&self, slot: usize) -> Entry<'_> {
         let start = self.starts[slot];
         match self.link(slot) {
@@ -101,13 +105,20 @@ impl Node {
         }
     }
 
+    /// Adds a wrapping `delta` to the weight of `slot`.
+    #[inline(always)]
+    pub(crate) fn add(&mut self, slot: usize, delta: u64) {
+        for (sum, mask) in self.covered[1..].iter_mut().zip(masks!(u64, 0, slot)) {
+            *sum = sum.wrapping_add(delta & mask);
+        }
+    }
+
     /// Takes over the start and weight of the child in `slot`, after a change to it.
     fn refresh(&mut self, slot: usize) {
         if let Link::Node(child) = self.link(slot) {
             let (start, total) = (child.starts[0], child.total());
             self.starts[slot] = start;
-            let delta = total.wrapping_sub(self.weight(slot));
-            add(&mut self.covered, slot, delta);
+            self.add(slot, total.wrapping_sub(self.weight(slot)));
         }
     }
 
@@ -116,9 +127,10 @@ impl Node {
         self.starts.copy_within(slot..self.len, slot + 1);
         self.starts[slot] = start;
         self.covered.copy_within(slot..=self.len, slot + 1);
-        add(&mut self.covered, slot, weight);
+        self.add(slot, weight);
         self.len += 1;
         if slot < self.links.len() || !matches!(link, Link::Run) {
+            self.links.reserve_exact(1 + slot.saturating_sub(self.links.len()));
             self.links.resize(self.links.len().max(slot), Link::Run);
             self.links.insert(slot, link);
         }
@@ -139,13 +151,12 @@ impl Node {
         self.starts[len..].fill(u64::MAX);
         self.covered.copy_within(slots.end + 1.., slots.start + 1);
         self.covered[len + 1..].fill(total);
-        add(&mut self.covered, slots.start, weight.wrapping_neg());
+        self.add(slots.start, weight.wrapping_neg());
         self.len = len;
         let linked = self.links.len();
         self.links.drain(slots.start.min(linked)..slots.end.min(linked));
-        if self.links.iter().all(|link| matches!(link, Link::Run)) {
-            self.links = Vec::new();
-        }
+        while self.links.pop_if(|link| matches!(link, Link::Run)).is_some() {}
+        self.links.shrink_to_fit();
     }
 
     /// Moves the slots from `first` on to the end of `other`.
@@ -165,7 +176,7 @@ impl Node {
         link: Link,
         is_last: bool,
     ) -> Option<Box<Self>> {
-        let slot = self.slot_of(start);
+        let slot = self.slot_of(Portable, start);
         let (slot, start, weight, link) = match self.links.get_mut(slot) {
             Some(Link::Node(child)) => {
                 let split = child.insert(start, weight, link, is_last && slot + 1 == self.len);
@@ -192,7 +203,8 @@ impl Node {
 
     /// Drops the entries that start in `keys`. Only the two children at its ends are entered.
     pub(crate) fn remove(&mut self, keys: &Range<u64>) {
-        let (first, last) = (self.slot_of(keys.start), self.slot_of(keys.end - 1));
+        let (first, last) =
+            (self.slot_of(Portable, keys.start), self.slot_of(Portable, keys.end - 1));
         if !matches!(self.link(0), Link::Node(_)) {
             let first = first + usize::from(self.starts[first] < keys.start);
             return self.close(first..last + usize::from(self.starts[last] < keys.end));
@@ -223,30 +235,6 @@ impl Node {
             self.close(slot + 1..slot + 2);
             self.refresh(slot);
         }
-    }
-
-    /// Edits the page that holds `key`, if there is one. Returns the covered keys that it gained.
-    #[inline]
-    pub(crate) fn edit_page(
-        &mut self,
-        key: u64,
-        edit: impl FnOnce(&mut Page),
-    ) -> Option<(i64, &Page)> {
-        let slot = self.slot_of(key);
-        let Self { starts, covered, links, .. } = self;
-        let (delta, page) = match links.get_mut(slot)? {
-            Link::Node(child) => child.edit_page(key, edit)?,
-            Link::Page(page) if starts[slot] == page_keys(key).start => {
-                let before = page.covered_count();
-                edit(page);
-                (i64::from(page.covered_count()) - i64::from(before), &**page)
-            }
-            _ => return None,
-        };
-        if delta != 0 {
-            add(covered, slot, delta as u64);
-        }
-        Some((delta, page))
     }
 
     pub(crate) fn heap_size(&self) -> usize {

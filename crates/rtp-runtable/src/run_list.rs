@@ -1,55 +1,60 @@
-//! A bin as a sorted list of its covered runs.
+//! A bin as a sorted list of its covered runs. Keys here are relative to the page.
 
 use core::{hint::select_unpredictable, ops::Range};
 
-/// A search looks at this many runs at once, past the end of its list if need be: a loop of fixed
-/// length becomes vector code with no branch to mispredict.
-pub(crate) const WINDOW: usize = 16;
+use crate::{
+    bitmap::BIN_KEYS,
+    kernel::{Kernel, LANES, Portable, masks},
+};
 
-/// A covered run: the count of the bin's good keys before it, and its end.
+/// A search reads this many runs from the start of a list, on into the next lists or the padding.
+pub(crate) const WINDOW: usize = LANES;
+
+/// The most runs in a list: one short of a window. More would be nearly as large as a bitmap.
+pub(crate) const MAX_LIST: usize = WINDOW - 1;
+
+/// A covered run, as two counts that together give its end. Its start follows from the run before.
 ///
-/// Its start follows from the run before, so a list of them answers rank and select in one search.
+/// The high half is its *level*: its bin's first key plus the bin's good keys before it. Levels rise
+/// through all the lists of a page, so a search needs no length. The low half is the bin's covered
+/// keys up to its end, which is what turns a level into a key.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Run(u32);
+pub(crate) struct Run(pub(crate) u32);
 
 impl Run {
-    #[inline]
-    pub(crate) fn new(good_before: u32, end: u32) -> Self {
-        Self(good_before << 16 | end)
+    /// Above every level and every end.
+    pub(crate) const PADDING: Self = Self(0x7fff_7fff);
+
+    #[inline(always)]
+    fn new(level: u32, end: u32) -> Self {
+        Self(level << 16 | (end - level))
     }
 
-    #[inline]
-    pub(crate) fn good_before(self) -> u32 {
+    #[inline(always)]
+    fn level(self) -> u32 {
         self.0 >> 16
     }
 
-    #[inline]
-    pub(crate) fn end(self) -> u32 {
+    #[inline(always)]
+    fn covered(self) -> u32 {
         self.0 & 0xffff
     }
 
-    /// The rank of `key`, if all keys from the end of this run up to it are good.
-    #[inline]
-    fn rank_after(self, key: u32) -> u32 {
-        self.good_before() + key - self.end()
+    #[inline(always)]
+    fn end(self) -> u32 {
+        self.level() + self.covered()
     }
 
-    /// The key of `rank`, if no other run comes between.
-    #[inline]
-    fn select_after(self, rank: u32) -> u32 {
-        self.end() + rank - self.good_before()
-    }
-
-    /// The run of `keys`, as the next after this one.
+    /// The run of `keys`, as the next in the list after this one. The default run comes before any list.
     pub(crate) fn then(self, keys: Range<u32>) -> Self {
-        Self::new(self.rank_after(keys.start), keys.end)
+        Self::new(keys.start - self.covered(), keys.end)
     }
 }
 
-/// The runs of one bin: the first `len` of `padded`.
+/// The runs of one bin: the first `len` of `window`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RunList<'a> {
-    pub(crate) padded: &'a [Run],
+    pub(crate) window: &'a [u32; WINDOW],
     pub(crate) len: usize,
 }
 
@@ -58,109 +63,117 @@ pub(crate) struct RunList<'a> {
 pub(crate) struct Place {
     /// The number of runs that end at or before the key.
     pub(crate) index: usize,
-    pub(crate) rank: u32,
+    /// The bin's first key plus its good keys below the key.
+    pub(crate) level: u32,
     pub(crate) covered: bool,
-    /// The last of those runs, or an empty run at key 0.
+    /// The last of those runs, or the default.
     previous: Run,
-    next: Option<Run>,
+    /// The run after it, or the padding.
+    next: Run,
 }
 
-/// What a list needs when one key flips, once the runs from the key on have their new good counts.
+/// What a list needs when one key flips, once the runs from the key on are [shifted](shift).
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Patch {
     Keep,
     Replace(usize, Run),
-    Insert(usize, Run),
+    /// Puts a run at the key's own index.
+    Insert(Run),
     Remove(usize),
 }
 
 impl<'a> RunList<'a> {
-    /// The length of the prefix that passes `test`, and its last run or an empty run at key 0.
-    #[inline]
-    fn prefix(self, test: impl Fn(Run) -> bool) -> (usize, Run) {
-        match self.padded.first_chunk::<WINDOW>() {
-            Some(window) if self.len <= WINDOW => {
-                let len = self.len as i32;
-                let passes = |(at, &run): (i32, &Run)| u32::from((at < len) & test(run));
-                let count = (0..).zip(window).map(passes).sum::<u32>() as usize;
-                let last = window[count.wrapping_sub(1) % WINDOW];
-                (count, select_unpredictable(count == 0, Run::default(), last))
-            }
-            _ => {
-                let count = self.padded[..self.len].partition_point(|&run| test(run));
-                (count, self.padded[..count].last().copied().unwrap_or_default())
-            }
+    /// The last of the first `count` runs, or the default.
+    #[inline(always)]
+    fn last_of(self, count: usize) -> Run {
+        // Shifting all 32 bits out does without a branch, which a conditional load would compile to.
+        let before = count.wrapping_sub(1);
+        Run((u64::from(self.window[before % WINDOW]) >> (before & WINDOW)) as u32)
+    }
+
+    /// The good key at `level`.
+    #[inline(always)]
+    pub(crate) fn select(self, kernel: impl Kernel, level: u32) -> u32 {
+        level + self.last_of(kernel.count_u32(self.window, level << 16 | 0xfff)).covered()
+    }
+
+    #[inline(always)]
+    pub(crate) fn place(self, kernel: impl Kernel, key: u32) -> Place {
+        let index = kernel.count_sums(self.window, key) % WINDOW;
+        let previous = self.last_of(index);
+        let next = Run(select_unpredictable(index < self.len, self.window[index], u32::MAX));
+        let level = key - previous.covered();
+        Place {
+            index,
+            level: level.min(next.level()),
+            covered: level >= next.level(),
+            previous,
+            next,
         }
-    }
-
-    #[inline]
-    pub(crate) fn select(self, rank: u32) -> u32 {
-        // Comparing whole runs, as signed numbers, is one instruction in SSE2.
-        let limit = Run::new(rank + 1, 0).0 as i32;
-        self.prefix(|run| (run.0 as i32) < limit).1.select_after(rank)
-    }
-
-    #[inline]
-    pub(crate) fn place(self, key: u32) -> Place {
-        let (index, previous) = self.prefix(|run| run.end() as i32 <= key as i32);
-        let next = self.padded[..self.len].get(index).copied();
-        let (rank, limit) = (previous.rank_after(key), next.map_or(u32::MAX, Run::good_before));
-        Place { index, rank: rank.min(limit), covered: rank >= limit, previous, next }
     }
 
     /// The runs that end after `key`.
     pub(crate) fn runs_from(self, key: u32) -> ListRuns<'a> {
-        let (index, previous) =
-            if key == 0 { (0, Run::default()) } else { self.prefix(|run| run.end() <= key) };
-        ListRuns { previous, rest: self.padded[index..self.len].iter() }
+        let index = if key.is_multiple_of(BIN_KEYS) { 0 } else { self.place(Portable, key).index };
+        ListRuns { previous: self.last_of(index), rest: self.window[index..self.len].iter() }
     }
 }
 
 impl Place {
     /// The patch that flips `key`, whose place this is.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn flip(self, key: u32) -> Patch {
-        let Self { index, rank, previous, next, .. } = self;
+        let Self { index, level, previous, next, .. } = self;
         if self.covered {
-            let covered_left = previous.select_after(rank) < key;
-            let covered_right = next.is_some_and(|run| key + 1 < run.end());
-            match (covered_left, covered_right) {
+            match (level + previous.covered() < key, key + 1 < next.end()) {
                 (false, false) => Patch::Remove(index),
                 (false, true) => Patch::Keep,
-                (true, false) => Patch::Replace(index, Run::new(rank, key)),
-                (true, true) => Patch::Insert(index, Run::new(rank, key)),
+                (true, false) => Patch::Replace(index, Run::new(level, key)),
+                (true, true) => Patch::Insert(Run::new(level, key)),
             }
         } else {
-            let covered_left = (index > 0) & (previous.end() == key);
-            let covered_right = next.is_some_and(|run| run.good_before() == rank + 1);
-            match (covered_left, covered_right) {
-                (false, false) => Patch::Insert(index, Run::new(rank, key + 1)),
+            match ((index > 0) & (previous.level() == level), next.level() == level + 1) {
+                (false, false) => Patch::Insert(Run::new(level, key + 1)),
                 (false, true) => Patch::Keep,
-                (true, false) => Patch::Replace(index - 1, Run::new(rank, key + 1)),
+                (true, false) => Patch::Replace(index - 1, Run::new(level, key + 1)),
                 (true, true) => Patch::Remove(index - 1),
             }
         }
     }
 }
 
-/// Adds `delta` to the good count of the first `len` runs.
-#[inline]
-pub(crate) fn add_good(padded: &mut [Run], len: usize, delta: i16) {
-    let delta = i32::from(delta) << 16;
-    match padded.first_chunk_mut::<WINDOW>() {
-        Some(window) if len <= WINDOW => {
-            for (at, run) in (0..).zip(window) {
-                run.0 = run.0.wrapping_add_signed(delta & -i32::from(at < len as i32));
-            }
-        }
-        _ => padded[..len].iter_mut().for_each(|run| run.0 = run.0.wrapping_add_signed(delta)),
+/// Tells some `runs` of a list that one key before their ends was covered, or uncovered.
+#[inline(always)]
+pub(crate) fn shift(window: &mut [u32; WINDOW], runs: Range<usize>, covered: bool) {
+    // One level down and one covered key up, or the reverse.
+    let delta = if covered { 0xffff_u32.wrapping_neg() } else { 0xffff };
+    let (from, until) = (masks!(u32, 0, runs.start), masks!(u32, !0, runs.end));
+    for lane in 0..WINDOW {
+        window[lane] = window[lane].wrapping_add(delta & from[lane] & until[lane]);
     }
+}
+
+/// [`shift`], and puts `new` before `runs`. The rest of the window moves up by one.
+#[inline(always)]
+pub(crate) fn shift_and_insert(
+    window: &mut [u32; WINDOW + 1],
+    runs: Range<usize>,
+    covered: bool,
+    new: Run,
+) {
+    let ([mut moved @ .., _], [_, kept @ ..]) = (*window, *window);
+    let (at, moves) = (runs.start, masks!(u32, 0, runs.start));
+    shift(&mut moved, runs, covered);
+    for lane in 0..WINDOW {
+        window[lane + 1] = moved[lane] & moves[lane] | kept[lane] & !moves[lane];
+    }
+    window[at] = new.0;
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct ListRuns<'a> {
     previous: Run,
-    rest: core::slice::Iter<'a, Run>,
+    rest: core::slice::Iter<'a, u32>,
 }
 
 impl Iterator for ListRuns<'_> {
@@ -168,8 +181,8 @@ impl Iterator for ListRuns<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Range<u32>> {
-        let run = *self.rest.next()?;
-        let start = self.previous.select_after(run.good_before());
+        let run = Run(*self.rest.next()?);
+        let start = run.level() + self.previous.covered();
         self.previous = run;
         Some(start..run.end())
     }

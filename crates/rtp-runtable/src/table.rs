@@ -2,7 +2,7 @@
 
 use core::{fmt, ops::Range};
 
-use crate::{GoodRuns, RunError, Runs, bulk::Builder, page::PAGE_KEYS, tree::Tree};
+use crate::{GoodRuns, RunError, Runs, bulk::Builder, kernel::with_kernel, tree::Tree};
 
 /// A set of covered keys in `0..len`, with rank and select over the good keys: those not covered.
 ///
@@ -84,32 +84,20 @@ impl RunTable {
     ///
     /// # Panics
     /// If `key >= len`.
-    #[inline]
     #[track_caller]
     pub fn contains(&self, key: u64) -> bool {
         self.check_key(key);
-        self.tree.floor(key).is_some_and(|(entry, _)| {
-            key < entry.end
-                && entry.page.is_none_or(|page| page.contains((key - entry.start) as u32))
-        })
+        with_kernel!(|kernel| self.tree.contains(kernel, key))
     }
 
     /// The number of good keys below `key`. On a good key it is the inverse of [`select`](Self::select).
     ///
     /// # Panics
     /// If `key > len`.
-    #[inline]
     #[track_caller]
     pub fn rank(&self, key: u64) -> u64 {
         self.check_range(&(0..key));
-        let Some((entry, covered_before)) = self.tree.floor(key) else { return key };
-        let offset = key - entry.start;
-        let good_in_entry = match entry.page {
-            Some(page) if offset < PAGE_KEYS.into() => page.rank(offset as u32).into(),
-            Some(page) => offset - u64::from(page.covered_count()),
-            None => key.saturating_sub(entry.end),
-        };
-        entry.start - covered_before + good_in_entry
+        with_kernel!(|kernel| self.tree.rank(kernel, key))
     }
 
     /// The good key with `rank` good keys below it, or `None` if there are too few.
@@ -122,7 +110,7 @@ impl RunTable {
     /// ```
     #[inline]
     pub fn select(&self, rank: u64) -> Option<u64> {
-        (rank < self.good_count()).then(|| self.tree.select(rank))
+        (rank < self.good_count()).then(|| with_kernel!(|kernel| self.tree.select(kernel, rank)))
     }
 
     /// Covers `key`. Returns whether it was good.
@@ -132,7 +120,7 @@ impl RunTable {
     #[track_caller]
     pub fn insert(&mut self, key: u64) -> bool {
         self.check_key(key);
-        self.tree.set_key(key, true)
+        with_kernel!(|kernel| self.tree.set_key(kernel, key, true))
     }
 
     /// Makes `key` good. Returns whether it was covered.
@@ -142,7 +130,7 @@ impl RunTable {
     #[track_caller]
     pub fn remove(&mut self, key: u64) -> bool {
         self.check_key(key);
-        self.tree.set_key(key, false)
+        with_kernel!(|kernel| self.tree.set_key(kernel, key, false))
     }
 
     /// Covers `keys`. Returns how many of them were good.

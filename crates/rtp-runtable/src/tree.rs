@@ -4,9 +4,13 @@ use alloc::boxed::Box;
 use core::{mem, ops::Range};
 
 use crate::{
-    node::{Entry, Link, Node},
-    page::Page,
+    kernel::{Kernel, LANES, Portable},
+    node::{Entry, Link, Node, page_keys},
+    page::{PAGE_KEYS, Page},
 };
+
+/// A level takes 16 times the inserts of the one below, so that 2⁶⁴ of them do not reach this.
+const MAX_HEIGHT: usize = 24;
 
 /// No node of a tree is empty.
 #[derive(Clone, Debug, Default)]
@@ -29,11 +33,11 @@ impl Tree {
     }
 
     /// The last entry that starts at or before `key`, and the count of covered keys before it.
-    #[inline]
-    pub(crate) fn floor(&self, key: u64) -> Option<(Entry<'_>, u64)> {
+    #[inline(always)]
+    pub(crate) fn floor(&self, kernel: impl Kernel, key: u64) -> Option<(Entry<'_>, u64)> {
         let (mut node, mut covered) = (self.root.as_deref()?, 0);
         loop {
-            let slot = node.slot_of(key);
+            let slot = node.slot_of(kernel, key);
             covered += node.covered[slot];
             match node.link(slot) {
                 Link::Node(child) => node = child,
@@ -42,23 +46,46 @@ impl Tree {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn contains(&self, kernel: impl Kernel, key: u64) -> bool {
+        match self.floor(kernel, key) {
+            Some((Entry { start, end, page: Some(page) }, _)) if key < end => {
+                page.contains(kernel, (key - start) as u32)
+            }
+            entry => entry.is_some_and(|(entry, _)| key < entry.end),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn rank(&self, kernel: impl Kernel, key: u64) -> u64 {
+        let Some((entry, covered_before)) = self.floor(kernel, key) else { return key };
+        let offset = key - entry.start;
+        let good_in_entry = match entry.page {
+            Some(page) if offset < PAGE_KEYS.into() => page.rank(kernel, offset as u32).into(),
+            Some(page) => offset - u64::from(page.covered_count()),
+            None => key.saturating_sub(entry.end),
+        };
+        entry.start - covered_before + good_in_entry
+    }
+
     /// The good key of this rank, which exists.
-    #[inline]
-    pub(crate) fn select(&self, rank: u64) -> u64 {
+    #[inline(always)]
+    pub(crate) fn select(&self, kernel: impl Kernel, rank: u64) -> u64 {
         let Some(mut node) = self.root.as_deref() else { return rank };
         // The answer if nothing from `node` on were covered.
         let mut key = rank;
         loop {
-            let slot = node.search(|slot| node.starts[slot] - node.covered[slot] <= key);
+            let slot = node.slot_of_rank(kernel, key);
             let start = node.starts[slot];
             key += node.covered[slot];
-            match node.link(slot) {
-                Link::Node(child) => node = child,
-                _ if key < start => return key,
-                Link::Page(page) if key - start < page.good_count().into() => {
-                    return start + u64::from(page.select((key - start) as u32));
+            match node.links.get(slot) {
+                Some(Link::Page(page))
+                    if key >= start && key - start < page.good_count().into() =>
+                {
+                    return start + u64::from(page.select(kernel, (key - start) as u32));
                 }
-                _ => return key + node.weight(slot),
+                Some(Link::Node(child)) => node = child,
+                _ => return key + if key < start { 0 } else { node.weight(slot) },
             }
         }
     }
@@ -68,7 +95,7 @@ impl Tree {
         let mut entries = Entries { tree: self, leaf: None, slot: 0, next_leaf: None };
         let mut below = self.root.as_deref();
         while let Some(node) = below.take() {
-            (entries.leaf, entries.slot) = (Some(node), node.slot_of(key));
+            (entries.leaf, entries.slot) = (Some(node), node.slot_of(Portable, key));
             if let Link::Node(child) = node.link(entries.slot) {
                 let next = node.starts[..node.len].get(entries.slot + 1);
                 entries.next_leaf = next.copied().or(entries.next_leaf);
@@ -78,14 +105,39 @@ impl Tree {
         entries
     }
 
-    /// See [`Node::edit_page`].
-    #[inline]
+    /// Edits the page that holds `key`, if there is one. `edit` returns the covered keys that it added.
+    #[inline(always)]
     pub(crate) fn edit_page(
         &mut self,
+        kernel: impl Kernel,
         key: u64,
-        edit: impl FnOnce(&mut Page),
-    ) -> Option<(i64, &Page)> {
-        self.root.as_mut()?.edit_page(key, edit)
+        edit: impl FnOnce(&mut Page) -> i32,
+    ) -> Option<i32> {
+        let (mut path, mut depth) = ([0; MAX_HEIGHT], 0);
+        let mut node = self.root.as_deref_mut()?;
+        let page = loop {
+            let is_leaf = !matches!(node.link(0), Link::Node(_));
+            let slot =
+                if is_leaf { node.slot_of_page(kernel, key) } else { node.slot_of(kernel, key) };
+            path[depth] = slot as u8;
+            depth += 1;
+            match node.links.get_mut(slot)? {
+                Link::Node(child) => node = child,
+                Link::Page(page) if node.starts[slot] == page_keys(key).start => break page,
+                _ => return None,
+            }
+        };
+        let delta = edit(page);
+
+        let mut below = self.root.as_deref_mut().filter(|_| delta != 0);
+        for &slot in &path[..depth] {
+            let (Some(node), slot) = (below.take(), usize::from(slot) % LANES) else { break };
+            node.add(slot, i64::from(delta).cast_unsigned());
+            if let Link::Node(child) = &mut node.links[slot] {
+                below = Some(child);
+            }
+        }
+        Some(delta)
     }
 
     /// Adds a run that overlaps no entry. An empty one is no entry.

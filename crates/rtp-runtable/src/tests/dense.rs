@@ -6,7 +6,7 @@ use core::ops::Range;
 use proptest::prelude::*;
 
 use super::{assert_survives_a_round_trip, seeded, validate};
-use crate::{RunTable, page::PAGE_KEYS};
+use crate::{RunTable, kernel::Portable, page::PAGE_KEYS};
 
 const PAGE: usize = PAGE_KEYS as usize;
 
@@ -74,10 +74,14 @@ impl Pair {
             Op::Keys { first, step, count, covered } => {
                 let edit = if covered { RunTable::insert } else { RunTable::remove };
                 for at in (first..KEYS).step_by(step).take(count) {
-                    assert_eq!(
-                        edit(&mut self.table, self.base + at as u64),
-                        self.set[at] != covered
-                    );
+                    let key = self.base + at as u64;
+                    // Some keys take the way of a CPU with no vector kernel.
+                    let changed = if at % 3 == 0 {
+                        self.table.tree.set_key(Portable, key, covered)
+                    } else {
+                        edit(&mut self.table, key)
+                    };
+                    assert_eq!(changed, self.set[at] != covered);
                     self.set[at] = covered;
                 }
             }
@@ -142,6 +146,8 @@ proptest! {
                 let key = base + at as u64;
                 prop_assert_eq!((table.contains(key), table.rank(key)), (covered, rank));
                 prop_assert!(covered || table.select(rank) == Some(key));
+                prop_assert_eq!(table.tree.rank(Portable, key), rank);
+                prop_assert!(covered || table.tree.select(Portable, rank) == key);
             }
             rank += u64::from(!covered);
         }

@@ -3,6 +3,7 @@
 extern crate std;
 
 mod dense;
+mod kernels;
 mod sparse;
 
 use alloc::vec::Vec;
@@ -31,7 +32,7 @@ fn validate_node(node: &Node) -> usize {
         }
         Link::Page(page) => {
             page.validate();
-            assert!(page.run_count() > SPARSE_PAGE);
+            assert!(page.count_runs() > SPARSE_PAGE);
             assert_eq!(node.weight(slot), page.covered_count().into());
             assert_eq!(node.starts[slot], page_keys(node.starts[slot]).start);
             1
