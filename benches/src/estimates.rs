@@ -4,14 +4,14 @@ use std::{fs, path::Path, time::Duration};
 
 use criterion::{Bencher, Criterion};
 
-use crate::{Quantity, Suite, race::median_nanos};
+use crate::{Quantity, Suite, race::undisturbed_nanos};
 
 /// A contender for [`Suite::criterion`]: what one would pass to `Criterion::bench_function`.
 pub type Routine<'a> = &'a mut dyn FnMut(&mut Bencher<'_>);
 
 impl Suite {
     /// Runs the routines in turn under criterion, and returns each one's time per operation: the
-    /// median, over several rounds, of criterion's median. One iteration does `operations`
+    /// lowest decile, over several rounds, of criterion's median. One iteration does `operations`
     /// operations. A routine takes about 0.5 s in quick mode and 2 s in full mode.
     ///
     /// # Panics
@@ -42,7 +42,7 @@ impl Suite {
                 samples[at].push(nanos / operations as f64);
             }
         }
-        samples.map(median_nanos)
+        samples.map(undisturbed_nanos)
     }
 }
 

@@ -3,6 +3,7 @@
 
 #[cfg(feature = "criterion")]
 mod estimates;
+mod plot;
 mod quantity;
 mod race;
 mod report;
@@ -11,8 +12,9 @@ mod suite;
 
 #[cfg(feature = "criterion")]
 pub use estimates::Routine;
+pub use plot::{Plot, Series};
 pub use quantity::{Quantity, Unit};
 pub use race::Contender;
-pub use report::{Plot, Report, Series, Table};
-pub use row::{Row, Target};
-pub use suite::{Mode, REPORT_DIR_VAR, Suite};
+pub use report::Table;
+pub use row::Row;
+pub use suite::Suite;

@@ -89,12 +89,14 @@ pub(crate) fn run<const N: usize>(
             samples[at].push(contenders[at].nanos_per_operation(repeats[at]));
         }
     }
-    samples.map(median_nanos)
+    samples.map(undisturbed_nanos)
 }
 
-pub(crate) fn median_nanos(mut samples: Vec<f64>) -> Quantity {
+/// The lowest decile. Other work on the machine only ever adds time, and it does not add the same
+/// share to all code: a busy sibling thread doubles some loops and leaves others almost alone.
+pub(crate) fn undisturbed_nanos(mut samples: Vec<f64>) -> Quantity {
     samples.sort_by(f64::total_cmp);
-    Quantity::nanos(samples[(samples.len() - 1) / 2].midpoint(samples[samples.len() / 2]))
+    Quantity::nanos(samples[samples.len() / 10])
 }
 
 #[cfg(test)]

@@ -1,57 +1,48 @@
 //! What a suite hands to `cargo xtask bench-scale`.
 
-use std::{
-    fmt, fs, io,
-    path::{Path, PathBuf},
-};
+use std::{fmt, fs, io, path::Path};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::{Mode, Row, Unit};
+use crate::{Plot, Row, suite::Mode};
 
 /// The results of one run of one suite. It prints as Markdown.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Report {
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Report {
     /// The suite's name.
-    pub suite: String,
+    pub(crate) suite: String,
     /// How thorough the run was.
-    pub mode: Mode,
+    pub(crate) mode: Mode,
     /// The figures that have, or could have, a target.
-    pub rows: Vec<Row>,
+    pub(crate) rows: Vec<Row>,
     /// Further figures.
-    pub tables: Vec<Table>,
+    pub(crate) tables: Vec<Table>,
     /// Figures to draw.
-    pub plots: Vec<Plot>,
+    pub(crate) plots: Vec<Plot>,
     /// What a reader must know about this run, such as what it left out.
-    pub notes: Vec<String>,
+    pub(crate) notes: Vec<String>,
 }
 
 impl Report {
-    /// Where the report of `suite` is kept in `dir`.
-    pub fn path(dir: &Path, suite: &str) -> PathBuf {
-        dir.join(format!("{suite}.json"))
-    }
-
-    /// Reads the report of `suite` from `dir`.
-    ///
-    /// # Errors
-    /// If the file is missing or is not a report. The error names the file.
-    pub fn read(dir: &Path, suite: &str) -> io::Result<Self> {
-        let path = Self::path(dir, suite);
-        let read = || Ok(serde_json::from_slice(&fs::read(&path)?)?);
-        read().map_err(|error| naming(&path, &error))
-    }
-
+    /// Writes `report.md`, `report.json`, the plots, and `missed.txt` with a line for each missed target.
     pub(crate) fn write(&self, dir: &Path) -> io::Result<()> {
-        let path = Self::path(dir, &self.suite);
-        let json = serde_json::to_vec_pretty(self)?;
-        let written = fs::create_dir_all(dir).and_then(|()| fs::write(&path, json));
-        written.map_err(|error| naming(&path, &error))
+        let write = |name: &str, contents: String| {
+            let path = dir.join(name);
+            let written = fs::create_dir_all(dir).and_then(|()| fs::write(&path, contents));
+            written.map_err(|error| {
+                io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+            })
+        };
+        for plot in &self.plots {
+            write(&format!("{}.svg", plot.name), plot.to_string())?;
+        }
+        write("report.md", self.to_string())?;
+        write("report.json", serde_json::to_string_pretty(self)?)?;
+        write(
+            "missed.txt",
+            self.rows.iter().filter_map(Row::miss).map(|miss| miss + "\n").collect(),
+        )
     }
-}
-
-fn naming(path: &Path, error: &io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("{}: {error}", path.display()))
 }
 
 impl fmt::Display for Report {
@@ -69,7 +60,7 @@ impl fmt::Display for Report {
 }
 
 /// Figures with no target, already formatted. It prints as Markdown.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Table {
     /// The heading.
     pub title: String,
@@ -88,28 +79,4 @@ impl fmt::Display for Table {
         writeln!(f, "|{}", "---|".repeat(self.header.len()))?;
         self.rows.iter().try_for_each(|row| writeln!(f, "|{}", line(row)))
     }
-}
-
-/// A line chart on logarithmic axes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Plot {
-    /// The name of the SVG file, without its extension.
-    pub name: String,
-    /// The heading.
-    pub title: String,
-    /// What the horizontal axis counts.
-    pub x_label: String,
-    /// The unit of the vertical axis.
-    pub y_unit: Unit,
-    /// The lines. Ours comes first.
-    pub series: Vec<Series>,
-}
-
-/// One line of a [`Plot`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Series {
-    /// The name in the legend.
-    pub name: String,
-    /// Positive `(x, y)` pairs, from left to right.
-    pub points: Vec<(f64, f64)>,
 }

@@ -1,12 +1,12 @@
 //! One line of a report: a figure and its target.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::{Quantity, Unit};
 
 /// The bound that a row's [result](Row::result) must keep, in the result's unit.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Target {
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+enum Target {
     /// The result is this or less.
     AtMost(f64),
     /// The result is this or more.
@@ -14,7 +14,7 @@ pub enum Target {
 }
 
 /// A measurement of our code, alone or against a baseline.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Row {
     name: String,
     ours: Quantity,
@@ -22,7 +22,7 @@ pub struct Row {
     target: Option<Target>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 struct Baseline {
     name: String,
     measured: Quantity,
@@ -70,16 +70,6 @@ impl Row {
         Quantity::new(if baseline.speedup { theirs / ours } else { ours / theirs }, Unit::Times)
     }
 
-    /// What was measured.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The bound on the result, if there is one.
-    pub fn target(&self) -> Option<Target> {
-        self.target
-    }
-
     /// Whether there is a target that the result fails. A result that is not finite fails any.
     pub fn is_missed(&self) -> bool {
         let result = self.result().value;
@@ -87,6 +77,21 @@ impl Row {
             _ if !result.is_finite() => true,
             Target::AtMost(bound) => result > bound,
             Target::AtLeast(bound) => result < bound,
+        })
+    }
+
+    /// What was missed and by how much, if anything was.
+    pub(crate) fn miss(&self) -> Option<String> {
+        let peer = self.baseline.as_ref().map(|baseline| format!(" against {}", baseline.name));
+        let (name, peer, result) = (&self.name, peer.unwrap_or_default(), self.result());
+        self.is_missed().then(|| format!("{name}{peer}: {result}, not {}", self.target_text()))
+    }
+
+    fn target_text(&self) -> String {
+        let unit = self.result().unit;
+        self.target.map_or_else(String::new, |target| match target {
+            Target::AtMost(bound) => format!("≤ {}", Quantity::new(bound, unit)),
+            Target::AtLeast(bound) => format!("≥ {}", Quantity::new(bound, unit)),
         })
     }
 
@@ -99,12 +104,15 @@ impl Row {
             let sense = if baseline.speedup { "as fast" } else { "the cost" };
             (format!("{} ({})", baseline.measured, baseline.name), format!("{result} {sense}"))
         });
-        let target = self.target.map_or_else(String::new, |target| match target {
-            Target::AtMost(bound) => format!("≤ {}", Quantity::new(bound, result.unit)),
-            Target::AtLeast(bound) => format!("≥ {}", Quantity::new(bound, result.unit)),
-        });
         let met = self.target.map_or("", |_| if self.is_missed() { "**no**" } else { "yes" });
-        vec![self.name.clone(), self.ours.to_string(), baseline, ratio, target, met.into()]
+        vec![
+            self.name.clone(),
+            self.ours.to_string(),
+            baseline,
+            ratio,
+            self.target_text(),
+            met.into(),
+        ]
     }
 }
 
@@ -120,6 +128,13 @@ mod tests {
         assert!(!Row::cost("", fast, "", slow).at_most(0.25).is_missed());
         assert!(Row::cost("", slow, "", fast).at_most(3.9).is_missed());
         assert!(!Row::figure("", slow).is_missed());
+    }
+
+    #[test]
+    fn a_miss_names_the_row_the_result_and_the_target() {
+        let row = Row::cost("Read", Quantity::nanos(3.0), "Vec", Quantity::nanos(2.0));
+        assert_eq!(row.clone().at_most(1.2).miss().unwrap(), "Read against Vec: 1.5×, not ≤ 1.2×");
+        assert_eq!(row.at_most(1.5).miss(), None);
     }
 
     #[test]

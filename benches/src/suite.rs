@@ -6,23 +6,23 @@ use std::{
     time::Duration,
 };
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::{Contender, Plot, Quantity, Report, Row, Table, race};
+use crate::{Contender, Plot, Quantity, Row, Table, race, report::Report};
 
-/// The environment variable that moves reports from `target/bench-scale` to another folder.
-pub const REPORT_DIR_VAR: &str = "RTP_BENCH_REPORTS";
+/// The environment variable in which `cargo xtask bench-scale` names its folder of reports.
+const REPORT_DIR_VAR: &str = "RTP_BENCH_REPORTS";
 
 /// How thorough a run is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Mode {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) enum Mode {
     /// Small inputs and few rounds: at most 25 seconds a suite.
     Quick,
     /// The published figures: about 75 seconds a suite.
     Full,
 }
 
-/// Times a suite's contenders and collects its [`Report`].
+/// Times a suite's contenders and collects its report.
 #[derive(Debug)]
 pub struct Suite {
     report: Report,
@@ -36,7 +36,8 @@ impl Suite {
         // `cargo test --benches` runs a suite too, without `--bench`.
         let mode = if given("--bench") && !given("--quick") { Mode::Full } else { Mode::Quick };
         let report_dir = env::var_os(REPORT_DIR_VAR)
-            .map_or_else(|| Self::target_dir().join("bench-scale"), PathBuf::from);
+            .map_or_else(|| Self::target_dir().join("bench-scale"), PathBuf::from)
+            .join(name);
         let (rows, tables, plots, notes) = Default::default();
         Self { report: Report { suite: name.into(), mode, rows, tables, plots, notes }, report_dir }
     }
@@ -58,7 +59,8 @@ impl Suite {
         if self.is_quick() { quick } else { full }
     }
 
-    /// Times the contenders in turn, and returns each one's median time per operation.
+    /// Times the contenders in turn, and returns each one's time per operation: the lowest decile of
+    /// its rounds, which is the least of fewer than ten.
     ///
     /// After a warm-up, a quick race takes 0.25 s and at least 3 rounds; a full one 1.5 s and 7.
     pub fn race<const N: usize>(&self, contenders: [Contender<'_>; N]) -> [Quantity; N] {
@@ -94,12 +96,14 @@ impl Suite {
         self.report.notes.push(note.into());
     }
 
-    /// Prints the report and writes it for `cargo xtask bench-scale`.
+    /// Writes the report, and prints it unless `cargo xtask bench-scale` is there to do that.
     ///
     /// # Errors
     /// If the report cannot be written.
     pub fn finish(self) -> io::Result<()> {
-        println!("\n{}", self.report);
+        if env::var_os(REPORT_DIR_VAR).is_none() {
+            println!("\n{}", self.report);
+        }
         self.report.write(&self.report_dir)
     }
 }

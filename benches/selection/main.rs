@@ -1,0 +1,147 @@
+//! The run table and the curve against their baselines. Every baseline's answers are checked first.
+
+mod border;
+mod comparison;
+mod decode;
+mod inputs;
+mod models;
+mod terrain;
+
+use std::io;
+
+use tess_rtp_benches::{Plot, Quantity, Row, Series, Suite, Table, Unit};
+
+use crate::{
+    comparison::{Comparison, Figures, least},
+    terrain::Terrain,
+};
+
+/// The radius of Minecraft's world border, in chunks.
+const BORDER: u32 = 1_875_000;
+
+/// Targets hold from this radius up.
+const TARGET_RADIUS: u32 = 256;
+
+fn main() -> io::Result<()> {
+    let mut suite = Suite::new("selection");
+    let radii: &[u32] = suite.pick(&[50, 256, 512], &[50, 256, 512, 1_875]);
+    let mut comparisons = Vec::new();
+    for terrain in Terrain::ALL {
+        for &radius in radii {
+            eprintln!("Comparing on {} terrain, {}", terrain.name(), radius_name(radius));
+            comparisons.push(Comparison::measure(&suite, terrain, radius));
+        }
+    }
+
+    let judged = comparisons.iter().filter(|c| c.radius >= TARGET_RADIUS);
+    let judged = judged.filter(|c| c.terrain != Terrain::Speckled);
+    for rows in [select_rows, mark_rows, size_rows] {
+        judged.clone().flat_map(rows).for_each(|row| suite.push(row));
+    }
+    border::measure(&mut suite);
+    for &radius in radii.iter().filter(|&&radius| radius >= TARGET_RADIUS).chain(&[BORDER]) {
+        decode::measure(&mut suite, radius);
+    }
+
+    for same in comparisons.chunk_by(|a, b| a.terrain == b.terrain) {
+        suite.table(table(same));
+        if same[0].terrain != Terrain::Speckled {
+            suite.plot(plot(same, "select", "Time of a select", |figures| figures.select));
+            suite.plot(plot(same, "mark", "Time of a mark", |figures| figures.mark));
+            suite.plot(plot(same, "size", "Size", |figures| figures.bytes));
+        }
+    }
+    if suite.is_quick() {
+        suite.note("A quick run leaves out radius 1,875.");
+    }
+    suite.finish()
+}
+
+fn radius_name(radius: u32) -> String {
+    match radius {
+        BORDER => "full border".into(),
+        _ => format!("radius {}", Quantity::count(radius.into())),
+    }
+}
+
+fn row_name(what: &str, comparison: &Comparison) -> String {
+    format!("{what}, {}, {}", comparison.terrain.name(), radius_name(comparison.radius))
+}
+
+/// Our speed against the faster of the two flat arrays.
+fn against_flat(what: &str, c: &Comparison, time: fn(&Figures) -> Quantity) -> Row {
+    let faster = least(time(&c.flat_spiral), time(&c.flat_hilbert));
+    let flat = if faster == time(&c.flat_spiral) { c.flat_spiral } else { c.flat_hilbert };
+    Row::speedup(row_name(what, c), time(&c.ours), flat.name, faster)
+}
+
+fn select_rows(c: &Comparison) -> Vec<Row> {
+    let roaring = Row::speedup(row_name("Select", c), c.ours.select, "roaring", c.roaring.select);
+    vec![against_flat("Select", c, |figures| figures.select).at_least(12.0), roaring.at_least(5.0)]
+}
+
+fn mark_rows(c: &Comparison) -> Vec<Row> {
+    let row = against_flat("Mark", c, |figures| figures.mark);
+    vec![if c.radius >= 512 { row.at_least(22.0) } else { row }]
+}
+
+/// Judges the larger of the table built at once and the table learned key by key.
+fn size_rows(c: &Comparison) -> Vec<Row> {
+    let bytes = c.ours.bytes.value.max(c.learned_bytes.value);
+    match (c.terrain, c.ours.runs) {
+        (Terrain::Noisy, _) => {
+            let bits = Quantity::new(8.0 * bytes / c.keys as f64, Unit::Bits);
+            vec![Row::figure(row_name("Size of a key", c), bits).at_most(1.2)]
+        }
+        (_, Some(runs)) if c.radius == 256 => {
+            assert!((1_300..1_400).contains(&runs), "the target is for 1,300 runs, not {runs}");
+            let name = format!("{}, {} runs", row_name("Size", c), Quantity::count(runs));
+            vec![Row::figure(name, Quantity::new(bytes, Unit::Bytes)).at_most(14e3)]
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn table(comparisons: &[Comparison]) -> Table {
+    let rows = comparisons.iter().flat_map(|c| {
+        c.all().map(|figures| {
+            let mut select = figures.select.to_string();
+            if figures.name == c.flat_hilbert.name {
+                select += &format!(" ({} in one search)", c.one_bisect);
+            }
+            vec![
+                Quantity::count(c.radius.into()).to_string(),
+                figures.name.into(),
+                figures.runs.map_or_else(String::new, |runs| Quantity::count(runs).to_string()),
+                figures.bytes.to_string(),
+                select,
+                figures.mark.to_string(),
+            ]
+        })
+    });
+    Table {
+        title: format!("Selection on {} terrain", comparisons[0].terrain.name()),
+        header: ["Radius", "Structure", "Runs", "Size", "Select", "Mark"].map(String::from).into(),
+        rows: rows.collect(),
+    }
+}
+
+fn plot(
+    comparisons: &[Comparison],
+    name: &str,
+    title: &str,
+    figure: fn(&Figures) -> Quantity,
+) -> Plot {
+    let first = &comparisons[0];
+    let series = first.all().into_iter().enumerate().map(|(at, figures)| Series {
+        name: figures.name.into(),
+        points: comparisons.iter().map(|c| (c.radius.into(), figure(&c.all()[at]).value)).collect(),
+    });
+    Plot {
+        name: format!("{name}-{}", first.terrain.name()),
+        title: format!("{title}, {} terrain", first.terrain.name()),
+        x_label: "radius in chunks".into(),
+        y_unit: figure(&first.ours).unit,
+        series: series.collect(),
+    }
+}
