@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod bench_scale;
 mod ci;
 mod codegen;
 mod fuzz;
@@ -17,6 +18,12 @@ struct Task {
 }
 
 const TASKS: &[Task] = &[
+    Task {
+        name: "bench-scale",
+        arguments: "[--quick] [--check] [--plots DIR] [storage|selection|scan|engine]...",
+        about: "Run the benchmarks, and print each ratio with its target",
+        run: bench_scale::run,
+    },
     Task {
         name: "ci",
         arguments: "[STEP]...",
