@@ -191,6 +191,12 @@ impl Sampler {
         &self.table
     }
 
+    /// The bytes on the heap: the live table, what the epoch froze of it, and the shape's own table.
+    pub fn heap_size(&self) -> usize {
+        let fence = self.fence.as_ref().map_or(0, |fence| fence.outside.heap_size());
+        self.table.heap_size() + self.epoch.domain.heap_size() + fence
+    }
+
     /// The curve that the keys belong to.
     pub fn curve(&self) -> Curve {
         self.epoch.settings.curve
