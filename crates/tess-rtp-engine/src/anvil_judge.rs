@@ -19,7 +19,7 @@ use crate::finding::{ColumnFinding, ColumnRefusal, Finding, Refusal};
 
 /// Judges chunks under one rule. Keep one for each thread: once warm, it allocates nothing.
 #[derive(Debug)]
-pub struct AnvilJudge {
+pub(crate) struct AnvilJudge {
     rule: Arc<Rule>,
     judge: Judge,
     tables: Box<Tables>,
@@ -28,7 +28,7 @@ pub struct AnvilJudge {
 
 impl AnvilJudge {
     /// A judge with empty caches.
-    pub fn new(rule: Arc<Rule>) -> Self {
+    pub(crate) fn new(rule: Arc<Rule>) -> Self {
         Self { rule, judge: Judge::new(), tables: Box::default(), names: Names::default() }
     }
 
@@ -36,7 +36,7 @@ impl AnvilJudge {
     ///
     /// # Errors
     /// If a block array has the wrong length, or a part of the chunk that the rule reads is damaged.
-    pub fn judge(&mut self, chunk: &Chunk<'_>, within: Columns) -> Result<Finding, Damage> {
+    pub(crate) fn judge(&mut self, chunk: &Chunk<'_>, within: Columns) -> Result<Finding, Damage> {
         if !chunk.is_finished() {
             return Ok(Finding::Ungenerated);
         }
@@ -47,7 +47,11 @@ impl AnvilJudge {
     }
 
     /// The same for a chunk that the host holds in memory.
-    pub fn judge_terrain(&mut self, terrain: &(impl Terrain + ?Sized), within: Columns) -> Finding {
+    pub(crate) fn judge_terrain(
+        &mut self,
+        terrain: &(impl Terrain + ?Sized),
+        within: Columns,
+    ) -> Finding {
         finding(self.judge.judge(&self.rule, terrain, within), &mut self.names)
     }
 
@@ -55,7 +59,7 @@ impl AnvilJudge {
     ///
     /// # Errors
     /// As for [`judge`](Self::judge).
-    pub fn explain(
+    pub(crate) fn explain(
         &mut self,
         chunk: &Chunk<'_>,
         column: ColumnPos,
@@ -70,7 +74,7 @@ impl AnvilJudge {
     }
 
     /// The same for a chunk that the host holds in memory.
-    pub fn explain_terrain(
+    pub(crate) fn explain_terrain(
         &mut self,
         terrain: &(impl Terrain + ?Sized),
         column: ColumnPos,

@@ -21,7 +21,6 @@ mod tally;
 mod verdict;
 mod worker;
 
-pub use anvil_judge::AnvilJudge;
 pub use anvil_source::AnvilSource;
 pub use area::{Area, Barrier};
 pub use check::{Check, check};
@@ -34,7 +33,7 @@ pub use rand_core;
 pub use rtp_anvil::{Dimension, DimensionId, World};
 pub use rtp_backlog::Depth;
 pub use rtp_curve::{BlockPos, ChunkPos, ColumnPos, Rect, RegionPos, Shape};
-pub use rtp_landing::{Cause, Rule, Terrain};
+pub use rtp_landing::{Block, Cause, Id, Rule, Terrain};
 pub use rtp_sampler::{Order, Stride};
 pub use scan::{BiomeCount, Outcome, RegionReport, Summary, scan};
 pub use site::Site;

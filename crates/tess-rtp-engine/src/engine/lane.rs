@@ -124,7 +124,7 @@ impl Lane {
     }
 
     pub(super) fn table_bytes(&self) -> usize {
-        self.sampler.table().heap_size()
+        self.sampler.heap_size()
     }
 }
 

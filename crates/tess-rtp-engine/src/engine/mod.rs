@@ -7,6 +7,8 @@ mod options;
 mod pool;
 mod pulse;
 mod settle;
+#[cfg(test)]
+mod simulation;
 mod spots;
 mod stats;
 mod survey;

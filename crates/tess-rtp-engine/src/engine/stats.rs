@@ -32,8 +32,7 @@ pub struct Stats {
     pub survey_pages: usize,
     /// Bytes of the survey cache.
     pub survey_bytes: usize,
-    /// Bytes of the live run tables and the list of regions. In the default order, each area also keeps a
-    /// copy of its table as it was when the epoch began.
+    /// Bytes of all run tables, and of the list of regions.
     pub table_bytes: usize,
 }
 

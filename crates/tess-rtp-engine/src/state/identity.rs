@@ -9,8 +9,8 @@ use super::codec::{Decoder, Encoder, Flaw};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Identity {
-    seed: Option<u64>,
-    path: u64,
+    pub(super) seed: Option<u64>,
+    pub(super) path: u64,
 }
 
 impl Identity {

@@ -5,6 +5,8 @@ mod error;
 mod file;
 mod folder;
 mod identity;
+#[cfg(test)]
+mod pinned;
 mod snapshot;
 mod survey;
 

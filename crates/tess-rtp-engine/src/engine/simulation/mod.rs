@@ -1,0 +1,6 @@
+//! The engine under a fake clock, with workers that the tests hold back, reorder and break.
+
+mod cases;
+mod rig;
+mod storm;
+mod world;
