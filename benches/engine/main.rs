@@ -1,0 +1,82 @@
+//! The embedded engine: taking a spot, the length of a pulse, repeated reads, and memory.
+
+mod memory;
+mod pulse;
+mod sources;
+
+use std::alloc::System;
+use std::collections::VecDeque;
+use std::hint::black_box;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use rand_core::SeedableRng;
+use rand_pcg::Pcg64;
+use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
+use tess_rtp_benches::{Contender, Quantity, Row, Suite};
+use tess_rtp_demo::DemoWorld;
+use tess_rtp_engine::{Area, Engine, Queues, Rule, Site, World};
+
+use self::sources::Checkers;
+
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+const BUDGET: Duration = Duration::from_millis(1);
+
+fn main() -> Result<()> {
+    let mut suite = Suite::new("engine");
+    let folder = tempfile::tempdir()?;
+    DemoWorld::new(1).radius(suite.pick(768, 1536)).write(folder.path())?;
+    let dimension = World::open(folder.path())?.dimension(None)?;
+
+    take(&mut suite)?;
+    pulse::lengths(&mut suite, &dimension)?;
+    memory::repeated_reads(&mut suite, &dimension)?;
+    memory::many_draws(&mut suite)?;
+    Ok(suite.finish()?)
+}
+
+fn rng() -> Pcg64 {
+    Pcg64::seed_from_u64(1)
+}
+
+fn take(suite: &mut Suite) -> Result<()> {
+    const SPOTS: usize = 4096;
+    let mut engine = Engine::new(Site::new(Checkers::new(16), Rule::default()))?;
+    let queues = Queues::default().backlog(1 << 15).cold(1).hot(SPOTS);
+    let spots = engine.add_area("all", Area::everywhere(), queues, &mut rng())?;
+    let (clock, mut allocations) = (Instant::now(), 0);
+    let ours = || {
+        // Workers at rest, so that the timing and the count are of the taker alone.
+        engine.pause_refill(false);
+        while spots.len() < SPOTS || engine.stats().batches_in_flight > 0 {
+            engine.pause_refill(spots.len() == SPOTS);
+            engine.pulse(&clock, BUDGET);
+        }
+        let (before, start) = (ALLOCATOR.stats(), Instant::now());
+        (0..SPOTS).for_each(|_| drop(black_box(spots.take()).expect("the queue is full")));
+        let (time, change) = (start.elapsed(), ALLOCATOR.stats() - before);
+        allocations += change.allocations + change.reallocations;
+        time
+    };
+    let queue = Mutex::new(VecDeque::with_capacity(1));
+    let theirs = || {
+        for position in 0..SPOTS as i32 {
+            black_box(&queue).lock().expect("nobody panics").push_back([position; 3]);
+            black_box(black_box(&queue).lock().expect("nobody panics").pop_front());
+        }
+    };
+    let contenders =
+        [Contender::self_timed(SPOTS as u64, ours), Contender::new(SPOTS as u64, theirs)];
+    let [ours, theirs] = suite.race_rounds(suite.pick(7, 21), contenders);
+    suite.push(
+        Row::cost("Take a ready spot", ours, "push and pop on a `Mutex<VecDeque>`", theirs)
+            .at_most(3.0),
+    );
+    suite.push(
+        Row::figure("Allocations while taking", Quantity::count(allocations as u64)).at_most(0.0),
+    );
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! How far a pulse overruns its budget, under more work than the budget allows.
+
+use std::num::NonZeroUsize;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use tess_rtp_benches::{Quantity, Row, Suite};
+use tess_rtp_engine::{Area, Dimension, Engine, Queues, Rule, Shape, Site};
+
+use crate::sources::Watched;
+use crate::{BUDGET, rng};
+
+pub(crate) fn lengths(suite: &mut Suite, dimension: &Dimension) -> Result<()> {
+    for (name, delay) in
+        [("", Duration::ZERO), (", every read 50 ms slower", Duration::from_millis(50))]
+    {
+        // One worker, so that on two cores the system need not take the tick's core away.
+        let site =
+            Site::new(Watched::new(dimension, delay), Rule::default()).threads(NonZeroUsize::MIN);
+        let mut times = run(Engine::new(site)?, suite.pick(600, 3000))?;
+        times.sort_unstable();
+        let p99 = times[times.len() * 99 / 100];
+        let row = Row::cost(
+            format!("99th-percentile pulse{name}"),
+            p99.into(),
+            "its budget",
+            Quantity::from(BUDGET),
+        );
+        suite.push(row.at_most(1.2));
+        let full = times.iter().filter(|time| **time >= BUDGET).count();
+        suite.note(format!("Pulses{name}: {full} of {} used their whole budget.", times.len()));
+    }
+    Ok(())
+}
+
+/// Four overlapping areas, one of which is replaced every other pulse, so that there is always a backlog to fill.
+fn run(mut engine: Engine, pulses: usize) -> Result<Vec<Duration>> {
+    let (clock, mut rng, mut times) = (Instant::now(), rng(), Vec::new());
+    let queues = Queues::default().backlog(8192).cold(256).hot(256);
+    for number in 0..pulses {
+        let (name, round) = ((number / 2 % 4).to_string(), number as i32 / 2);
+        if number % 2 == 0 {
+            if round >= 4 {
+                engine.remove_area(&name)?;
+            }
+            let area = Area::within(Shape::circle((round % 7 * 40, round % 5 * -40), 1400)?);
+            engine.add_area(&name, area, queues, &mut rng)?;
+        }
+        let start = Instant::now();
+        engine.pulse(&clock, BUDGET);
+        times.push(start.elapsed());
+        engine.spots(&name).and_then(|spots| spots.take());
+        thread::sleep(BUDGET);
+    }
+    Ok(times)
+}
