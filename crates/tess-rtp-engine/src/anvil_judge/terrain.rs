@@ -42,22 +42,23 @@ impl<'a> ChunkTerrain<'a> {
     ) -> Result<Self, Damage> {
         let (mut top, mut bottom, mut air) = (None, 0, None);
         for section in chunk.sections().rev() {
-            let blocks = section.blocks()?;
             bottom = 16 * section.y();
-            if top.is_some() {
-                continue;
-            }
-            match blocks {
-                Blocks::Empty => {}
-                Blocks::Paletted(palette, _) if palette.len() == 1 && palette.encoded(0) == air => {
+            // Matched in place: `?` would copy the blocks, which costs more than finding them.
+            match section.blocks() {
+                Err(damage) => return Err(damage),
+                Ok(_) if top.is_some() => {}
+                Ok(Blocks::Empty) => {}
+                Ok(Blocks::Paletted(palette, _)) if palette.len() == 1 => {
+                    let entry = palette.encoded(0);
+                    if entry == air
+                        || tables.classes.of_entry(palette, 0, rule)? == BlockClass::Free
+                    {
+                        air = entry;
+                    } else {
+                        top = Some(bottom + 16);
+                    }
                 }
-                Blocks::Paletted(palette, _)
-                    if palette.len() == 1
-                        && tables.classes.of_entry(palette, 0, rule)? == BlockClass::Free =>
-                {
-                    air = palette.encoded(0);
-                }
-                _ => top = Some(bottom + 16),
+                Ok(_) => top = Some(bottom + 16),
             }
         }
         // One layer of the sky stays, so that feet on the highest block get their own biome.

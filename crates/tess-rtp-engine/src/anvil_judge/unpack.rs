@@ -7,14 +7,14 @@ use rtp_landing::{BlockClass, Layer, Row};
 #[derive(Debug)]
 pub(super) struct Unpacker {
     classes: Vec<BlockClass>,
-    /// For indices of 4 bits, the row of each byte. For 5 and 6 bits, that of each index. An index
-    /// beyond the palette is an unknown block.
-    rows: [Row; 256],
+    /// For indices of 4 and 5 bits, the row of each pair of them. For 6 bits, that of each index.
+    /// An index beyond the palette is an unknown block.
+    rows: [Row; 1 << 10],
 }
 
 impl Default for Unpacker {
     fn default() -> Self {
-        Self { classes: Vec::new(), rows: [Row::default(); 256] }
+        Self { classes: Vec::new(), rows: [Row::default(); _] }
     }
 }
 
@@ -29,24 +29,31 @@ impl Unpacker {
         for class in classes {
             self.classes.push(class?);
         }
-        let fill = |rows: &mut [Row]| {
-            rows.fill(BlockClass::Unknown.into());
-            rows.iter_mut().zip(&self.classes).for_each(|(row, &class)| *row = class.into());
-        };
-        match indices.bits() {
-            4 => {
-                let mut singles = [Row::default(); 16];
-                fill(&mut singles);
-                for (pairs, east) in self.rows.as_chunks_mut::<16>().0.iter_mut().zip(singles) {
-                    for (pair, west) in pairs.iter_mut().zip(&singles) {
-                        *pair = west.then(1, east);
-                    }
-                }
+        match (indices.bits(), indices.spans_longs()) {
+            (4, _) => self.tabulate_pairs::<16>(),
+            (5, false) => self.tabulate_pairs::<32>(),
+            (6, false) => {
+                let singles = self.singles::<64>();
+                self.rows[..64].copy_from_slice(&singles);
             }
-            5 | 6 => fill(&mut self.rows[..64]),
             _ => {}
         }
         Ok(())
+    }
+
+    fn singles<const INDICES: usize>(&self) -> [Row; INDICES] {
+        let mut rows = [BlockClass::Unknown.into(); INDICES];
+        rows.iter_mut().zip(&self.classes).for_each(|(row, &class)| *row = class.into());
+        rows
+    }
+
+    fn tabulate_pairs<const INDICES: usize>(&mut self) {
+        let singles = self.singles::<INDICES>();
+        for (pairs, &east) in self.rows.as_chunks_mut::<INDICES>().0.iter_mut().zip(&singles) {
+            for (pair, west) in pairs.iter_mut().zip(&singles) {
+                *pair = west.then(1, east);
+            }
+        }
     }
 
     /// The layer at height `y` of the section that was loaded.
@@ -104,6 +111,7 @@ impl Unpacker {
         if let Some(layer) = self.repeated::<BITS, PER>(longs) {
             return layer;
         }
+        let step = if BITS == 5 { 2 } else { 1 };
         let long = |at: usize| longs.get(at).map_or(0, |&long| u64::from_be_bytes(long));
         Layer::from_rows(|z| {
             let mut row = Row::default();
@@ -113,8 +121,9 @@ impl Unpacker {
                 let (at, skipped) = (cell / PER, cell % PER);
                 let low = (long(at) & used(BITS, PER)) >> (skipped * BITS);
                 let eight = low | long(at + 1) << ((PER - skipped) * BITS);
-                for n in (0..8).rev() {
-                    row = self.rows[(eight >> (n * BITS)) as usize % (1 << BITS)].then(1, row);
+                for n in (0..8 / step).rev() {
+                    let key = eight >> (n * step * BITS) & used(BITS, step);
+                    row = self.rows[key as usize].then(step as u32, row);
                 }
             }
             row
