@@ -13,9 +13,14 @@ const RIGHT: f64 = WIDTH - 20.0;
 const TOP: f64 = 68.0;
 const BOTTOM: f64 = HEIGHT - 46.0;
 
-/// Colours that stay apart under colour blindness, each with its own dashes.
-const STROKES: [(&str, &str); 4] =
-    [("#0072b2", "none"), ("#d55e00", "7 3"), ("#009e73", "2 3"), ("#cc79a7", "9 3 2 3")];
+/// Colours that stay apart under colour blindness, with dashes and the radius of the dots. The
+/// third line's are large, because two baselines often coincide.
+const STROKES: [(&str, &str, u8); 4] = [
+    ("#0072b2", "none", 3),
+    ("#d55e00", "7 3", 3),
+    ("#009e73", "2 3", 5),
+    ("#cc79a7", "9 3 2 3", 3),
+];
 
 /// A line chart on logarithmic axes. It prints as SVG.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -91,13 +96,13 @@ impl fmt::Display for Plot {
 
         // Backwards, so that our line lies on top.
         for (at, series) in self.series.iter().enumerate().rev() {
-            let (colour, dashes) = STROKES[at % STROKES.len()];
+            let (colour, dashes, dot) = STROKES[at % STROKES.len()];
             let style =
                 format!(r#"stroke="{colour}" stroke-width="2" stroke-dasharray="{dashes}""#);
             let points: Vec<_> = series.points.iter().map(|&(x, y)| (x_of(x), y_of(y))).collect();
             line(f, &points, &style)?;
             for (x, y) in points {
-                writeln!(f, r#"<circle cx="{x:.1}" cy="{y:.1}" r="3" fill="{colour}"/>"#)?;
+                writeln!(f, r#"<circle cx="{x:.1}" cy="{y:.1}" r="{dot}" fill="{colour}"/>"#)?;
             }
             let x = 16.0 + (RIGHT - 16.0) * at as f64 / self.series.len() as f64;
             line(f, &[(x, 44.0), (x + 26.0, 44.0)], &style)?;

@@ -53,17 +53,28 @@ impl<'a> Contender<'a> {
     /// Warms up, and finds how many batches fill a turn.
     fn calibrate(&mut self) -> u32 {
         let mut repeats = 1;
-        loop {
-            let start = Instant::now();
-            (self.run)(repeats);
-            if start.elapsed() >= TURN || repeats >= 1 << 24 {
-                return repeats;
+        while repeats < 1 << 24 {
+            let took = self.wall_time(repeats);
+            // A turn that was interrupted looks full, so it gets a second try unless that is dear.
+            if took >= 100 * TURN || took >= TURN && self.wall_time(repeats) >= TURN {
+                break;
             }
             repeats *= 2;
         }
+        repeats
+    }
+
+    fn wall_time(&mut self, repeats: u32) -> Duration {
+        let start = Instant::now();
+        (self.run)(repeats);
+        start.elapsed()
     }
 
     fn nanos_per_operation(&mut self, repeats: u32) -> f64 {
+        if repeats > 1 {
+            // The other contenders have had the caches since the last turn.
+            (self.run)(repeats);
+        }
         (self.run)(repeats).as_nanos() as f64 / (f64::from(repeats) * self.operations as f64)
     }
 }
