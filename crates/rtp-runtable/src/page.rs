@@ -5,7 +5,7 @@ use core::{iter, mem, ops::Range};
 
 use crate::{
     bitmap::{BIN_KEYS, BitRuns, Bitmap, Bits},
-    kernel::Kernel,
+    kernel::{Kernel, Portable},
     lists::Lists,
     run_list::{ListRuns, MAX_LIST, RunList},
     sums::{BINS, Sums},
@@ -16,6 +16,9 @@ mod validate;
 
 /// The keys in a page.
 pub(crate) const PAGE_KEYS: u32 = BINS as u32 * BIN_KEYS;
+
+/// Flipping this many bits one by one is quicker than counting a bitmap again.
+const FEW_KEYS: usize = 16;
 
 /// The one rule for the form of a bin. The gap between the limits keeps a bin from going to and fro.
 #[inline(always)]
@@ -163,11 +166,14 @@ impl Page {
     /// For a bin that one run more or less would give another form.
     #[cold]
     fn set_key_near_limit(&mut self, key: u32, covered: bool) -> i32 {
-        self.set_range(key..key + 1, covered)
+        self.rewrite(bin_of(key), |bits| bits.set(key % BIN_KEYS..key % BIN_KEYS + 1, covered))
     }
 
     /// Covers or uncovers `keys`, which are not empty.
     pub(crate) fn set_range(&mut self, keys: Range<u32>, covered: bool) -> i32 {
+        if keys.len() <= FEW_KEYS && self.has_bitmap(bin_of(keys.start)) {
+            return keys.map(|key| self.set_key(Portable, key, covered)).sum();
+        }
         by_bin(keys).map(|(bin, keys)| self.rewrite(bin, |bits| bits.set(keys, covered))).sum()
     }
 

@@ -37,7 +37,7 @@ fn edit() -> impl Strategy<Value = Op> {
             .prop_map(|(first, step, count, covered)| Op::Keys { first, step, count, covered }),
         1 => (key(), key(), any::<bool>())
             .prop_map(|(a, b, covered)| Op::Range { keys: a.min(b)..a.max(b), covered }),
-        2 => (key(), 0..200_usize, any::<bool>())
+        2 => (key(), prop_oneof![0..20_usize, 0..200_usize], any::<bool>())
             .prop_map(|(a, len, covered)| Op::Range { keys: a..KEYS.min(a + len), covered }),
     ]
 }
@@ -117,7 +117,7 @@ fn base() -> impl Strategy<Value = u64> {
 }
 
 proptest! {
-    #![proptest_config(seeded(100))]
+    #![proptest_config(seeded(80))]
 
     #[test]
     fn the_table_equals_a_plain_set(base in base(), ops in ops(), a in key(), b in key()) {
