@@ -6,7 +6,7 @@ use core::ops::Range;
 use proptest::prelude::*;
 
 use super::{assert_survives_a_round_trip, seeded, validate};
-use crate::{RunTable, kernel::Portable, page::PAGE_KEYS};
+use crate::{RunTable, edit::MAX_LOOSE, kernel::Portable, page::PAGE_KEYS};
 
 const PAGE: usize = PAGE_KEYS as usize;
 
@@ -165,4 +165,13 @@ fn a_page_of_bitmaps_answers_for_every_key() {
     for (rank, key) in (0..).zip((0..table.len()).filter(|&key| !covered(key))) {
         assert_eq!((table.select(rank), table.rank(key)), (Some(key), rank));
     }
+}
+
+#[test]
+fn a_long_run_can_crowd_the_page_that_it_ends_in() {
+    let marks = (1..=MAX_LOOSE as u64).map(|n| 2 * PAGE as u64 + 10 * n).map(|key| key..key + 1);
+    let mut table = RunTable::from_runs(KEYS as u64, marks).unwrap();
+    table.insert_range(5..2 * PAGE as u64 + 5);
+    validate(&table);
+    assert!(table.tree.entries_from(0).map(|entry| entry.page.is_some()).eq([false, true]));
 }
