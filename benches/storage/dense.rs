@@ -51,24 +51,24 @@ fn read_and_sweep<S: PagedShape>(suite: &mut Suite) {
         sum(tiles.iter().map(|&tile| flat[index(tile)].terrain))
     });
     let name = format!("Dense random read, {size}");
-    suite.push(Row::cost(&name, ours, "flat `Vec`", theirs).at_most(1.2));
+    suite.push(Row::cost(&name, ours, "`Vec` of whole tiles", theirs).at_most(1.2));
 
     let [ours, theirs] = compare(suite, "lone read", BATCH, read, || {
         let one_field = black_box(&one_field);
         sum(tiles.iter().map(|&tile| one_field[index(tile)]))
     });
-    suite.push(Row::cost(name, ours, "`Vec` of that field alone", theirs));
+    suite.push(Row::cost(name, ours, "`Vec` of that field alone", theirs).at_most(1.2));
 
     let sweep = || sum(black_box(&world).sweep::<Terrain>().flatten().copied());
     let name = format!("Sweep of one field of two, {size}");
     let [ours, theirs] =
         compare(suite, "sweep", 1, sweep, || sum(black_box(&flat).iter().map(|tile| tile.terrain)));
-    suite.push(Row::cost(&name, ours, "flat `Vec`", theirs).at_most(1.1));
+    suite.push(Row::cost(&name, ours, "`Vec` of whole tiles", theirs).at_most(1.1));
 
     // What it costs that a page keeps its fields together: a sweep jumps over the other arrays.
     let [ours, theirs] =
         compare(suite, "lone sweep", 1, sweep, || sum(black_box(&one_field).iter().copied()));
-    suite.push(Row::cost(name, ours, "`Vec` of that field alone", theirs));
+    suite.push(Row::cost(name, ours, "`Vec` of that field alone", theirs).at_most(1.1));
 }
 
 #[inline]

@@ -84,7 +84,7 @@ fn hits(suite: &mut Suite, layout: &str, resident: &[ChunkKey]) {
         },
     );
     let name = format!("Hashed lookup and a read of the page, 4,096 chunks {layout}");
-    suite.push(Row::cost(name, ours, "`hashbrown`, value in the entry", theirs));
+    suite.push(Row::cost(name, ours, "`hashbrown`, value in the entry", theirs).at_most(1.3));
 
     let [ours, theirs] = compare(
         suite,
