@@ -48,8 +48,8 @@ impl PickerBuilder {
     pub fn start<R: Rng + ?Sized>(self, rng: &mut R) -> Result<Picker, Error> {
         let Self { site, area, expected, min_distance, state } = self;
         let snapshot = state.as_ref().map(|state| state.load(&site)).transpose()?;
-        // One area draws no chunk twice, so only the batches in flight need pages.
-        let pages = Engine::FLIGHTS_PER_THREAD * site.thread_count();
+        // One area draws no chunk twice, so only the batches in flight need pages, besides the spare one.
+        let pages = Engine::FLIGHTS_PER_THREAD * site.thread_count() + 1;
         let builder = Engine::builder(site).survey_budget(pages * Engine::SURVEY_PAGE_BYTES);
         let mut engine = match snapshot {
             Some(snapshot) => builder.resume(snapshot).build()?,

@@ -1,6 +1,6 @@
 //! What the host reports: edits, saves, its own verdicts, and a new border or exclusion.
 
-use rtp_backlog::Validity;
+use rtp_backlog::{Ticket, Validity};
 use rtp_curve::{ChunkPos, Rect, RegionPos};
 use rtp_landing::Terrain;
 
@@ -20,7 +20,10 @@ impl Engine {
         self.forget(chunk, key);
         self.ledger.unsaved.insert(key);
         self.ledger.unknown.insert(key);
-        if !self.awaited.contains(&chunk) {
+        if self.awaited.contains(&chunk) {
+            // The entries that ask the host keep their places, and no entry keeps a verdict.
+            self.tickets_at(chunk).into_iter().for_each(|ticket| self.leave_to_host(ticket));
+        } else {
             self.drop_entries(chunk);
         }
         self.refresh(chunk);
@@ -33,10 +36,15 @@ impl Engine {
         self.discover(chunk.region());
         self.ledger.unsaved.remove(key);
         if self.survey.origin(chunk) == Some(Origin::Host) && !self.awaited.contains(&chunk) {
-            // What was saved is what the host judged.
-            return;
+            // What was saved is what the host judged. An area whose edge leaves out that landing needs
+            // the file, which may have been read too early, and so draws the chunk anew.
+            for ticket in self.unverified_at(chunk) {
+                self.backlog.invalidate(ticket);
+            }
+            return self.refresh(chunk);
         }
         self.forget(chunk, key);
+        // The request's time runs on until there is a verdict, for the file may still lack the chunk.
         if self.answer_request(chunk) {
             for ticket in self.tickets_at(chunk) {
                 self.backlog.reopen(ticket);
@@ -61,6 +69,7 @@ impl Engine {
         self.survey.admit(chunk.region(), self.flights.keys().copied());
         self.forget(chunk, key);
         self.answer_request(chunk);
+        self.timers.cancel(Timer::Request(chunk));
         if answer.whole == Finding::Ungenerated {
             self.ledger.unknown.insert(key);
             self.set_aside(Subject::Chunk(chunk), &tickets, true);
@@ -108,7 +117,10 @@ impl Engine {
             Timer::Rejection(chunk) => _ = self.pardon(chunk),
             Timer::Request(chunk) => {
                 self.answer_request(chunk);
-                self.set_aside(Subject::Chunk(chunk), &self.tickets_at(chunk), true);
+                let unanswered = self.unverified_at(chunk);
+                if !unanswered.is_empty() {
+                    self.set_aside(Subject::Chunk(chunk), &unanswered, true);
+                }
             }
             Timer::Rest(Subject::Chunk(chunk)) => {
                 keys::key(chunk).map(|key| self.ledger.unreadable.remove(key));
@@ -144,9 +156,14 @@ impl Engine {
         let awaited = self.awaited.remove(&chunk);
         if awaited {
             self.requests.retain(|other| *other != chunk);
-            self.timers.cancel(Timer::Request(chunk));
         }
         awaited
+    }
+
+    fn unverified_at(&self, chunk: ChunkPos) -> Vec<Ticket> {
+        let mut tickets = self.tickets_at(chunk);
+        tickets.retain(|ticket| self.backlog.validity(*ticket) == Some(&Validity::Unverified));
+        tickets
     }
 
     fn discover(&mut self, region: RegionPos) {

@@ -101,8 +101,10 @@ impl Engine {
         let survey = Survey::new(survey_budget)?;
         Ok(Self {
             ledger: Ledger::new(site.regions()?, snapshot),
-            // Each batch needs its page, or they would evict each other's verdicts.
-            most_flights: (Self::FLIGHTS_PER_THREAD * site.thread_count()).min(survey.capacity()),
+            // Each batch needs its page, and the host's verdicts one more, or they would evict a batch's.
+            most_flights: (Self::FLIGHTS_PER_THREAD * site.thread_count())
+                .min(survey.capacity() - 1)
+                .max(1),
             site,
             survey,
             backlog: Backlog::new(),

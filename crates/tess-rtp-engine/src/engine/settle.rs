@@ -40,12 +40,22 @@ impl Engine {
     }
 
     fn settle_chunk(&mut self, chunk: ChunkPos, reading: Reading, tickets: &[Ticket]) {
+        // The file was only read for an edge, and is of no use unless it agrees with the host.
+        let is_hosts = self.survey.origin(chunk) == Some(Origin::Host);
         let (whole, edges) = match reading {
             Reading::Failed(error) => return self.fail(Subject::Chunk(chunk), &error, tickets),
             Reading::NotReached => return,
             Reading::Absent => {
-                self.learn(chunk, &Finding::Ungenerated);
+                if !is_hosts {
+                    self.learn(chunk, &Finding::Ungenerated);
+                }
                 return tickets.iter().for_each(|ticket| self.leave_to_host(*ticket));
+            }
+            Reading::Judged(_, answer) if is_hosts => {
+                if self.survey.finding(chunk).as_ref() != Some(&answer.whole) {
+                    return tickets.iter().for_each(|ticket| self.leave_to_host(*ticket));
+                }
+                (answer.whole, answer.edges)
             }
             Reading::Unchanged => {
                 let Some(finding) = self.survey.finding(chunk) else { return };
@@ -61,6 +71,9 @@ impl Engine {
             }
         };
         self.failures.remove(&Subject::Chunk(chunk));
+        if whole != Finding::Ungenerated && !self.awaited.contains(&chunk) {
+            self.timers.cancel(Timer::Request(chunk));
+        }
         self.learn(chunk, &whole);
         for ticket in tickets {
             self.resolve(*ticket, &whole, &edges);

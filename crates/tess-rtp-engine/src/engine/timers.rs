@@ -31,6 +31,10 @@ impl Timers {
         self.order.insert((deadline, timer));
     }
 
+    pub(super) fn is_set(&self, timer: Timer) -> bool {
+        self.deadlines.contains_key(&timer)
+    }
+
     pub(super) fn cancel(&mut self, timer: Timer) {
         if let Some(deadline) = self.deadlines.remove(&timer) {
             self.order.remove(&(deadline, timer));

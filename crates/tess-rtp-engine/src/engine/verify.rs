@@ -162,13 +162,27 @@ impl Engine {
     /// keep their order, so the area waits until then, or until the engine's patience runs out.
     pub fn next_request(&mut self) -> Option<ChunkPos> {
         while let Some(chunk) = self.requests.pop_front() {
+            self.drop_outside(chunk);
             if self.tickets_at(chunk).is_empty() {
                 self.awaited.remove(&chunk);
                 continue;
             }
-            self.timers.set(Timer::Request(chunk), self.now.saturating_add(self.patience));
+            // Asking again, after a save that did not help, wins no more time.
+            if !self.timers.is_set(Timer::Request(chunk)) {
+                self.timers.set(Timer::Request(chunk), self.now.saturating_add(self.patience));
+            }
             return Some(chunk);
         }
         None
+    }
+
+    /// Drops a chunk's entries in the areas that have lost all its columns since they drew it.
+    fn drop_outside(&mut self, chunk: ChunkPos) {
+        for ticket in self.tickets_at(chunk) {
+            let Some(lane) = self.lane_of(ticket).map(|at| &mut self.lanes[at]) else { continue };
+            if lane.area.zone(&self.site.fence).columns(chunk).is_empty() {
+                lane.tally.outside += u64::from(self.backlog.invalidate(ticket));
+            }
+        }
     }
 }

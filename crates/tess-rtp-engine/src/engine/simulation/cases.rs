@@ -218,3 +218,27 @@ fn land_saved_into_a_new_region_joins_the_area() {
     }
     assert_eq!(chunks(&rig.drain(&spots)), new.into());
 }
+
+#[test]
+fn a_survey_budget_below_one_page_still_gives_spots() {
+    let (mut rig, spots) = row(8, true, 0);
+    assert_eq!(rig.drain(&spots).len(), 8);
+}
+
+#[test]
+fn the_ends_of_every_range_harm_nothing() {
+    let (mut rig, spots) = row(8, true, 4);
+    let ends = [i32::MIN, -(1 << 27), -(1 << 22) - 1, -1_875_001, 1_875_000, 1 << 22, i32::MAX];
+    for chunk in ends.iter().flat_map(|x| ends.map(|z| ChunkPos::new(*x, z))) {
+        rig.edit(chunk, true);
+        rig.engine.judge(&rig.memory[&chunk]);
+        rig.save(chunk);
+        assert!(!rig.engine.pardon(chunk));
+    }
+    rig.engine.exclude(Rect::new((i32::MIN, i32::MIN), (i32::MAX, -1)));
+    rig.engine.set_border(Rect::new((i32::MIN, i32::MIN), (i32::MAX, i32::MAX)));
+    rig.engine.remove_area("row").unwrap();
+    let queues = Queues::default().backlog(usize::MAX).cold(usize::MAX).hot(usize::MAX);
+    let all = rig.add_area("all", Area::everywhere(), queues);
+    assert_eq!((rig.drain(&all).len(), spots.len()), (8, 0));
+}

@@ -1,6 +1,7 @@
 //! The engine under a fake clock, with workers that the tests hold back, reorder and break.
 
 mod cases;
+mod host;
 mod rig;
 mod storm;
 mod world;

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rtp_backlog::Ticket;
+use rtp_backlog::{Ticket, Validity};
 
 use super::rig::{PATIENCE, Rig, TICK};
 use super::world::Fault;
-use crate::{Approval, Area, ChunkPos, Order, Queues, Rect, Shape, Spots};
+use crate::{Approval, Area, ChunkPos, Order, Queues, Rect, Shape, Spot, Spots};
 
 const NAMES: [&str; 3] = ["all", "ring", "frontier"];
 
@@ -29,7 +29,7 @@ impl Storm {
     fn new(seed: u64) -> Self {
         let chunks = (-7..7).flat_map(|x| (-7..7).map(move |z| ChunkPos::new(x, z)));
         let chunks = chunks.map(|pos| (pos, (pos.x * 7 + pos.z * pos.z + seed as i32) % 3 != 0));
-        let mut rig = Rig::new(seed, [1, 2, 8][seed as usize % 3], chunks);
+        let mut rig = Rig::new(seed, [1, 3, 8][seed as usize % 3], chunks);
         let ring = Shape::circle((5, -9), 90).unwrap().with_hole(20).unwrap();
         let frontier = Shape::square((120, 0), 40).unwrap();
         let order = Order::ALL[seed as usize / 3 % 3];
@@ -67,7 +67,8 @@ impl Storm {
         chunks[self.rig.below(chunks.len())]
     }
 
-    fn disturb(&mut self) {
+    /// Moving an edge derives the tables afresh, which would bring back a chunk that was lost.
+    fn disturb(&mut self, edges_move: bool) {
         let (chunk, safe) = (self.victim(), self.rig.below(3) != 0);
         let rig = &mut self.rig;
         match rig.below(40) {
@@ -78,16 +79,20 @@ impl Storm {
             }
             14..20 => rig.save(chunk),
             20..25 => _ = rig.engine.judge(&rig.memory[&chunk]),
+            29..34 => {
+                rig.edit(chunk, safe);
+                rig.engine.judge(&rig.memory[&chunk]);
+            }
             25 if self.exclusions.len() < 4 => {
                 let (x, z) = (chunk.origin().x + 3, chunk.origin().z - 5);
                 self.exclusions.push(Rect::new((x, z), (x + 20, z + 14)));
                 rig.engine.exclude(self.exclusions[self.exclusions.len() - 1]);
             }
-            26 => {
+            26 if edges_move => {
                 self.border = square(40 + rig.below(200) as i32);
                 rig.engine.set_border(self.border);
             }
-            27 => {
+            27 if edges_move => {
                 self.areas[1].0 = Shape::circle((5, -9), 30 + rig.below(90) as u32).ok();
                 rig.engine.reshape_area(NAMES[1], self.areas[1].0).unwrap();
             }
@@ -156,10 +161,27 @@ impl Storm {
             && !self.exclusions.iter().any(|rect| rect.contains(x, z))
     }
 
+    fn assert_sound(&self, area: usize, spot: &Spot) {
+        assert!(self.rig.is_current(spot), "stale or unsafe: {spot:?}");
+        assert!(self.allows(area, spot.pos().x, spot.pos().z), "outside: {spot:?}");
+    }
+
+    /// Most spots are withdrawn before anybody takes them, so every spot is checked wherever it waits.
+    fn audit(&self) {
+        let engine = &self.rig.engine;
+        for (area, lane) in engine.lanes.iter().enumerate() {
+            lane.hot.lock().iter().chain(&lane.cold).for_each(|spot| self.assert_sound(area, spot));
+            for (_, validity) in engine.backlog.entries(lane.id) {
+                if let Validity::Validated(spot) = validity {
+                    self.assert_sound(area, spot);
+                }
+            }
+        }
+    }
+
     fn take(&mut self, area: usize) -> bool {
         let Some(spot) = self.areas[area].1.take() else { return false };
-        assert!(self.rig.is_current(&spot), "stale or unsafe: {spot:?}");
-        assert!(self.allows(area, spot.pos().x, spot.pos().z), "outside: {spot:?}");
+        self.assert_sound(area, &spot);
         assert!(self.taken.insert(spot.chunk()), "repeated: {spot:?}");
         true
     }
@@ -174,16 +196,16 @@ fn spots_are_current_in_order_and_given_once_and_none_is_lost() {
     let (mut overtaken, mut retries, mut withdrawn, mut in_the_storm) = (0, 0, 0, 0);
     for seed in 0..18 {
         let mut storm = Storm::new(seed);
-        for _ in 0..350 {
+        for tick in 0..350 {
             storm.tick(true);
-            storm.disturb();
+            storm.audit();
+            storm.disturb(tick < 200);
+            storm.audit();
             let area = storm.rig.below(6);
             in_the_storm += usize::from(area < 3 && storm.take(area));
         }
 
         // The storm passes, but for the busy chunk.
-        storm.border = square(1000);
-        storm.rig.engine.set_border(storm.border);
         storm.rig.engine.pause_refill(false);
         let unsaved = storm.rig.memory.values().filter(|floor| {
             let key = crate::keys::key(floor.pos).unwrap();
