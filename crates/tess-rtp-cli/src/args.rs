@@ -30,6 +30,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 fewer spots than asked for."
 )]
 pub(crate) enum Command {
     /// Print safe spots, at most one for each chunk
+    #[command(override_usage = "rtp pick [OPTIONS] <WORLD>\n       rtp pick [OPTIONS] --demo")]
     #[command(after_help = "\
 Examples:
   rtp pick --demo

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use indicatif::HumanBytes;
 use tempfile::TempDir;
 use tess_rtp::demo::{DemoWorld, Error};
 
@@ -13,8 +14,18 @@ use crate::output::progress;
 use crate::output::terminal::{self, counted};
 use crate::threads;
 
+/// A world of more chunks than this may fill a disk.
+const LARGE: u64 = 250_000;
+/// The least that a chunk takes in a region file, in bytes.
+const SECTOR: u64 = 4096;
+
 pub(super) fn run(args: &Demo) -> Result<()> {
     let world = args.radius.into_iter().fold(DemoWorld::new(args.seed), DemoWorld::radius);
+    if world.chunk_count() > LARGE {
+        let chunks = counted(world.chunk_count(), "chunk");
+        let size = HumanBytes(world.chunk_count().saturating_mul(SECTOR));
+        terminal::warning(format_args!("writing {chunks}, which take at least {size}"));
+    }
     write(world, &args.dir, args.threads)?;
     let (chunks, folder) = (counted(world.chunk_count(), "chunk"), args.dir.display());
     terminal::note(format_args!("wrote {chunks} to {folder}; try `rtp scan {folder}`"));

@@ -53,7 +53,9 @@ impl Drawing {
     }
 
     /// Prints the warnings and, if there were too few spots, what became of the other chunks.
-    pub(super) fn finish(self) -> Ending {
+    pub(super) fn finish(mut self) -> Ending {
+        let tally = self.picker.tally();
+        self.warnings.expect_in_all(tally.unreadable);
         self.warnings.print();
         if self.drawn >= self.wanted.map_or(1, NonZeroU64::get) {
             return Ending::Done;
@@ -64,7 +66,6 @@ impl Drawing {
             }
             None => "found no spot".to_owned(),
         };
-        let tally = self.picker.tally();
         let passed_over = [
             Reason::new("excluded", "excluded, or outside the area", tally.outside),
             Reason::new("given", "given out before; `rtp reset` frees them", tally.given),

@@ -103,6 +103,15 @@ impl Config {
     }
 }
 
+/// Where the template has this key, for one that is right but in the wrong section.
+fn place_of(key: &str) -> Option<String> {
+    let above = &TEMPLATE[..TEMPLATE.find(&format!("\n#{key} = "))?];
+    Some(match above.lines().rfind(|line| line.starts_with('[')) {
+        Some(section) => format!("under {section}"),
+        None => "at the top of the file, above the first [section]".to_owned(),
+    })
+}
+
 struct Reader<'a> {
     folder: &'a Path,
     newer: Vec<GameId>,

@@ -65,6 +65,9 @@ impl<'a> Table<'a> {
     pub(super) fn finish(self) -> Result<()> {
         let Some(entry) = self.entries.first() else { return Ok(()) };
         let (line, key) = (entry.line(), entry.key);
+        if let Some(place) = super::place_of(key) {
+            return Err(anyhow!("line {line}: `{key}` belongs {place}"));
+        }
         Err(match nearest(key, self.known.iter().copied()) {
             Some(right) => anyhow!("line {line}: unknown key `{key}`; did you mean `{right}`?"),
             None => anyhow!(
@@ -106,9 +109,15 @@ impl<'a> Entry<'a> {
     where
         T: TryFrom<i64> + PartialOrd + Display,
     {
-        let integer = self.value.get_ref().as_integer();
-        integer
-            .and_then(|digits| i64::from_str_radix(digits.as_str(), digits.radix()).ok())
+        let number = match self.value.get_ref() {
+            DeValue::Integer(digits) => i64::from_str_radix(digits.as_str(), digits.radix()).ok(),
+            DeValue::String(quoted) => quoted.trim().parse().ok(),
+            DeValue::Float(float) => {
+                float.as_str().strip_suffix(".0").and_then(|it| it.parse().ok())
+            }
+            _ => None,
+        };
+        number
             .and_then(|number| T::try_from(number).ok())
             .filter(|number| range.contains(number))
             .ok_or_else(|| {
@@ -119,7 +128,12 @@ impl<'a> Entry<'a> {
     /// A string, read as the flag of the same name would read it.
     pub(super) fn text<T, E: Display>(self, parse: impl FnOnce(&str) -> Result<T, E>) -> Result<T> {
         let text = self.value.get_ref().as_str().ok_or_else(|| self.expected("text in quotes"))?;
-        parse(text).map_err(|cause| self.error(cause))
+        parse(text).map_err(|cause| match format!("{cause:#}") {
+            cause if cause.starts_with("expected") => {
+                self.error(format_args!("{cause}, found {text:?}"))
+            }
+            cause => self.error(cause),
+        })
     }
 
     /// The items of a list. A lone value is a list of one.

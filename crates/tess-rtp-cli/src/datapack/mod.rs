@@ -17,6 +17,7 @@ use zip::{CompressionMethod, ZipWriter};
 pub(crate) use self::version::Release;
 use crate::input::values::TICKS_PER_SECOND;
 use crate::output::game::{Centre, GameId};
+use crate::output::terminal::counted;
 
 /// Spots to a function. A request copies one page, whatever the size of the pack.
 const PAGE: usize = 100;
@@ -108,8 +109,11 @@ impl Pack {
     fn files(&self) -> Vec<(String, String)> {
         let name = self.trigger.as_str();
         let (function, block) = (self.release.folder("function"), self.release.folder("block"));
-        let description =
-            format!("/trigger {name}: {} safe spots in {}", self.spots.len(), self.dimension);
+        let description = format!(
+            "/trigger {name}: {} in {}",
+            counted(self.spots.len() as u64, "safe spot"),
+            self.dimension
+        );
 
         let mut json = vec![("pack.mcmeta".to_owned(), self.release.metadata(&description))];
         for hook in ["load", "tick"] {

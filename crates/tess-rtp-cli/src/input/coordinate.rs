@@ -10,6 +10,8 @@ pub(crate) enum BadCoordinate {
     NotANumber,
     /// `1.234` is one thousand and more in some countries, and a little over one in others.
     Ambiguous,
+    /// `1.23E+04` is what a narrow column leaves of 12345.
+    Rounded,
     BeyondTheWorld,
 }
 
@@ -21,6 +23,7 @@ impl fmt::Display for BadCoordinate {
                 "could have a thousands separator or a decimal mark; \
                  write the whole number without either",
             ),
+            Self::Rounded => f.write_str("may have lost digits; save it as a plain number"),
             Self::BeyondTheWorld => write!(f, "is beyond the world's edge at ±{WORLD_LIMIT}"),
         }
     }
@@ -32,6 +35,30 @@ impl std::error::Error for BadCoordinate {}
 pub(crate) fn parse(text: &str) -> Result<i32, BadCoordinate> {
     // A leading apostrophe is how spreadsheets keep "-5" from being taken for a formula.
     let text = text.trim().trim_start_matches('\'');
+    let block = match text.parse() {
+        Ok(plain) => plain,
+        Err(_) => scientific(text).unwrap_or_else(|| formatted(text))?,
+    };
+    match i32::try_from(block) {
+        Ok(block) if (-WORLD_LIMIT..=WORLD_LIMIT).contains(&block) => Ok(block),
+        _ => Err(BadCoordinate::BeyondTheWorld),
+    }
+}
+
+/// `None` unless the text is of the form `1.5E+01`.
+fn scientific(text: &str) -> Option<Result<i64, BadCoordinate>> {
+    let (mantissa, exponent) = text.split_once(['e', 'E'])?;
+    let (value, exponent) =
+        (text.replace(',', ".").parse::<f64>().ok()?, exponent.parse::<i64>().ok()?);
+    let decimals = mantissa.split_once(['.', ',']).map_or(0, |(_, decimals)| decimals.len());
+    Some(if exponent <= decimals as i64 {
+        Ok(value.floor() as i64)
+    } else {
+        Err(BadCoordinate::Rounded)
+    })
+}
+
+fn formatted(text: &str) -> Result<i64, BadCoordinate> {
     let (negative, digits) = match text.strip_prefix(['-', '−', '–']) {
         Some(rest) => (true, rest),
         None => (false, text.strip_prefix('+').unwrap_or(text)),
@@ -39,11 +66,7 @@ pub(crate) fn parse(text: &str) -> Result<i32, BadCoordinate> {
     let (whole, fraction) = split_fraction(digits)?;
     let magnitude = ungroup(whole)?;
     let has_fraction = fraction.bytes().any(|digit| digit != b'0');
-    let block = if negative { -magnitude - i64::from(has_fraction) } else { magnitude };
-    match i32::try_from(block) {
-        Ok(block) if (-WORLD_LIMIT..=WORLD_LIMIT).contains(&block) => Ok(block),
-        _ => Err(BadCoordinate::BeyondTheWorld),
-    }
+    Ok(if negative { -magnitude - i64::from(has_fraction) } else { magnitude })
 }
 
 fn split_fraction(text: &str) -> Result<(&str, &str), BadCoordinate> {
@@ -92,6 +115,7 @@ mod tests {
             ("12.00", 12),
             ("-12,0", -12),
             ("-10.5", -11),
+            ("-1.25E+02", -125),
             ("-0.250", -1),
             ("1234.567", 1234),
             ("1\u{a0}234", 1234),
@@ -105,10 +129,11 @@ mod tests {
 
     #[test]
     fn nothing_is_guessed() {
+        assert_eq!(parse("1.23E+04"), Err(BadCoordinate::Rounded));
         for text in ["1.234", "-12,000"] {
             assert_eq!(parse(text), Err(BadCoordinate::Ambiguous), "{text}");
         }
-        for text in ["", "-", "1O0", "1.2E+06", "12 34", "1.2.3", "~5", "NaN", "(5)"] {
+        for text in ["", "-", "1O0", "12 34", "1.2.3", "~5", "NaN", "(5)"] {
             assert_eq!(parse(text), Err(BadCoordinate::NotANumber), "{text}");
         }
         for text in ["30000001", "-2147483648", "99999999999999999999999"] {

@@ -104,14 +104,26 @@ impl Row {
         self.filled().filter(|cell| is_numeric(cell)).count()
     }
 
-    /// Empty, or a comment. A name such as `#1 base` in its own cell does not make one.
+    /// Empty, or a comment. Neither a name such as `#1 base` nor a spreadsheet's `#REF!` makes one.
     fn is_blank(&self) -> bool {
-        self.filled().next().is_none_or(|first| first.starts_with('#') && self.numbers() < 4)
+        let Some(first) = self.filled().next() else { return true };
+        let Some(rest) = first.strip_prefix('#') else { return false };
+        let is_error = rest.ends_with(['!', '?']) || matches!(rest, "N/A" | "NV");
+        let is_overflow = rest.starts_with("##") && self.filled().count() >= 4;
+        rest.starts_with(' ') || !is_error && !is_overflow && self.numbers() < 4
+    }
+
+    /// The sums that a spreadsheet puts under a table.
+    fn is_total(&self) -> bool {
+        let totals = ["total", "totals", "grand total", "sum"];
+        let first = self.filled().next().unwrap_or_default().trim_end_matches(':');
+        totals.iter().any(|word| word.eq_ignore_ascii_case(first))
     }
 
     /// A quote that is never closed makes one cell of all the rows below it.
     fn swallowed_rows(&self) -> bool {
-        self.filled().any(|cell| cell.lines().skip(1).any(|line| digit_runs(line) >= 4))
+        let long = self.filled().filter(|cell| cell.contains('\n'));
+        long.flat_map(|cell| cell.lines().skip(1)).any(|line| digit_runs(line) >= 4)
     }
 
     fn is_title(&self, above_header: bool) -> bool {
@@ -128,7 +140,7 @@ impl Row {
     }
 
     fn header(&self) -> Option<Header> {
-        if self.numbers() > 0 {
+        if self.filled().any(is_numeric) {
             return None;
         }
         let mut places = [None; 4];
@@ -146,6 +158,7 @@ impl Row {
 
     fn rectangle(&self, header: Option<&Header>) -> Result<Rect> {
         ensure!(!self.swallowed_rows(), "a quote is not closed, and hides the rows below it");
+        ensure!(!self.is_total(), "this is a row of totals and no rectangle; delete it");
         let cells = match header {
             Some(header) => self.cells_under(header)?,
             None => self.cells_in_order()?,
@@ -226,7 +239,7 @@ mod tests {
             "Bases of 2026\n-10, 20, 3000, -40,\n5, 6, 7, 8,\n",
             "Exported,2026\nName,Min X,Max X,Min Z,Max Z\n\"a,\nb\",-10,3000,20,-40\n#2,5,7,6,8\n",
             "x1,y1,z1,x2,y2,z2\n-10,0,20,3000,255,-40\nx1,z1,x2,z2\n5,6,7,8\n",
-            "# mine\nspawn,\"-10\",\"20\",\"3000\",\"-40\"\n#1,2,3,4\n,5,6,7,8,farm\n",
+            "# mine\nspawn,\"-10\",\"20\",\"3000\",\"-40\"\n#1,2,3,4\n# old,1,2,3,4\n,5,6,7,8,farm\n",
             "-10  20 3000 -40\n  5   6    7   8\n",
         ] {
             let expected = [Rect::new((-10, 20), (3000, -40)), Rect::new((5, 6), (7, 8))];
@@ -247,6 +260,9 @@ mod tests {
             ("x1,z1,x2,z2\n1,000,2,3,4", "line 2: there are more numbers"),
             ("x1;z1;x2;z2\n1.000;2;3;4", "line 2: x1 `1.000` could have a thousands"),
             ("1,2,3,4,\"Bob\n5,6,7,8,Eve\n", "line 1: a quote is not closed"),
+            ("#DIV/0!,2,3,4\n5,6,7,8", "line 1: x1 `#DIV/0!` is not a number"),
+            ("1,2,3,4\n####,####,####,####", "line 2: expected four numbers"),
+            ("a,1,2,3,4\nTotal,1,2,3,4", "line 2: this is a row of totals"),
             ("just words", "line 1: expected a rectangle"),
         ] {
             let error = format!("{:#}", parse(text).expect_err(text));

@@ -45,6 +45,8 @@ impl Kind {
             Cause::Water => Self::Water,
             Cause::Lava | Cause::Hazard => Self::Harmful,
             Cause::UnknownBlock => Self::UnknownBlock,
+            // All that the area leaves of the chunk is a sliver.
+            Cause::ChunkEdge => Self::Outside,
             _ => Self::NoFooting,
         }
     }

@@ -18,6 +18,9 @@ use self::margins::{INSET, Legend};
 pub(crate) use self::outline::{Outline, Role};
 use self::view::{Bounds, View};
 
+/// The least side, in pixels, of a black spot with a white rim.
+const MARK: i32 = 7;
+
 /// The kind of every generated chunk: a kilobyte for each region file.
 #[derive(Debug, Default)]
 pub(crate) struct Land {
@@ -97,15 +100,23 @@ impl Land {
                 canvas.paint(INSET + cell - Point::new(2, 2), 5, 5, |x, y| kind.ink_at(x, y));
             }
         }
-        cells.for_each(|(cell, kind)| {
+        cells.clone().for_each(|(cell, kind)| {
             draw_cell(canvas, INSET + cell * view.cell_pixels, view.cell_pixels, kind);
         });
+        // Small cells get a larger mark, as long as the marks leave most of the land in sight.
+        let pixels = u64::from((view.width() * view.height()).unsigned_abs());
+        if view.cell_pixels < MARK && counts[Kind::Given as usize] < pixels / 1000 {
+            let inset = INSET + Point::new_equal((view.cell_pixels - MARK) / 2);
+            for (cell, kind) in cells.filter(|&(_, kind)| kind == Kind::Given) {
+                draw_cell(canvas, inset + cell * view.cell_pixels, MARK, kind);
+            }
+        }
         counts
     }
 }
 
 fn draw_cell(canvas: &mut Canvas, at: Point, side: i32, kind: Kind) {
-    if kind == Kind::Given && side >= 6 {
+    if kind == Kind::Given && side >= MARK {
         let rim = side / 5;
         canvas.fill(at, side, side, Ink::White);
         canvas.fill(at + Point::new(rim, rim), side - 2 * rim, side - 2 * rim, Ink::Black);

@@ -19,6 +19,7 @@ pub(crate) struct Warnings {
     newer_version: Option<Warning>,
     first: BTreeSet<Warning>,
     rest: BTreeMap<RegionPos, u64>,
+    unlisted: u64,
 }
 
 impl Warnings {
@@ -29,6 +30,7 @@ impl Warnings {
             newer_version: None,
             first: BTreeSet::new(),
             rest: BTreeMap::new(),
+            unlisted: 0,
         }
     }
 
@@ -45,8 +47,21 @@ impl Warnings {
         }
     }
 
+    /// Counts faults for which the engine had no room to keep a warning.
+    pub(crate) fn expect_in_all(&mut self, faults: u64) {
+        let seen = self.first.len() as u64 + self.rest.values().sum::<u64>();
+        self.unlisted = faults.saturating_sub(seen);
+    }
+
     pub(crate) fn print(self) {
         self.newer_version.iter().chain(&self.first).for_each(terminal::warning);
+        if self.unlisted > 0 {
+            let total = grouped(self.unlisted + self.rest.values().sum::<u64>());
+            terminal::warning(format_args!(
+                "{total} more could not be read; `rtp scan --verbose` lists them"
+            ));
+            return;
+        }
         let Some((&worst, &most)) = self.rest.iter().min_by_key(|&(_, &count)| Reverse(count))
         else {
             return;

@@ -339,7 +339,7 @@ fn split_state(block: &str) -> (&str, &str) {
 }
 
 /// A line with its macro arguments filled in.
-pub(crate) fn expand(line: &str, arguments: &Value) -> String {
+fn expand(line: &str, arguments: &Value) -> String {
     let Some(line) = line.strip_prefix('$') else { return line.into() };
     assert!(line.contains("$("), "a macro line needs an argument: {line}");
     let fill = |line: String, (key, value): (&String, &Value)| {
