@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 use rtp_landing::Cause;
 
 /// What became of the chunks of an area. Chunks that are absent from the world are not counted.
+///
+/// An engine counts a chunk each time that it draws it, so again after an edit, a withdrawal or a new border.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tally {
@@ -15,7 +17,8 @@ pub struct Tally {
     pub unfinished: u64,
     /// Chunks that could not be read. A file that cannot be opened counts as one.
     pub unreadable: u64,
-    /// Chunks that an exclusion, the border or the area's edge leaves no column of.
+    /// Chunks that an exclusion, the border or the area's edge leaves no column of. An engine does not open a
+    /// region that is wholly excluded, and so counts that region's absent chunks too.
     pub outside: u64,
     /// Chunks that had been given out before. A scan counts them among the safe ones too.
     pub given: u64,

@@ -33,6 +33,8 @@ pub(super) struct Lane {
     /// The pulse in which the host last put off the cold queue's head.
     pub(super) held: Option<usize>,
     pub(super) tally: Tally,
+    /// Chunks tallied as outside before their region's listing showed whether they exist.
+    maybe_absent: RunTable,
 }
 
 impl Lane {
@@ -48,7 +50,8 @@ impl Lane {
             Sampler::builder(CURVE, table).order(area.order).stride(area.stride).build(rng);
         let sampler = sampler.expect("the table is as long as the curve");
         let (name, cold, hot) = (name.to_owned(), VecDeque::new(), Spots::default());
-        Self { name, id, area, queues, sampler, latecomers: 0, cold, hot, held: None, tally }
+        let (latecomers, held, maybe_absent) = (0, None, keys::empty_table());
+        Self { name, id, area, queues, sampler, latecomers, cold, hot, held, tally, maybe_absent }
     }
 
     /// Turns the expansion ratchet: a new epoch on a table derived afresh, less the chunks in `queued`.
@@ -80,6 +83,22 @@ impl Lane {
 
     pub(super) fn cover(&mut self, keys: Range<u64>) {
         self.sampler.mark_range(keys);
+    }
+
+    /// Tallies a chunk that was drawn and has no column inside the area.
+    pub(super) fn count_outside(&mut self, chunk: ChunkPos, ledger: &Ledger) {
+        self.tally.outside += 1;
+        let unlisted = ledger.regions.get(&chunk.region()).is_some_and(|record| !record.listed);
+        if unlisted && !self.area.asks_host {
+            keys::key(chunk).map(|key| self.maybe_absent.insert(key));
+        }
+    }
+
+    /// Covers chunks that a listing lacks, and takes them out of the tally, which would otherwise depend
+    /// on how soon the listing came.
+    pub(super) fn skip_absent(&mut self, keys: Range<u64>) {
+        self.tally.outside -= self.maybe_absent.remove_range(keys.clone());
+        self.cover(keys);
     }
 
     pub(super) fn set_covered(&mut self, key: u64, covered: bool) {
@@ -124,7 +143,7 @@ impl Lane {
     }
 
     pub(super) fn table_bytes(&self) -> usize {
-        self.sampler.heap_size()
+        self.sampler.heap_size() + self.maybe_absent.heap_size()
     }
 }
 

@@ -21,7 +21,8 @@ impl EngineBuilder {
         Self { site, survey_budget: 16 << 20, patience: Duration::from_secs(30), snapshot: None }
     }
 
-    /// Sets the bytes of the survey cache's pages, which are allocated at once. The default is 16 MiB.
+    /// Sets the bytes of the survey cache's pages, which are allocated at once. The default is 16 MiB, and the
+    /// least is [one page](Engine::SURVEY_PAGE_BYTES).
     pub fn survey_budget(self, bytes: usize) -> Self {
         Self { survey_budget: bytes, ..self }
     }

@@ -1,5 +1,6 @@
 //! The pulse: one time slice of settling, promoting, dispatching and refilling.
 
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use rtp_curve::RegionPos;
@@ -8,7 +9,8 @@ use super::Engine;
 use super::timers::Timer;
 use crate::{Spot, keys};
 
-/// The host's time. An [`Instant`] is one, and so is a closure that returns a [`Duration`].
+/// The host's time. Any [`Instant`] stands for the system's clock, and a closure that returns a [`Duration`]
+/// is a clock too.
 pub trait Clock {
     /// The time since any fixed moment. It must never go back.
     fn now(&self) -> Duration;
@@ -16,7 +18,10 @@ pub trait Clock {
 
 impl Clock for Instant {
     fn now(&self) -> Duration {
-        self.elapsed()
+        // Measured from `self`, time would stand still for a host that passes `Instant::now()` on each
+        // tick, and no rejection or request would ever run out.
+        static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
+        ORIGIN.elapsed()
     }
 }
 
@@ -146,7 +151,7 @@ impl Engine {
         }
         let Some(chunk) = lane.draw() else { return true };
         if lane.area.zone(&self.site.fence).columns(chunk).is_empty() {
-            lane.tally.outside += 1;
+            lane.count_outside(chunk, &self.ledger);
         } else {
             self.backlog.offer(lane.id, chunk).expect("a queue that wants a refill has room");
             *drawn += 1;

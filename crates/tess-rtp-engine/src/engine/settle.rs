@@ -147,7 +147,7 @@ impl Engine {
         for run in keys::runs_where(region, absent) {
             self.ledger.unknown.insert_range(run.clone());
             let lanes = self.lanes.iter_mut().filter(|lane| !lane.area.asks_host);
-            lanes.for_each(|lane| lane.cover(run.clone()));
+            lanes.for_each(|lane| lane.skip_absent(run.clone()));
         }
     }
 

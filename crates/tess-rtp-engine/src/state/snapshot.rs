@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use rtp_curve::RegionPos;
+use rtp_curve::{ChunkPos, RegionPos};
 use rtp_runtable::RunTable;
 
 use super::codec::{Decoder, Encoder, Flaw};
@@ -24,6 +24,12 @@ impl Snapshot {
     /// The number of chunks given out.
     pub fn given_count(&self) -> u64 {
         self.given.covered_count()
+    }
+
+    /// Whether the chunk counts as given out. Once this snapshot is stored, a spot in such a chunk cannot
+    /// come again after a crash.
+    pub fn is_given(&self, chunk: ChunkPos) -> bool {
+        keys::key(chunk).is_some_and(|key| self.given.contains(key))
     }
 
     /// The number of chunks known bad.

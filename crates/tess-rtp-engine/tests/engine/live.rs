@@ -4,8 +4,8 @@ use std::time::{Duration, Instant, UNIX_EPOCH};
 use std::{fs, iter, thread};
 
 use tess_rtp_engine::{
-    AnvilSource, Area, ChunkPos, Engine, Error, Listing, Queues, RegionPos, RegionReader, Rule,
-    Shape, Site, Snapshot, Source, SourceError, Spot, Spots, State,
+    AnvilSource, Approval, Area, ChunkPos, Clock, Engine, Error, Listing, Queues, RegionPos,
+    RegionReader, Rule, Shape, Site, Snapshot, Source, SourceError, Spot, Spots, State,
 };
 
 use crate::fixture::{Fixture, chunks_of, lake, meadow, rng, threads};
@@ -114,6 +114,25 @@ fn a_restarted_server_repeats_nothing_that_was_queued() {
 }
 
 #[test]
+fn one_stored_snapshot_clears_a_whole_cold_queue_for_handing_out() {
+    let world = Fixture::lakeland();
+    let mut engine = Engine::new(world.site()).unwrap();
+    let queues = Queues::default().cold(10).hot(30);
+    let spots = engine.add_area("all", Area::everywhere(), queues, &mut rng(1)).unwrap();
+    let mut stored = engine.snapshot();
+    for ready in [0, 10, 20] {
+        while engine.stats().given_chunks < ready + 10 {
+            engine.pulse_with(&Instant::now(), Duration::MAX, |_, spot| {
+                if stored.is_given(spot.chunk()) { Approval::Accept } else { Approval::Later }
+            });
+            thread::yield_now();
+        }
+        assert_eq!(spots.len() as u64, ready);
+        stored = engine.snapshot();
+    }
+}
+
+#[test]
 fn the_region_cache_keeps_to_its_budget_and_notices_a_rewrite() {
     let (first, second) = (RegionPos::new(0, 0), RegionPos::new(1, 0));
     let world = Fixture::new([meadow(first.chunk(0)), meadow(second.chunk(0))]);
@@ -181,4 +200,10 @@ fn a_dropped_engine_leaves_no_spot_to_go_stale() {
     pulse_until(&mut engine, |_| !spots.is_empty());
     drop(engine);
     assert_eq!(spots.take(), None);
+}
+
+#[test]
+fn a_new_instant_for_each_pulse_does_not_turn_the_clock_back() {
+    let old = Instant::now().checked_sub(Duration::from_secs(1)).unwrap();
+    assert!(Clock::now(&old) <= Clock::now(&Instant::now()));
 }

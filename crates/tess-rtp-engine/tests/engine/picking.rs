@@ -69,6 +69,18 @@ fn pick_scan_and_check_agree_on_every_edge() {
 }
 
 #[test]
+fn absent_chunks_in_an_exclusion_are_not_counted_however_early_they_are_drawn() {
+    let world = Fixture::lakeland();
+    let site = world.site().exclusions([Rect::new((64, 64), (400, 400))]);
+    for expected in [1, usize::MAX] {
+        let builder = Picker::builder(site.clone(), Area::everywhere()).expect(expected);
+        let mut picker = builder.start(&mut rng(1)).unwrap();
+        picker.by_ref().for_each(drop);
+        assert_eq!(picker.tally().outside, 16);
+    }
+}
+
+#[test]
 fn check_names_what_keeps_a_column_out() {
     let world = Fixture::new([meadow(ChunkPos::new(0, 0)), lake(ChunkPos::new(1, 0))]);
     let base = Rect::new((4, 4), (5, 5));
