@@ -2,6 +2,7 @@
 
 use std::{
     env,
+    io::Read,
     path::{Path, PathBuf},
     process::{Command, Stdio},
     time::{Duration, Instant},
@@ -40,7 +41,8 @@ impl Rtp {
     /// `rtp WORDS WORLD`, with its results thrown away.
     pub(crate) fn on(&self, world: &Generated, words: &str) -> Invocation {
         let mut command = Command::new(&self.0);
-        command.args(words.split(' ')).arg(&world.path).stdout(Stdio::null());
+        command.args(words.split(' ')).arg(&world.path);
+        command.stdout(Stdio::null()).stderr(Stdio::piped());
         Invocation(command)
     }
 }
@@ -53,12 +55,15 @@ impl Invocation {
 
     /// Panics unless the exit code is 0: a run that failed or fell short is no measurement.
     pub(crate) fn run(&mut self) -> Cost {
-        let command = &mut self.0;
+        let (command, mut messages) = (&mut self.0, String::new());
         let start = Instant::now();
-        let ended = command.spawn().and_then(Wait4::wait4);
+        let ended = command.spawn().and_then(|mut child| {
+            child.stderr.take().expect("it is piped").read_to_string(&mut messages)?;
+            child.wait4()
+        });
         let time = start.elapsed();
         let ended = ended.unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
-        assert!(ended.status.success(), "{command:?} ended with {}", ended.status);
+        assert!(ended.status.success(), "{command:?} ended with {}\n{messages}", ended.status);
         Cost { time, peak: ended.rusage.maxrss }
     }
 

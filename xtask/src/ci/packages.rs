@@ -31,7 +31,12 @@ pub(super) fn package(workspace: &Workspace) -> Result<()> {
         let missing = missing(package);
         ensure!(missing.is_empty(), "{} lacks {}", package.name, missing.join(", "));
     }
-    shell::run(&mut cargo("package --workspace --allow-dirty"))
+    // Cargo keeps what it unpacked, by target folder, name and version. In a folder that it has
+    // seen before, it would build each crate against the others as they were then.
+    fs::create_dir_all(shell::target_dir())?;
+    let fresh = tempfile::TempDir::with_prefix_in("package-", shell::target_dir())?;
+    let mut package = cargo("package --workspace --allow-dirty --target-dir");
+    shell::run(package.arg(fresh.path()).env("CARGO_PROFILE_DEV_DEBUG", "false"))
 }
 
 fn missing(package: &Package) -> Vec<&'static str> {
