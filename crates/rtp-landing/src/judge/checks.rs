@@ -8,6 +8,10 @@ use crate::{Cause, Columns, Layer, Terrain};
 const DANGERS: [(BlockClass, Cause); 3] =
     [(Lava, Cause::Lava), (Harmful, Cause::Hazard), (Unknown, Cause::UnknownBlock)];
 
+/// A hollow under more loose blocks than this does not count: only the lowest of them can start to
+/// fall, and nothing that a player does on the surface disturbs it.
+const LOOSE_DEPTH: i32 = 8;
+
 /// The columns that are still thought safe at one height of the feet.
 struct Sieve<'a, N> {
     feet: i32,
@@ -139,14 +143,15 @@ impl<T: Terrain + ?Sized> Search<'_, T> {
 
     /// Loose ground rests on something. Generated sand can hang in the air until it is disturbed.
     fn check_footing(&mut self, sieve: &mut Sieve<'_, impl Notes>) -> Option<()> {
-        let mut y = sieve.feet - 1;
-        let mut loose = sieve.live & self.view.at(y).of(Loose);
-        while !loose.is_empty() {
+        let mut loose = sieve.live & self.view.at(sieve.feet - 1).of(Loose);
+        for y in (sieve.feet - LOOSE_DEPTH..sieve.feet).rev() {
+            if loose.is_empty() {
+                break;
+            }
             let below = self.view.at(y - 1);
             let gives_way = below.of(Free) | below.of(Water) | below.of(Lava) | below.of(Harmful);
             sieve.blame(Cause::FallingBlock, y, loose & gives_way, 0);
             loose &= below.of(Loose);
-            y -= 1;
         }
         sieve.any_left()
     }

@@ -238,7 +238,8 @@ fn loose_ground_needs_something_under_it() {
                 "{loose} on {below}"
             );
         }
-        assert_eq!(dune.layers(..58, loose).feet(&rule), Err(FallingBlock), "{loose} on the void");
+        let over_the_void = |depth| Grid::air(0..depth).layers(.., loose).feet(&rule);
+        assert_eq!([over_the_void(8), over_the_void(9)], [Err(FallingBlock), Ok(9)], "{loose}");
     }
 }
 

@@ -175,8 +175,8 @@ impl<'a> Twin<'a> {
         }
         require(falling.is_empty(), Cause::Drop)?;
 
-        let support = (i32::MIN..feet).rev().map(at).find(|&class| class != Loose).unwrap();
-        require(!matches!(support, Free | Water | Lava | Harmful), Cause::FallingBlock)?;
+        let support = (feet - 9..feet).rev().map(at).find(|&class| class != Loose);
+        require(!matches!(support, Some(Free | Water | Lava | Harmful)), Cause::FallingBlock)?;
 
         for y in feet + 2..self.grid.heights().end {
             let exposed = |near, from| (from..y).all(|between| porous(self.at(near, between)));
