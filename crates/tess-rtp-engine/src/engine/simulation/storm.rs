@@ -1,12 +1,12 @@
 //! Everything at once, at random.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use rtp_backlog::{Ticket, Validity};
 
 use super::rig::{PATIENCE, Rig, TICK};
-use super::world::Fault;
-use crate::{Approval, Area, ChunkPos, Order, Queues, Rect, Shape, Spot, Spots};
+use super::world::{Fault, Floor};
+use crate::{Approval, Area, ChunkPos, Finding, Order, Queues, Rect, Shape, Spot, Spots, keys};
 
 const NAMES: [&str; 3] = ["all", "ring", "frontier"];
 
@@ -22,16 +22,22 @@ struct Storm {
     selected: [BTreeMap<ChunkPos, Ticket>; 3],
     last_checked: [Option<Ticket>; 3],
     taken: BTreeSet<ChunkPos>,
+    /// The chunks disturbed last, whose old verdicts may still be on their way.
+    victims: VecDeque<ChunkPos>,
+    /// It lasts for some jobs, so that chunks and files come to rest.
+    fault: Fault,
 }
 
 impl Storm {
-    /// 14×14 chunks around the meeting of four regions, a third of them bad.
-    fn new(seed: u64) -> Self {
-        let chunks = (-7..7).flat_map(|x| (-7..7).map(move |z| ChunkPos::new(x, z)));
+    /// A square of chunks around the meeting of four regions, a third of them bad. In a small one, the
+    /// areas keep drawing the same chunks.
+    fn new(seed: u64, radius: i32) -> Self {
+        let side = -radius..radius;
+        let chunks = side.clone().flat_map(|x| side.clone().map(move |z| ChunkPos::new(x, z)));
         let chunks = chunks.map(|pos| (pos, (pos.x * 7 + pos.z * pos.z + seed as i32) % 3 != 0));
         let mut rig = Rig::new(seed, [1, 3, 8][seed as usize % 3], chunks);
         let ring = Shape::circle((5, -9), 90).unwrap().with_hole(20).unwrap();
-        let frontier = Shape::square((120, 0), 40).unwrap();
+        let frontier = Shape::square((16 * radius + 4, 0), 40).unwrap();
         let order = Order::ALL[seed as usize / 3 % 3];
         let queues = Queues::default().backlog(12).cold(3).hot(2);
         let areas = [
@@ -39,7 +45,7 @@ impl Storm {
             (Some(ring), rig.add_area(NAMES[1], Area::within(ring).order(order), queues)),
             (Some(frontier), rig.add_area(NAMES[2], Area::within(frontier).ask_host(true), queues)),
         ];
-        let (selected, taken) = Default::default();
+        let (selected, taken, victims, fault) = Default::default();
         Self {
             rig,
             areas,
@@ -48,6 +54,8 @@ impl Storm {
             selected,
             last_checked: [None; 3],
             taken,
+            victims,
+            fault,
         }
     }
 
@@ -70,6 +78,8 @@ impl Storm {
     /// Moving an edge derives the tables afresh, which would bring back a chunk that was lost.
     fn disturb(&mut self, edges_move: bool) {
         let (chunk, safe) = (self.victim(), self.rig.below(3) != 0);
+        self.victims.push_front(chunk);
+        self.victims.truncate(12);
         let rig = &mut self.rig;
         match rig.below(40) {
             0..8 => rig.edit(chunk, safe),
@@ -145,8 +155,11 @@ impl Storm {
         }
         if !rig.jobs.is_empty() && rig.below(3) != 0 {
             let faults = [Fault::OpenFails, Fault::ReadFails, Fault::ReadPanics];
-            let (fault, at) = (faults.get(rig.below(12)).copied(), rig.below(rig.jobs.len()));
-            rig.disk.files().fault = fault.unwrap_or_default();
+            if rig.below(4) == 0 {
+                self.fault = faults.get(rig.below(12)).copied().unwrap_or_default();
+            }
+            let at = rig.below(rig.jobs.len());
+            rig.disk.files().fault = self.fault;
             rig.run_job(at);
         }
         if !rig.reports.is_empty() && rig.below(2) == 0 {
@@ -177,6 +190,24 @@ impl Storm {
                 }
             }
         }
+        // The next visit to the file would mend these, and so hide that they were ever wrong.
+        for chunk in &self.victims {
+            let is_bad = engine.ledger.bad.contains(keys::key(*chunk).unwrap());
+            assert!(!is_bad || !self.rig.memory[chunk].safe, "learned as bad: {chunk}");
+            if let Some(Finding::Safe(spot)) = engine.survey.finding(*chunk) {
+                assert!(self.rig.is_current(&spot), "stale in the cache: {spot:?}");
+            }
+        }
+    }
+
+    /// A safe chunk with room for a landing that nobody has got.
+    fn left_over(&self) -> Option<&Floor> {
+        let reachable = |floor: &&Floor| {
+            let origin = floor.pos.origin();
+            (1..15).any(|x| (1..15).any(|z| self.allows(0, origin.x + x, origin.z + z)))
+        };
+        let safe = self.rig.memory.values().filter(|floor| floor.safe && floor.pos != BUSY);
+        safe.filter(|floor| !self.taken.contains(&floor.pos)).find(reachable)
     }
 
     fn take(&mut self, area: usize) -> bool {
@@ -195,20 +226,21 @@ fn square(radius: i32) -> Rect {
 fn spots_are_current_in_order_and_given_once_and_none_is_lost() {
     let (mut overtaken, mut retries, mut withdrawn, mut in_the_storm) = (0, 0, 0, 0);
     for seed in 0..18 {
-        let mut storm = Storm::new(seed);
+        let radius = if seed % 2 == 0 { 7 } else { 3 };
+        let mut storm = Storm::new(seed, radius);
         for tick in 0..350 {
             storm.tick(true);
             storm.audit();
             storm.disturb(tick < 200);
             storm.audit();
-            let area = storm.rig.below(6);
+            let area = storm.rig.below(if radius == 7 { 6 } else { 60 });
             in_the_storm += usize::from(area < 3 && storm.take(area));
         }
 
         // The storm passes, but for the busy chunk.
         storm.rig.engine.pause_refill(false);
         let unsaved = storm.rig.memory.values().filter(|floor| {
-            let key = crate::keys::key(floor.pos).unwrap();
+            let key = keys::key(floor.pos).unwrap();
             storm.rig.engine.ledger.unsaved.contains(key)
                 || !storm.rig.disk.files().chunks.contains_key(&floor.pos)
         });
@@ -217,22 +249,19 @@ fn spots_are_current_in_order_and_given_once_and_none_is_lost() {
             .collect::<Vec<_>>()
             .into_iter()
             .for_each(|pos| storm.rig.save(pos));
-        for _ in 0..250 + 2 * PATIENCE {
+        for tick in 0..250 + 2 * PATIENCE {
             storm.tick(false);
             (0..3).for_each(|area| while storm.take(area) {});
+            if tick % 10 == 0 && storm.left_over().is_none() {
+                break;
+            }
         }
-        for floor in storm.rig.memory.values().filter(|floor| floor.safe && floor.pos != BUSY) {
-            let origin = floor.pos.origin();
-            let mut inner =
-                (1..15).flat_map(|x| (1..15).map(move |z| (origin.x + x, origin.z + z)));
-            let reachable = inner.any(|(x, z)| storm.allows(0, x, z));
-            assert!(!reachable || storm.taken.contains(&floor.pos), "seed {seed} lost {floor:?}");
-        }
+        assert_eq!(storm.left_over(), None, "lost with seed {seed}");
         let stats = storm.rig.engine.stats();
         overtaken += stats.overtaken;
         retries += stats.retries;
         withdrawn += stats.withdrawn;
     }
     let met = (overtaken, retries, withdrawn, in_the_storm);
-    assert!(met.0 > 100 && met.1 > 100 && met.2 > 100 && met.3 > 500, "too mild a storm: {met:?}");
+    assert!(met.0 > 100 && met.1 > 100 && met.2 > 100 && met.3 > 300, "too mild a storm: {met:?}");
 }
