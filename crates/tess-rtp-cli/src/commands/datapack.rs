@@ -44,6 +44,7 @@ pub(super) fn run(args: Datapack) -> Result<Ending> {
 
     // In this order a full disk costs no spot, and no pack exists whose spots are not recorded.
     let staged = destination.stage(zip.get_ref())?;
+    staged.sync()?;
     drawing.commit()?;
     staged.publish()?;
 

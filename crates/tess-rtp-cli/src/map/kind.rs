@@ -69,6 +69,10 @@ impl Kind {
     }
 
     /// Land that was not judged is hatched, which needs no colour of its own.
+    pub(super) fn is_hatched(self) -> bool {
+        matches!(self, Self::Excluded | Self::Outside)
+    }
+
     pub(super) fn ink_at(self, x: i32, y: i32) -> Ink {
         match self {
             Self::Safe => Ink::Green,

@@ -120,8 +120,10 @@ fn draw_cell(canvas: &mut Canvas, at: Point, side: i32, kind: Kind) {
         let rim = side / 5;
         canvas.fill(at, side, side, Ink::White);
         canvas.fill(at + Point::new(rim, rim), side - 2 * rim, side - 2 * rim, Ink::Black);
-    } else {
+    } else if kind.is_hatched() {
         canvas.paint(at, side, side, |x, y| kind.ink_at(x, y));
+    } else {
+        canvas.fill(at, side, side, kind.ink_at(0, 0));
     }
 }
 

@@ -15,7 +15,7 @@ pub(crate) struct Destination {
     target: PathBuf,
 }
 
-/// Contents that are on disk but not yet under their name. Dropping it removes them.
+/// Contents that are written but not yet under their name. Dropping it removes them.
 #[derive(Debug)]
 pub(crate) struct Staged {
     destination: Destination,
@@ -35,7 +35,6 @@ impl Destination {
         let write = || -> Result<_> {
             let file = self.temporary()?;
             file.as_file().write_all(contents)?;
-            file.as_file().sync_all()?;
             Ok(file)
         };
         let file = write().with_context(|| self.failure())?;
@@ -66,6 +65,11 @@ impl Destination {
 }
 
 impl Staged {
+    /// Waits for the disk, for contents that could not be made again after a power cut.
+    pub(crate) fn sync(&self) -> Result<()> {
+        self.file.as_file().sync_all().with_context(|| self.destination.failure())
+    }
+
     pub(crate) fn publish(self) -> Result<()> {
         let Self { destination, file } = self;
         let renamed = file.persist(&destination.target).map_err(|failed| failed.error);
