@@ -47,6 +47,7 @@ impl Comparison {
         let mut packed = plain.clone();
         packed.optimize();
 
+        let close = terrain == Terrain::Smooth && matches!(radius, 256 | 512);
         let ranks = random_below(good.len() as u64, POOL);
         let sample = &ranks[..2_000];
         assert!(sample.iter().all(|&rank| one_bisect(rank) == good[rank as usize]));
@@ -56,14 +57,18 @@ impl Comparison {
         check(&plain, &good, sample);
         check(&packed, &good, sample);
 
-        let select = suite.race([
-            lookups(&ranks, |rank| Model::select(&ours, rank)),
-            lookups(&ranks, |rank| spiral.select(rank)),
-            lookups(&ranks, |rank| hilbert.select(rank)),
-            lookups(&ranks, |rank| Model::select(&plain, rank)),
-            lookups(&ranks, |rank| Model::select(&packed, rank)),
-            lookups(&ranks, &one_bisect),
-        ]);
+        let select = race(
+            suite,
+            close,
+            [
+                lookups(&ranks, |rank| Model::select(&ours, rank)),
+                lookups(&ranks, |rank| spiral.select(rank)),
+                lookups(&ranks, |rank| hilbert.select(rank)),
+                lookups(&ranks, |rank| Model::select(&plain, rank)),
+                lookups(&ranks, |rank| Model::select(&packed, rank)),
+                lookups(&ranks, &one_bisect),
+            ],
+        );
 
         let keys_of = |good: &[u64]| ranks.iter().map(|&rank| good[rank as usize]).collect();
         let (keys, spiral_keys): (Vec<u64>, Vec<u64>) = (keys_of(&good), keys_of(&spiral_good));
@@ -71,13 +76,17 @@ impl Comparison {
         // since each of theirs takes milliseconds.
         let batch = (marks.len() / 1024) as usize;
         let flat_batch = batch.min((50_000_000 / hilbert.run_count()) as usize);
-        let mark = suite.race([
-            marking(&ours, &keys, batch),
-            marking(&spiral, &spiral_keys, flat_batch),
-            marking(&hilbert, &keys, flat_batch),
-            marking(&plain, &keys, batch),
-            marking(&packed, &keys, batch),
-        ]);
+        let mark = race(
+            suite,
+            close,
+            [
+                marking(&ours, &keys, batch),
+                marking(&spiral, &spiral_keys, flat_batch),
+                marking(&hilbert, &keys, flat_batch),
+                marking(&plain, &keys, batch),
+                marking(&packed, &keys, batch),
+            ],
+        );
 
         let figures = |at: usize, name, runs, bytes| Figures {
             name,
@@ -107,6 +116,15 @@ impl Comparison {
     pub(crate) fn all(&self) -> [Figures; 4] {
         [self.ours, self.flat_spiral, self.flat_hilbert, self.roaring]
     }
+}
+
+/// A `close` race, whose ratio lies near its target, goes on long enough to outlast a busy spell.
+fn race<const N: usize>(
+    suite: &Suite,
+    close: bool,
+    contenders: [Contender<'_>; N],
+) -> [Quantity; N] {
+    if close { suite.race_rounds(suite.pick(100, 300), contenders) } else { suite.race(contenders) }
 }
 
 pub(crate) fn least(a: Quantity, b: Quantity) -> Quantity {
