@@ -30,7 +30,7 @@ pub use exam::Exam;
 pub use finding::{ColumnFinding, ColumnRefusal, Finding, Name, Refusal, Spot};
 pub use picker::{Picker, PickerBuilder};
 pub use rand_core;
-pub use rtp_anvil::{Dimension, DimensionId, World};
+pub use rtp_anvil::{self as anvil, Dimension, DimensionId, World};
 pub use rtp_backlog::Depth;
 pub use rtp_curve::{BlockPos, ChunkPos, ColumnPos, Rect, RegionPos, Shape};
 pub use rtp_landing::{Block, Cause, Id, Rule, Terrain};
