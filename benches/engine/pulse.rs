@@ -12,15 +12,15 @@ use crate::sources::Watched;
 use crate::{BUDGET, rng};
 
 pub(crate) fn lengths(suite: &mut Suite, dimension: &Dimension) -> Result<()> {
+    let pulses = suite.pick(600, 3000);
     for (name, delay) in
         [("", Duration::ZERO), (", every read 50 ms slower", Duration::from_millis(50))]
     {
         // One worker, so that on two cores the system need not take the tick's core away.
         let site =
             Site::new(Watched::new(dimension, delay), Rule::default()).threads(NonZeroUsize::MIN);
-        let mut times = run(Engine::new(site)?, suite.pick(600, 3000))?;
-        times.sort_unstable();
-        let p99 = times[times.len() * 99 / 100];
+        let mut times = run(Engine::new(site)?, pulses)?;
+        let p99 = p99(&mut times);
         let row = Row::cost(
             format!("99th-percentile pulse{name}"),
             p99.into(),
@@ -31,7 +31,22 @@ pub(crate) fn lengths(suite: &mut Suite, dimension: &Dimension) -> Result<()> {
         let full = times.iter().filter(|time| **time >= BUDGET).count();
         suite.note(format!("Pulses{name}: {full} of {} used their whole budget.", times.len()));
     }
+    let mut spins: Vec<_> = (0..pulses).map(|_| spin()).collect();
+    let name = "For comparison, the 99th percentile of a loop that only reads the clock";
+    suite.push(Row::cost(name, p99(&mut spins).into(), "its budget", Quantity::from(BUDGET)));
     Ok(())
+}
+
+fn p99(times: &mut [Duration]) -> Duration {
+    *times.select_nth_unstable(times.len() * 99 / 100).1
+}
+
+/// Whatever this overruns by is the machine's doing.
+fn spin() -> Duration {
+    thread::sleep(BUDGET);
+    let start = Instant::now();
+    while start.elapsed() < BUDGET {}
+    start.elapsed()
 }
 
 /// Four overlapping areas, one of which is replaced every other pulse, so that there is always a backlog to fill.
