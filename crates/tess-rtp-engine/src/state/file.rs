@@ -7,7 +7,7 @@ use std::path::Path;
 use super::StateError;
 use super::codec::{CUT, Decoder, Encoder, Flaw};
 
-const MAGIC: [u8; 4] = *b"RTPS";
+const MAGIC: [u8; 4] = *b"RTPD";
 const FORMAT: u16 = 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

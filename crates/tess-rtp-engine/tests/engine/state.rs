@@ -193,7 +193,7 @@ fn a_missing_or_huge_record_is_refused_until_a_reset() {
 fn newer_state_is_refused_even_by_a_reset() {
     let world = Fixture::lakeland();
     world.pick(5, 1);
-    let mut bytes = b"RTPS\0\x02whatever comes".to_vec();
+    let mut bytes = b"RTPD\0\x02whatever comes".to_vec();
     bytes.extend(crc32fast::hash(&bytes).to_be_bytes());
     fs::write(world.path(GIVEN), &bytes).unwrap();
     assert!(matches!(refusal(&world), StateError::Newer { version: 2, .. }));
