@@ -44,7 +44,8 @@ impl LiveWorld {
 
     /// Says what would hurt a player whose feet are in this block.
     pub(crate) fn check(&self, feet: BlockPos) -> Result<(), String> {
-        const GROUND: [&str; 8] = ["grass_block", "dirt", "sand", "sandstone", "gravel", "stone", "basalt", "snow_block"];
+        const GROUND: [&str; 8] =
+            ["grass_block", "dirt", "sand", "sandstone", "gravel", "stone", "basalt", "snow_block"];
         const FREE: [&str; 7] =
             ["air", "short_grass", "fern", "dandelion", "poppy", "dead_bush", "snow"];
         const HARMFUL: [&str; 5] =
