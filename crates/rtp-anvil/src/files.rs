@@ -25,6 +25,10 @@ pub(crate) fn open_file(path: &Path) -> io::Result<Option<File>> {
         _ => Err(io::ErrorKind::NotSeekable.into()),
     });
     match opened {
+        // The file is meant to be there, as on a disk that is not mounted.
+        Err(error) if is_absent(&error) && path.is_symlink() => {
+            Err(io::Error::new(error.kind(), "it is a link to a file that does not exist"))
+        }
         Err(error) if is_absent(&error) => Ok(None),
         opened => opened.map(Some),
     }

@@ -64,7 +64,8 @@ impl RegionFile {
     /// Opens a dimension's file for a region, or gives `None` if there is none.
     ///
     /// # Errors
-    /// If the file cannot be read, or ends inside its locations. An empty file has no chunks.
+    /// If the file cannot be read, is a link that leads nowhere, or ends inside its locations. An
+    /// empty file has no chunks.
     pub fn open(dimension: &Dimension, pos: RegionPos) -> Result<Option<Self>, Error> {
         let path = dimension.region_path(pos);
         let failed = |cause| Error::io(&path, cause);

@@ -1,4 +1,4 @@
-//! What a folder holds, by the names alone.
+//! What a folder holds, by the names alone wherever they tell.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -58,6 +58,21 @@ pub(super) fn contents(dir: &Path) -> Contents {
         });
     }
     best
+}
+
+/// A `.linear` file that is newer than its region's `.mca` file, which a conversion has left stale.
+/// Only the files of a region with a `.linear` name are looked at.
+pub(super) fn newer_linear(dir: &Path) -> Option<PathBuf> {
+    let modified = |path: &Path| fs::metadata(path).and_then(|it| it.modified()).ok();
+    let is_newer = |linear: &PathBuf| {
+        modified(&linear.with_extension("mca")).is_some_and(|anvil| modified(linear) > Some(anvil))
+    };
+    let entries = fs::read_dir(dir).ok()?.map_while(Result::ok);
+    entries
+        .filter(|entry| matches!(parse(&entry.file_name()), Some((_, "linear" | "b_linear"))))
+        .map(|entry| entry.path())
+        .filter(is_newer)
+        .min()
 }
 
 /// The folders in a folder whose names `wanted` accepts, sorted. An unreadable folder has none.

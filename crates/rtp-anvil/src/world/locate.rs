@@ -13,6 +13,8 @@ use crate::{Dimension, DimensionId, Error};
 pub(super) struct Location {
     pub(super) world: PathBuf,
     pub(super) pointed_at: Option<Dimension>,
+    /// Whether the path is a folder of region files whose dimension nothing around it names.
+    pub(super) lone: bool,
 }
 
 pub(super) fn locate(given: &Path) -> Result<Location, Error> {
@@ -30,7 +32,10 @@ pub(super) fn locate(given: &Path) -> Result<Location, Error> {
     if has_level(&location.world) {
         return Ok(location);
     }
-    let says_more = |other: &Location| has_level(&other.world) || location.pointed_at.is_none();
+    let says_more = |other: &Location| {
+        let names_it = location.lone && !other.lone;
+        has_level(&other.world) || location.pointed_at.is_none() || names_it
+    };
     Ok(classify(&real).ok().filter(says_more).unwrap_or(location))
 }
 
@@ -88,10 +93,15 @@ fn from_server(server: &Path) -> Result<Location, Error> {
 }
 
 fn from_regions(folder: &Path, region_dir: &Path) -> Location {
-    let mut dimension = as_dimension(folder)
-        .unwrap_or_else(|| Dimension::new(DimensionId::OVERWORLD, folder, folder.to_owned()));
+    let named = as_dimension(folder);
+    let lone = named.is_none()
+        && !has_level(folder)
+        && !folder.join("level.dat_old").exists()
+        && layout::dimensions(folder).iter().all(|found| found.region_dir == region_dir);
+    let mut dimension =
+        named.unwrap_or_else(|| Dimension::new(DimensionId::OVERWORLD, folder, folder.to_owned()));
     region_dir.clone_into(&mut dimension.region_dir);
-    pointing_at(dimension)
+    Location { lone, ..pointing_at(dimension) }
 }
 
 /// For the folder of a world or of a dimension.
@@ -109,7 +119,7 @@ fn from_folder(folder: &Path) -> Location {
         {
             pointing_at(Dimension { own_world: true, ..only })
         }
-        _ => Location { world: folder.to_owned(), pointed_at: None },
+        _ => Location { world: folder.to_owned(), pointed_at: None, lone: false },
     }
 }
 
@@ -117,7 +127,7 @@ fn pointing_at(mut dimension: Dimension) -> Location {
     let main = main_world(&dimension).filter(|_| !layout::has_overworld(&dimension.world));
     dimension.own_world |= main.is_some();
     let world = main.filter(|main| is_world(main)).unwrap_or_else(|| dimension.world.clone());
-    Location { world, pointed_at: Some(dimension) }
+    Location { world, pointed_at: Some(dimension), lone: false }
 }
 
 /// `world`, for the Nether in `world_nether` and its like.

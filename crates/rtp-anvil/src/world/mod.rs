@@ -25,6 +25,7 @@ pub struct World {
     path: PathBuf,
     dimensions: Vec<Dimension>,
     default: DimensionId,
+    lone: bool,
 }
 
 impl World {
@@ -33,7 +34,7 @@ impl World {
     /// # Errors
     /// If the path is unreadable or none of these. A damaged `level.dat` is no error here.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let Location { world, pointed_at } = locate::locate(path.as_ref())?;
+        let Location { world, pointed_at, lone } = locate::locate(path.as_ref())?;
         let mut dimensions = layout::dimensions(&world);
         let default = pointed_at.as_ref().map_or(DimensionId::OVERWORLD, |it| it.id.clone());
         if let Some(pointed_at) = pointed_at {
@@ -42,7 +43,7 @@ impl World {
                 None => dimensions.push(pointed_at),
             }
         }
-        Ok(Self { path: world, dimensions, default })
+        Ok(Self { path: world, dimensions, default, lone })
     }
 
     /// The world folder, as an absolute path. It may lie above or below the path that was opened.
@@ -66,11 +67,16 @@ impl World {
 
     /// A dimension. `None` means the one that the opened path points at, or else the overworld.
     ///
+    /// If the opened path is itself a folder of region files, and nothing around it says of which
+    /// dimension, it is taken to be of the one asked for.
+    ///
     /// # Errors
-    /// If the world has no such dimension, or its region files are all `.linear` or `.mcr`.
+    /// If the world has no such dimension, if its region files are all `.linear` or `.mcr`, or if
+    /// a region's `.linear` file is newer than its `.mca` file.
     pub fn dimension(&self, id: Option<&DimensionId>) -> Result<Dimension, Error> {
         let wanted = id.unwrap_or(&self.default);
-        let Some(found) = self.dimensions.iter().find(|found| found.id == *wanted) else {
+        let Some(found) = self.dimensions.iter().find(|found| self.lone || found.id == *wanted)
+        else {
             let present = self.dimensions().cloned().collect();
             let (path, wanted) = (self.path.clone(), wanted.clone());
             return Err(Error::NoSuchDimension { path, wanted, present });
@@ -79,7 +85,10 @@ impl World {
         match listing::contents(&path) {
             Contents::Linear => Err(Error::Linear { path }),
             Contents::McRegion => Err(Error::McRegion { path }),
-            Contents::Anvil | Contents::Nothing => Ok(found.clone()),
+            Contents::Anvil | Contents::Nothing => match listing::newer_linear(&path) {
+                Some(path) => Err(Error::Linear { path }),
+                None => Ok(Dimension { id: wanted.clone(), ..found.clone() }),
+            },
         }
     }
 }
