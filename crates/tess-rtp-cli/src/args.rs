@@ -3,6 +3,7 @@
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, ValueEnum, value_parser};
 use clap_complete::Shell;
 use tess_rtp::anvil::DimensionId;
@@ -77,7 +78,7 @@ Examples:
     #[command(after_help = "Example:\n  rtp init && rtp pick world --config rtp.toml")]
     Init {
         /// The file to create
-        #[arg(default_value = "rtp.toml")]
+        #[arg(default_value = "rtp.toml", value_parser = output_file())]
         file: PathBuf,
     },
     /// Print a script that completes rtp's arguments in a shell
@@ -92,6 +93,15 @@ Examples:
 }
 
 const WORLD: &str = "A world, dimension, region or server folder; it is only ever read";
+
+fn output_file() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| {
+        if path.as_os_str() == "-" {
+            return Err("this cannot be written to standard output; name a file");
+        }
+        Ok(path)
+    })
+}
 
 #[derive(Args, Debug)]
 pub(crate) struct Pick {
@@ -126,6 +136,8 @@ pub(crate) struct Scan {
     #[arg(long, default_value = "text", ignore_case = true)]
     pub(crate) format: ReportFormat,
     #[command(flatten)]
+    _unused: Unused,
+    #[command(flatten)]
     pub(crate) common: Common,
 }
 
@@ -143,6 +155,8 @@ pub(crate) struct Check {
     #[arg(long, default_value = "text", ignore_case = true)]
     pub(crate) format: ReportFormat,
     #[command(flatten)]
+    _unused: Unused,
+    #[command(flatten)]
     pub(crate) common: Common,
 }
 
@@ -151,11 +165,13 @@ pub(crate) struct Map {
     #[arg(help = WORLD)]
     pub(crate) world: PathBuf,
     /// The PNG to write, outside the world
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", value_parser = output_file())]
     pub(crate) output: PathBuf,
     /// The most pixels that the land may take on a side, from 256 to 8192
     #[arg(long, value_name = "PIXELS", default_value = "1024", value_parser = value_parser!(u16).range(256..=8192))]
     pub(crate) size: u16,
+    #[command(flatten)]
+    _unused: Unused,
     #[command(flatten)]
     pub(crate) common: Common,
 }
@@ -165,7 +181,7 @@ pub(crate) struct Datapack {
     #[arg(help = WORLD)]
     pub(crate) world: PathBuf,
     /// The zip to write, outside the world
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", value_parser = output_file())]
     pub(crate) output: PathBuf,
     /// How many spots the pack holds; each teleport uses one
     #[arg(short = 'n', long, default_value = "1000", value_parser = values::count, allow_negative_numbers = true)]
@@ -224,6 +240,14 @@ pub(crate) struct Draw {
     /// The dimension's id in commands, where the server has its own, as for a plugin's extra world
     #[arg(long, value_name = "ID", value_parser = GameId::parse)]
     pub(crate) game_dimension: Option<GameId>,
+}
+
+/// Accepted by the commands that give no spots out, so that one set of options serves all.
+#[derive(Args, Debug)]
+struct Unused {
+    /// Has no effect here; it keeps the spots of pick and datapack apart
+    #[arg(long = "min-distance", value_name = "BLOCKS", value_parser = values::distance, allow_negative_numbers = true)]
+    _min_distance: Option<u32>,
 }
 
 /// Options of every command that reads a world.

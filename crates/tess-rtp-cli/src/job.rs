@@ -39,6 +39,7 @@ pub(crate) struct Job {
 impl Job {
     pub(crate) fn new(world: &Path, flags: Common) -> Result<Self> {
         let config = flags.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
+        flags.landing.check_biome_flags(&config.newer_names).map_err(usage)?;
         let area = config.area(flags.area.as_deref()).map_err(usage)?;
         let shapes_the_area = flags.place.center.is_some() || flags.place.shape.is_some();
         let place = flags.place.over(area.place).over(config.top.place.clone());

@@ -2,14 +2,17 @@
 
 use std::path::PathBuf;
 
+use anyhow::Context;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tess_rtp::anvil::DimensionId;
 use tess_rtp::curve::{ColumnPos, Outline, Shape, ShapeError};
 use tess_rtp::landing::{Rule, RuleBuilder, RuleError};
 
+use crate::input::names::Registry;
 use crate::input::values::{self, TICKS_PER_SECOND};
 use crate::output::game::GameId;
+use crate::output::terminal::short_name;
 
 /// From any centre in the world, this reaches its farthest corner.
 pub(crate) const WHOLE_WORLD: u32 = 85_000_000;
@@ -95,6 +98,20 @@ pub(crate) struct Landing {
 }
 
 impl Landing {
+    /// Fails if a flag names a vanilla biome that is neither known nor among `newer`.
+    pub(crate) fn check_biome_flags(&self, newer: &[GameId]) -> anyhow::Result<()> {
+        for (flag, biomes) in [
+            ("--deny-biome", &self.deny_biome),
+            ("--allow-biome", &self.allow_biome),
+            ("--only-biome", &self.only_biome),
+        ] {
+            for biome in biomes {
+                Registry::Biomes.check(&short_name(biome.as_str()), newer).context(flag)?;
+            }
+        }
+        Ok(())
+    }
+
     /// The rule that these layers make of `base`; a later layer wins.
     pub(crate) fn build(base: RuleBuilder, layers: &[&Self]) -> Result<Rule, RuleError> {
         let mut denied: Vec<String> = Rule::default().denied_biomes().map(Into::into).collect();

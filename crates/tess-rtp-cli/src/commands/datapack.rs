@@ -7,7 +7,8 @@ use anyhow::{Result, anyhow, bail};
 use tess_rtp::engine::Spot;
 use tess_rtp::landing::{BlockClass, Rule};
 
-use super::draw::{Drawing, game_dimension};
+use super::draw::Drawing;
+use super::game_dimension::GameDimension;
 use crate::args::Datapack;
 use crate::datapack::{Blocks, Pack, Release};
 use crate::exit::Ending;
@@ -22,7 +23,7 @@ pub(super) fn run(args: Datapack) -> Result<Ending> {
     let job = Job::new(&args.world, args.common)?;
     job.refuse_inside_world(&args.output)?;
     let release = args.game_version.map_or_else(|| release_of(&job), Ok)?;
-    let dimension = game_dimension(&job, &args.draw)?;
+    let mut target = GameDimension::new(&job, &args.draw)?;
     let destination = Destination::new(&args.output)?;
 
     let mut drawing = Drawing::start(&job, &args.draw, Some(args.count))?;
@@ -31,10 +32,11 @@ pub(super) fn run(args: Datapack) -> Result<Ending> {
         drawing.commit()?;
         return Ok(drawing.finish());
     }
+    target.warn_of_foreign(&spots);
     let pack = Pack {
         trigger: args.trigger.or(job.config.trigger).unwrap_or_default(),
         release,
-        dimension,
+        dimension: target.id,
         cooldown_seconds: args.cooldown.or(job.config.cooldown).unwrap_or(DEFAULT_COOLDOWN),
         blocks: blocks(&job.rule, &spots),
         spots: spots.iter().map(Spot::pos).collect(),

@@ -8,10 +8,9 @@ use rand_pcg::Pcg64;
 use tess_rtp::engine::{Picker, Spot};
 
 use crate::args::Draw;
-use crate::exit::{Ending, usage};
+use crate::exit::Ending;
 use crate::job::Job;
 use crate::output::counts::{Reason, reasons};
-use crate::output::game::GameId;
 use crate::output::terminal::{self, counted, grouped};
 use crate::output::warnings::Warnings;
 
@@ -86,17 +85,6 @@ impl Drawing {
             terminal::detail(format_args!("{:>width$}  {}", grouped(reason.chunks), reason.words));
         }
         Ending::TooFew
-    }
-}
-
-/// What `execute in` calls the dimension.
-pub(super) fn game_dimension(job: &Job, options: &Draw) -> Result<GameId> {
-    match (&options.game_dimension, job.dimension.id().forge_number()) {
-        (Some(id), _) => Ok(id.clone()),
-        (None, None) => GameId::parse(job.dimension.id().as_str()),
-        (None, Some(number)) => Err(usage(format_args!(
-            "DIM{number} has no id that a command could use; give one with --game-dimension"
-        ))),
     }
 }
 

@@ -5,7 +5,7 @@ use tess_rtp::anvil::RegionFile;
 use tess_rtp::curve::{self, ChunkPos, Overlap, Rect, Shape};
 use tess_rtp::engine::{Outcome, RegionReport};
 
-use super::scan::scan;
+use super::scan::{NO_LAND, scan};
 use crate::args::Map;
 use crate::job::Job;
 use crate::map::{Kind, Land, Outline, Role};
@@ -18,10 +18,15 @@ pub(super) fn run(args: Map) -> Result<()> {
     let destination = Destination::new(&args.output)?;
 
     let mut land = Land::default();
+    let mut has_land = false;
     let summary = scan(&job, |region| {
-        let kinds = region.chunks().map(|(chunk, outcome)| kind(&job, region, chunk, outcome));
-        land.insert(region.region(), kinds);
+        let kinds = || region.chunks().map(|(chunk, outcome)| kind(&job, region, chunk, outcome));
+        has_land = has_land || kinds().flatten().any(|kind| !matches!(kind, Kind::Outside));
+        land.insert(region.region(), kinds());
     })?;
+    if !has_land {
+        terminal::warning(format_args!("{}: {NO_LAND}", job.dimension.id()));
+    }
     let outlines = outlines(&job);
     let view = land.view_of_judged(&outlines, args.size);
     add_unscanned(&job, &mut land, view.map(|view| view.chunks()))?;

@@ -4,6 +4,7 @@ mod check;
 mod datapack;
 mod demo;
 mod draw;
+mod game_dimension;
 mod map;
 mod pick;
 mod scan;
@@ -11,10 +12,10 @@ mod scan;
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::CommandFactory;
 use clap_complete::Shell;
-use tess_rtp::engine::State;
+use tess_rtp::engine::{State, StateError};
 
 use crate::args::{Command, Reset};
 use crate::config::{self, Config};
@@ -41,7 +42,12 @@ fn reset(args: Reset) -> Result<()> {
     let config = args.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
     let folder = args.state.or(config.state);
     let folder = folder.ok_or_else(|| usage("the config file names no state; pass --state DIR"))?;
-    let freed = counted(State::reset(folder, args.dimension.as_ref())?, "chunk");
+    let freed = match (State::reset(&folder, args.dimension.as_ref()), &args.dimension) {
+        (Err(StateError::Absent { .. }), Some(dimension)) if folder.is_dir() => {
+            bail!("{}: there is no state for {dimension} here to reset", folder.display())
+        }
+        (freed, _) => counted(freed?, "chunk"),
+    };
     terminal::note(format_args!("{freed} can be given out again"));
     Ok(())
 }

@@ -3,7 +3,8 @@
 use anyhow::Result;
 
 use super::demo;
-use super::draw::{Drawing, game_dimension};
+use super::draw::Drawing;
+use super::game_dimension::GameDimension;
 use crate::args::{Pick, SpotFormat};
 use crate::exit::{Ending, stdout_failed};
 use crate::job::Job;
@@ -23,13 +24,15 @@ pub(super) fn run(args: Pick) -> Result<Ending> {
         }
     };
     let job = Job::new(world, args.common)?;
+    let mut target = None;
     let format = match args.format {
         SpotFormat::Table => Format::Table,
         SpotFormat::Csv => Format::Csv,
         SpotFormat::Json => Format::Json,
         SpotFormat::Jsonl => Format::JsonLines,
         SpotFormat::Commands => {
-            Format::Commands { dimension: game_dimension(&job, &args.draw)?, player: args.player }
+            let target = target.insert(GameDimension::new(&job, &args.draw)?);
+            Format::Commands { dimension: target.id.clone(), player: args.player }
         }
     };
 
@@ -38,6 +41,9 @@ pub(super) fn run(args: Pick) -> Result<Ending> {
     let mut batch = *BATCHES.start();
     loop {
         let spots = drawing.take(batch);
+        if let Some(target) = &mut target {
+            target.warn_of_foreign(&spots);
+        }
         drawing.commit()?;
         writer.write(&spots).map_err(stdout_failed)?;
         if (spots.len() as u64) < batch {

@@ -13,6 +13,8 @@ use crate::output::{self, progress};
 /// The text shows this many of the commonest unknown blocks, and JSON all.
 const UNKNOWN_BLOCKS_SHOWN: usize = 10;
 
+pub(super) const NO_LAND: &str = "the area has no generated chunk inside the world border";
+
 pub(super) fn run(args: Scan) -> Result<()> {
     let job = Job::new(&args.world, args.common)?;
     let mut excluded = 0;
@@ -58,9 +60,7 @@ impl Report<'_> {
     fn text(&self) -> String {
         let (dimension, tally) = (self.job.dimension.id(), self.summary.tally());
         if self.chunks == 0 {
-            return format!(
-                "{dimension}: the area has no generated chunk inside the world border\n"
-            );
+            return format!("{dimension}: {NO_LAND}\n");
         }
         let share = |label: &str, chunks: u64| {
             let percent = 100.0 * chunks as f64 / self.chunks as f64;

@@ -32,6 +32,8 @@ pub(crate) struct Config {
     pub(crate) blocks: RuleBuilder,
     /// `None` is open sky.
     pub(crate) roofs: BTreeMap<DimensionId, Option<i32>>,
+    /// Vanilla names that are taken on trust.
+    pub(crate) newer_names: Vec<GameId>,
     pub(crate) top: Layer,
     areas: BTreeMap<String, Layer>,
     default_area: Option<String>,
@@ -99,7 +101,7 @@ impl Config {
             let existing = |name: &str| config.area(Some(name)).map(|_| name.to_owned());
             config.default_area = Some(entry.text(existing)?);
         }
-        Ok(config)
+        Ok(Self { newer_names: reader.newer, ..config })
     }
 }
 

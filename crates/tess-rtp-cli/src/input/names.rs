@@ -16,7 +16,7 @@ pub(crate) enum Registry {
 impl Registry {
     /// A modded name is taken on trust; a vanilla one must exist, or be among `newer`.
     pub(crate) fn check(self, text: &str, newer: &[GameId]) -> Result<GameId> {
-        let id = GameId::parse(&text.trim().replace(' ', "_"))?;
+        let id = id(text)?;
         let (namespace, path) = id.as_str().split_once(':').unwrap_or_default();
         let (noun, known): (_, Vec<&str>) = match self {
             Self::Blocks => ("block", vanilla_blocks().collect()),
@@ -35,6 +35,11 @@ impl Registry {
             ),
         }
     }
+}
+
+/// `Deep Ocean` is `minecraft:deep_ocean`.
+pub(super) fn id(text: &str) -> Result<GameId> {
+    GameId::parse(&text.trim().replace(' ', "_"))
 }
 
 /// The candidate that `typed` is most likely a misspelling of, if any is alike.

@@ -8,7 +8,7 @@ use tess_rtp::curve::{ColumnPos, Outline};
 use tess_rtp::sampler::Order;
 
 use super::coordinate::WORLD_LIMIT;
-use super::names::Registry;
+use super::names;
 use crate::output::game::GameId;
 
 pub(crate) const TICKS_PER_SECOND: u32 = 20;
@@ -81,8 +81,9 @@ pub(crate) fn order(text: &str) -> Result<Order> {
     Ok(text.trim().to_ascii_lowercase().parse()?)
 }
 
+/// Only the form: whether the game has the biome depends on the config file's `newer_names`.
 pub(crate) fn biome(text: &str) -> Result<GameId> {
-    Registry::Biomes.check(text, &[])
+    names::id(text)
 }
 
 /// A player's name or a selector: one argument of a command.

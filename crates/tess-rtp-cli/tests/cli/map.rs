@@ -73,3 +73,12 @@ fn spots_given_out_and_outlines_are_marked() {
     tess_rtp::demo::Level::new(1).border(0.0, 0.0, 80.0).write(sandbox.path("world")).unwrap();
     assert!(marks("") > 0);
 }
+
+#[test]
+fn an_area_without_land_is_called_so() {
+    let sandbox = Sandbox::with_meadow(1);
+    for (center, empty) in [("0,0", false), ("200,200", true), ("9000,0", true)] {
+        let run = sandbox.rtp(&format!("map world -o map.png --radius 20 --center {center}"));
+        assert_eq!(run.exits(0).err.contains("no generated chunk"), empty, "{center}");
+    }
+}

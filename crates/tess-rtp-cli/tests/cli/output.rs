@@ -159,3 +159,23 @@ fn completions_know_the_commands_and_flags() {
         assert!(script.contains("datapack") && script.contains("min-radius"), "{shell}");
     }
 }
+
+#[test]
+fn min_distance_changes_nothing_where_no_spots_are_given_out() {
+    let sandbox = Sandbox::with_meadow(1);
+    for command in ["scan world", "check world 5 5", "map world -o map.png --size 256"] {
+        let plain = sandbox.rtp(command);
+        let spaced = sandbox.rtp(&format!("{command} --min-distance 500")).exits(0);
+        assert_eq!((spaced.out, spaced.err), (plain.out, plain.err));
+        assert!(sandbox.rtp(&format!("{command} --help")).out.contains("Has no effect here"));
+    }
+}
+
+#[test]
+fn a_dash_is_no_output_file() {
+    let sandbox = Sandbox::with_meadow(1);
+    for command in ["map world -o -", "datapack world --game-version 1.21.4 -o -", "init -"] {
+        assert!(sandbox.rtp(command).exits(2).err.contains("standard output"), "{command}");
+    }
+    assert!(!sandbox.path("-").exists());
+}

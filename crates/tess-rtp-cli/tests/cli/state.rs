@@ -108,6 +108,8 @@ fn reset_frees_one_dimension_or_all() {
     assert_eq!(take(), [0, 4]);
     sandbox.rtp("reset --state state").exits(0);
     assert_eq!(take(), [4, 4]);
+    let run = sandbox.rtp("reset --state state --dimension nether").exits(1);
+    assert!(run.err.contains("no state for minecraft:the_nether"), "{run}");
     sandbox.rtp("reset --state absent").exits(1);
 }
 

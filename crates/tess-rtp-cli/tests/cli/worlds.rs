@@ -1,6 +1,8 @@
 //! Whole worlds, generated and game-written: spots are safe, and good chunks are not missed.
 
+use std::fs::File;
 use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
 
 use serde_json::Value;
 use tess_rtp::demo::{BlockPos, ChunkPos, DemoWorld};
@@ -141,4 +143,68 @@ fn game_written_worlds_of_every_age_give_a_spot_for_each_landable_chunk() {
             assert!(!csv.contains(unfit), "{world} {dimension} has a spot with {unfit}");
         }
     }
+}
+
+#[test]
+fn only_a_lone_region_folder_is_of_the_dimension_asked_for() {
+    let sandbox = Sandbox::new();
+    let cave = meadow(0, 0).fill(.., 70..72, .., "netherrack");
+    for folder in ["copy/region", "hell", "a/region", "b/region", "b/DIM1/region"] {
+        sandbox.regions(folder).write([&cave]).unwrap();
+    }
+    tess_rtp::demo::Level::new(1).write(sandbox.path("a")).unwrap();
+    let pick = |world| {
+        sandbox.rtp(&format!("pick {world} -n 1 --max-y 69 --dimension nether --format commands"))
+    };
+    for lone in ["copy/region", "hell"] {
+        assert!(pick(lone).exits(0).out.starts_with("execute in minecraft:the_nether "));
+    }
+    for named in ["copy", "a/region", "b/region", "b/DIM1/region"] {
+        assert!(pick(named).exits(1).err.contains("it has minecraft:overworld"), "{named}");
+    }
+}
+
+#[test]
+fn sending_players_to_the_overworld_for_spots_of_the_end_is_warned_of_once() {
+    let sandbox = Sandbox::with_meadow(1);
+    let chunks = (0..1100).map(|n| meadow(n % 32, n / 32).biome("end_highlands"));
+    sandbox.regions("copy/region").write(chunks).unwrap();
+    for (command, warnings) in [
+        ("pick copy/region --all --format commands", 1),
+        ("datapack copy/region -n 2 -o rtp.zip --game-version 1.21.4", 1),
+        ("pick copy/region --format commands --dimension end", 0),
+        ("pick copy/region --format commands --game-dimension overworld", 0),
+        ("pick copy/region --format csv", 0),
+        ("pick world --all --format commands", 0),
+    ] {
+        let run = sandbox.rtp(command).exits(0);
+        assert_eq!(run.err.matches("--dimension end").count(), warnings, "{run}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_leads_nowhere_is_an_unreadable_file() {
+    let sandbox = Sandbox::with_meadow(1);
+    let link = |path| std::os::unix::fs::symlink("gone", sandbox.path(path)).unwrap();
+    link("world/region/r.1.0.mca");
+    for command in ["pick world --all", "scan world"] {
+        let run = sandbox.rtp(command).exits(0);
+        assert!(run.err.contains("r.1.0.mca: it is a link"), "{run}");
+    }
+    link("world/level.dat");
+    assert!(sandbox.pick("--all").exits(1).err.contains("level.dat: "));
+}
+
+#[test]
+fn region_files_that_a_conversion_left_stale_are_refused() {
+    let sandbox = Sandbox::with_meadow(1);
+    let (now, day) = (SystemTime::now(), Duration::from_hours(24));
+    let convert = |time| {
+        let linear = File::create(sandbox.path("world/region/r.0.0.linear")).unwrap();
+        linear.set_modified(time).unwrap();
+        sandbox.pick("--all")
+    };
+    assert_eq!(convert(now - day).exits(0).chunks().len(), 4);
+    assert!(convert(now + day).exits(1).err.contains("r.0.0.linear: the .linear region format"));
 }
