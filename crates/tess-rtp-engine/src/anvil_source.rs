@@ -1,5 +1,6 @@
 //! A dimension's `.mca` files as a source, behind a cache of open files.
 
+use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -94,7 +95,12 @@ impl Source for AnvilSource {
     }
 
     fn reader(&self) -> Box<dyn RegionReader> {
-        Box::new(Reader { source: self.clone(), chunks: ChunkReader::new(), open: None })
+        Box::new(Reader {
+            source: self.clone(),
+            chunks: ChunkReader::new(),
+            open: None,
+            expected: VecDeque::new(),
+        })
     }
 }
 
@@ -102,10 +108,12 @@ struct Reader {
     source: AnvilSource,
     chunks: ChunkReader,
     open: Option<Arc<Open>>,
+    expected: VecDeque<ChunkPos>,
 }
 
 impl RegionReader for Reader {
     fn open(&mut self, region: RegionPos) -> Result<Arc<Listing>, SourceError> {
+        self.expected.clear();
         self.open = None;
         self.open = self.source.open(region).map_err(file_error)?;
         Ok(self
@@ -114,9 +122,16 @@ impl RegionReader for Reader {
             .map_or_else(|| Arc::new(Listing::empty()), |open| open.listing.clone()))
     }
 
+    fn expect(&mut self, chunks: &[ChunkPos]) {
+        self.expected.clear();
+        self.expected.extend(chunks);
+    }
+
     fn read(&mut self, pos: ChunkPos, exam: &mut Exam) -> Result<(), SourceError> {
         let Some(Open { file, .. }) = self.open.as_deref() else { return Ok(()) };
-        let Some(chunk) = self.chunks.read(file, pos).map_err(chunk_error)? else { return Ok(()) };
+        self.expected.pop_front_if(|next| *next == pos);
+        let chunk = self.chunks.read_ahead(file, pos, self.expected.iter().copied());
+        let Some(chunk) = chunk.map_err(chunk_error)? else { return Ok(()) };
         exam.anvil(&chunk).map_err(|damage| chunk_error(file.error(pos, damage)))
     }
 }

@@ -30,6 +30,11 @@ pub trait RegionReader {
     /// If the region exists and cannot be read.
     fn open(&mut self, region: RegionPos) -> Result<Arc<Listing>, SourceError>;
 
+    /// Tells which chunks of the open region will be read next, in order, for a reader that can read ahead.
+    fn expect(&mut self, chunks: &[ChunkPos]) {
+        let _ = chunks;
+    }
+
     /// Shows a listed chunk of the open region to `exam`. A chunk that is not shown counts as ungenerated.
     ///
     /// # Errors

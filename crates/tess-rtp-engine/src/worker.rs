@@ -61,8 +61,8 @@ impl Worker {
     }
 
     pub(crate) fn run(&mut self, job: &Job) -> Result<Readings, SourceError> {
-        let listing =
-            self.guarded(Subject::Region(job.region), |reader, _| reader.open(job.region))?;
+        let whole = Subject::Region(job.region);
+        let listing = self.guarded(whole, |reader, _| reader.open(job.region))?;
         let stamps_tell =
             job.version.is_some_and(|old| listing.version.since(old) != Change::Unstamped);
         let mut unread = Vec::new();
@@ -76,6 +76,11 @@ impl Worker {
         };
         let mut chunks: Vec<_> = job.tasks.iter().enumerate().map(&mut triage).collect();
         unread.sort_unstable_by_key(|(stamp, _)| stamp.0);
+        let order: Vec<_> = unread.iter().map(|(_, at)| job.tasks[*at].chunk).collect();
+        self.guarded(whole, |reader, _| {
+            reader.expect(&order);
+            Ok(())
+        })?;
         for (stamp, at) in unread {
             let Task { chunk, ref edges, .. } = job.tasks[at];
             chunks[at] = self

@@ -2,10 +2,7 @@
 
 use rtp_curve::{ChunkPos, RegionPos};
 
-use crate::{Chunk, ChunkEntry, ChunkError, ChunkReader, Damage, RegionFile};
-
-/// The most that neighbours share in one read: small enough to stay in the processor's cache.
-const READ_AHEAD: u64 = 256 << 10;
+use crate::{Chunk, ChunkError, ChunkReader, RegionFile};
 
 /// Chunks of one file in the order in which they are stored, from [`ChunkReader::batch`].
 ///
@@ -41,34 +38,14 @@ impl<'a> Batch<'a> {
     /// An error costs that chunk alone. A chunk that was deleted meanwhile is passed over.
     pub fn next_chunk(&mut self) -> Option<Result<Chunk<'_>, ChunkError>> {
         loop {
-            let (pos, entry) = self.queued(self.next)?;
+            let region = self.file.pos();
+            let queued = &self.queue[self.next..self.len];
+            let mut chunks = queued.iter().map(|item| region.chunk(*item as u32 as usize));
+            let pos = chunks.next()?;
             self.next += 1;
-            let attempt = self.fill(entry).and_then(|()| self.reader.load(self.file, pos, entry));
-            if let Some(read) = self.reader.settle(self.file, pos, entry, attempt).transpose() {
+            if let Some(read) = self.reader.load_ahead(self.file, pos, chunks).transpose() {
                 return Some(read.map(|entry| self.reader.chunk(pos, Some(entry))));
             }
         }
-    }
-
-    fn queued(&self, index: usize) -> Option<(ChunkPos, ChunkEntry)> {
-        let pos = self.file.pos().chunk(*self.queue[..self.len].get(index)? as u32 as usize);
-        Some((pos, self.file.entry(pos)?))
-    }
-
-    /// Brings in a chunk's sectors, with those of the wanted chunks that directly follow it.
-    fn fill(&mut self, entry: ChunkEntry) -> Result<(), Damage> {
-        if self.reader.sectors.holds(entry) {
-            return Ok(());
-        }
-        let start = entry.start();
-        let mut end = start + entry.capacity() as u64;
-        for (_, later) in (self.next..).map_while(|index| self.queued(index)) {
-            let later_end = later.start() + later.capacity() as u64;
-            if later.start() > end || later_end - start > READ_AHEAD {
-                break;
-            }
-            end = end.max(later_end);
-        }
-        self.reader.sectors.fill(self.file, start, (end - start) as usize)
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use rtp_curve::{ChunkPos, RegionPos};
 
@@ -57,6 +58,8 @@ pub struct RegionFile {
     path: PathBuf,
     pos: RegionPos,
     fingerprint: Fingerprint,
+    /// Differs for every opening, so that a reader knows whose sectors it holds.
+    pub(super) serial: u64,
     header: Box<[[u8; 4]; 2 * RegionPos::CHUNKS]>,
 }
 
@@ -76,7 +79,9 @@ impl RegionFile {
         if let 1..SECTOR = read_at(&file, 0, header.as_flattened_mut()).map_err(failed)? {
             return Err(Error::damaged(&path, Damage::ShortHeader));
         }
-        Ok(Some(Self { file, path, pos, fingerprint, header }))
+        static OPENINGS: AtomicU64 = AtomicU64::new(0);
+        let serial = OPENINGS.fetch_add(1, Ordering::Relaxed);
+        Ok(Some(Self { file, path, pos, fingerprint, serial, header }))
     }
 
     /// Where the file is.

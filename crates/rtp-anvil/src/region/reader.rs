@@ -46,6 +46,34 @@ impl ChunkReader {
         Ok(entry.map(|entry| self.chunk(pos, Some(entry))))
     }
 
+    /// [`read`](Self::read) for a caller that knows which chunks of the file it will read next, and cannot
+    /// hold a [`batch`](Self::batch). Those that directly follow on disk share this read, and are served from
+    /// it by further calls.
+    ///
+    /// # Errors
+    /// As for [`read`](Self::read).
+    pub fn read_ahead(
+        &mut self,
+        file: &RegionFile,
+        pos: ChunkPos,
+        next: impl IntoIterator<Item = ChunkPos>,
+    ) -> Result<Option<Chunk<'_>>, ChunkError> {
+        let entry = self.load_ahead(file, pos, next.into_iter())?;
+        Ok(entry.map(|entry| self.chunk(pos, Some(entry))))
+    }
+
+    pub(super) fn load_ahead(
+        &mut self,
+        file: &RegionFile,
+        pos: ChunkPos,
+        next: impl Iterator<Item = ChunkPos>,
+    ) -> Result<Option<ChunkEntry>, ChunkError> {
+        let Some(entry) = file.entry(pos) else { return Ok(None) };
+        let filled = self.sectors.fill_ahead(file, entry, next.filter_map(|pos| file.entry(pos)));
+        let attempt = filled.and_then(|()| self.load(file, pos, entry));
+        self.settle(file, pos, entry, attempt)
+    }
+
     /// Reads the chunks of a file that `wanted` accepts, in the order in which they are stored.
     ///
     /// This is the fastest way through many chunks: neighbours on disk share one read.
@@ -92,18 +120,13 @@ impl ChunkReader {
     }
 
     /// Inflates and outlines a chunk whose sectors are in the buffer.
-    pub(super) fn load(
-        &mut self,
-        file: &RegionFile,
-        pos: ChunkPos,
-        entry: ChunkEntry,
-    ) -> Result<(), Damage> {
+    fn load(&mut self, file: &RegionFile, pos: ChunkPos, entry: ChunkEntry) -> Result<(), Damage> {
         let raw = self.sectors.body(file, pos, entry)?;
         self.outline.trace(self.inflater.inflate(raw.compression(), raw.body())?, pos)
     }
 
     /// Follows up a first attempt, and gives the entry by which the chunk was read at last.
-    pub(super) fn settle(
+    fn settle(
         &mut self,
         file: &RegionFile,
         pos: ChunkPos,

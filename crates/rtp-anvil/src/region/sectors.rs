@@ -16,6 +16,9 @@ const EXTERNAL: u8 = 0x80;
 /// The most that an entry can state. Spigot writes it for larger chunks too, and trusts the length.
 const SATURATED: usize = 255 * SECTOR;
 
+/// The most that neighbours share in one read: small enough to stay in the processor's cache.
+const READ_AHEAD: u64 = 256 << 10;
+
 /// A chunk as it is stored.
 #[derive(Clone, Copy, Debug)]
 pub struct RawChunk<'a> {
@@ -39,6 +42,8 @@ impl<'a> RawChunk<'a> {
 #[derive(Default)]
 pub(super) struct Sectors {
     buffer: Vec<u8>,
+    /// The serial of the file.
+    file: u64,
     start: u64,
     len: usize,
     /// A body that does not lie within its sectors.
@@ -50,7 +55,8 @@ impl Sectors {
     pub(super) fn fill(&mut self, file: &RegionFile, start: u64, len: usize) -> Result<(), Damage> {
         self.clear();
         grow(&mut self.buffer, len)?;
-        (self.start, self.len) = (start, file.read_at(start, &mut self.buffer[..len])?);
+        (self.file, self.start) = (file.serial, start);
+        self.len = file.read_at(start, &mut self.buffer[..len])?;
         Ok(())
     }
 
@@ -59,7 +65,29 @@ impl Sectors {
         release(&mut self.oversized);
     }
 
-    pub(super) fn holds(&self, entry: ChunkEntry) -> bool {
+    /// Brings in a chunk's sectors, unless they are here, with those of the chunks that directly follow it.
+    pub(super) fn fill_ahead(
+        &mut self,
+        file: &RegionFile,
+        entry: ChunkEntry,
+        following: impl Iterator<Item = ChunkEntry>,
+    ) -> Result<(), Damage> {
+        if self.file == file.serial && self.holds(entry) {
+            return Ok(());
+        }
+        let start = entry.start();
+        let mut end = start + entry.capacity() as u64;
+        for later in following {
+            let later_end = later.start() + later.capacity() as u64;
+            if !(start..=end).contains(&later.start()) || later_end - start > READ_AHEAD {
+                break;
+            }
+            end = end.max(later_end);
+        }
+        self.fill(file, start, (end - start) as usize)
+    }
+
+    fn holds(&self, entry: ChunkEntry) -> bool {
         self.start <= entry.start()
             && entry.start() + entry.capacity() as u64 <= self.start + self.len as u64
     }

@@ -113,6 +113,19 @@ fn a_batch_gives_the_wanted_chunks_in_the_order_on_disk() {
 }
 
 #[test]
+fn what_was_read_ahead_serves_only_the_same_opening_of_the_file() {
+    let (folder, mut reader) = (Folder::new(&region_file(&[zlib(0), zlib(1)])), ChunkReader::new());
+    let (file, second) = (folder.open(), REGION.chunk(1));
+    reader.read_ahead(&file, REGION.chunk(0), [second]).unwrap().unwrap();
+
+    let mut bytes = fs::read(folder.file()).unwrap();
+    bytes[8192..].fill(0xff);
+    fs::write(folder.file(), bytes).unwrap();
+    assert!(reader.read_ahead(&file, second, []).unwrap().is_some());
+    assert!(reader.read_ahead(&folder.open(), second, []).is_err());
+}
+
+#[test]
 fn a_warm_reader_allocates_nothing() {
     let (file, mut reader, mut touched) = (mixed().open(), ChunkReader::new(), 0);
     let mut pass = || {
