@@ -114,7 +114,7 @@ fn a_batch_gives_the_wanted_chunks_in_the_order_on_disk() {
 
 #[test]
 fn what_was_read_ahead_serves_only_the_same_opening_of_the_file() {
-    let (folder, mut reader) = (Folder::new(&region_file(&[zlib(0), zlib(1)])), ChunkReader::new());
+    let (folder, mut reader) = (Folder::new(&with_third(zlib(2).1)), ChunkReader::new());
     let (file, second) = (folder.open(), REGION.chunk(1));
     reader.read_ahead(&file, REGION.chunk(0), [second]).unwrap().unwrap();
 
