@@ -13,6 +13,7 @@ mod order;
 mod permutation;
 mod sampler;
 mod saved;
+mod seed;
 
 pub use area::{EXACT_RADIUS, area_table};
 pub use builder::SamplerBuilder;
@@ -28,3 +29,4 @@ pub use rtp_curve::{
 pub use rtp_runtable::{BinConfig, BinError, GoodRuns, RunError, RunTable, Runs, config_hash};
 pub use sampler::{Candidate, Draw, Sampler};
 pub use saved::ResumeError;
+pub use seed::Seed;

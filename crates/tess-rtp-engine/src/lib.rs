@@ -34,7 +34,7 @@ pub use rtp_anvil::{self as anvil, Dimension, DimensionId, World};
 pub use rtp_backlog::Depth;
 pub use rtp_curve::{BlockPos, ChunkPos, ColumnPos, Rect, RegionPos, Shape};
 pub use rtp_landing::{Block, Cause, Id, Rule, Terrain};
-pub use rtp_sampler::{Order, Stride};
+pub use rtp_sampler::{Order, Seed, Stride};
 pub use scan::{BiomeCount, Outcome, RegionReport, Summary, scan};
 pub use site::Site;
 pub use source::{Listing, RegionReader, Source, SourceError, Stamp};

@@ -10,9 +10,8 @@ use std::error::Error;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use rand_pcg::Pcg64;
-use tess_rtp::engine::rand_core::{Rng, SeedableRng};
-use tess_rtp::engine::{Approval, Area, Engine, Queues, Rule, Site, Spot, World};
+use tess_rtp::engine::rand_core::Rng;
+use tess_rtp::engine::{Approval, Area, Engine, Queues, Rule, Seed, Site, Spot, World};
 
 use self::world::LiveWorld;
 
@@ -30,7 +29,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn serve(players: usize, radius: u32) -> Result<(), Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
     let mut world = LiveWorld::generate(folder.path(), radius)?;
-    let mut rng = Pcg64::seed_from_u64(1);
+    let mut rng = Seed::new(1);
 
     let dimension = World::open(folder.path())?.dimension(None)?;
     let mut engine = Engine::new(Site::anvil(&dimension, Rule::default())?)?;
