@@ -50,7 +50,7 @@ fn serve(players: usize, radius: u32) -> Result<(), Box<dyn Error>> {
         pulses.push(start.elapsed());
 
         // The worst that can happen: lava on spots that are ready to be handed out.
-        for pos in approved.into_iter().filter(|_| rng.next_u32() % 8 == 0) {
+        for pos in approved.into_iter().filter(|_| rng.next_u32().is_multiple_of(8)) {
             world.pour_lava(pos);
             engine.edited(pos.chunk());
         }
