@@ -1,6 +1,5 @@
 //! The meeting of a chunk, in whatever form it is kept, with the landing rule.
 
-use std::mem;
 use std::sync::Arc;
 
 use rtp_anvil::{Chunk, Damage};
@@ -121,7 +120,7 @@ impl Exam {
     ) -> Answer {
         self.ask(edges, None);
         self.terrain(terrain);
-        mem::take(&mut self.answer).map_or(Answer::UNGENERATED, |(_, answer)| answer)
+        self.answer.take().map_or(Answer::UNGENERATED, |(_, answer)| answer)
     }
 
     fn ask(&mut self, edges: &[Columns], column: Option<ColumnPos>) {

@@ -39,9 +39,12 @@ pub(super) struct Lane {
 
 impl Lane {
     pub(super) fn new<R: Rng + ?Sized>(
-        (name, id): (&str, AreaId),
-        (area, queues): (Area, Queues),
-        (fence, ledger): (&Fence, &Ledger),
+        name: &str,
+        id: AreaId,
+        area: Area,
+        queues: Queues,
+        fence: &Fence,
+        ledger: &Ledger,
         rng: &mut R,
     ) -> Self {
         let mut tally = Tally::default();
@@ -173,7 +176,8 @@ fn derive_table(area: Area, fence: &Fence, ledger: &Ledger, tally: &mut Tally) -
         table.union_with(blocker);
         before - table.good_count()
     };
-    let lost: Vec<u64> = ledger.blockers(area.asks_host).map(&mut subtract).collect();
-    (tally.given, tally.known_bad) = (lost[0], lost[1]);
+    tally.given = subtract(&ledger.given);
+    tally.known_bad = subtract(&ledger.bad);
+    ledger.passing_blockers(area.asks_host).for_each(|blocker| table.union_with(blocker));
     table
 }

@@ -55,8 +55,13 @@ impl Ledger {
 
     /// The tables whose chunks an area must not draw.
     pub(super) fn blockers(&self, asks_host: bool) -> impl Iterator<Item = &RunTable> {
+        [&self.given, &self.bad].into_iter().chain(self.passing_blockers(asks_host))
+    }
+
+    /// Those of them that no snapshot keeps.
+    pub(super) fn passing_blockers(&self, asks_host: bool) -> impl Iterator<Item = &RunTable> {
         let unknown = (!asks_host).then_some(&self.unknown);
-        [&self.given, &self.bad, &self.rejected, &self.unreadable].into_iter().chain(unknown)
+        [&self.rejected, &self.unreadable].into_iter().chain(unknown)
     }
 
     pub(super) fn blocks(&self, key: u64, asks_host: bool) -> bool {

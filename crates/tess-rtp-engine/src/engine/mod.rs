@@ -141,7 +141,7 @@ impl Engine {
             return Err(Error::DuplicateArea(name.to_owned()));
         }
         let id = self.backlog.add_area(Limits::new(queues.backlog));
-        let lane = Lane::new((name, id), (area, queues), (&self.site.fence, &self.ledger), rng);
+        let lane = Lane::new(name, id, area, queues, &self.site.fence, &self.ledger, rng);
         let spots = lane.hot.clone();
         self.lanes.push(lane);
         Ok(spots)
