@@ -11,10 +11,14 @@ use core::hint::select_unpredictable;
 /// The length of every array that is searched.
 pub(crate) const LANES: usize = 32;
 
+/// Vectors compare signed numbers, which are in the order of unsigned ones with this bit flipped.
+pub(crate) const TOP_BIT: u64 = 1 << 63;
+
 /// Searches of sorted arrays. None branches on the values, which random keys would mispredict.
 pub(crate) trait Kernel: Copy {
-    /// The last lane where `start - less` is at most `limit`, or else 0. Lanes from `len` on exceed it.
-    fn last_u64(self, starts: &[u64; LANES], less: &[u64; LANES], len: usize, limit: u64) -> usize;
+    /// The last lane where `lane ^ flip` is at most `limit`, or else 0. Lanes from `len` on exceed it,
+    /// and it is below `u64::MAX`. A `flip` of [`TOP_BIT`] is the quickest.
+    fn last_u64(self, lanes: &[u64; LANES], flip: u64, len: usize, limit: u64) -> usize;
 
     /// The last lane that is at most `limit`. The first is, and all are below 2¹⁵.
     fn last_u16(self, lanes: &[u16; LANES], limit: u16) -> usize;
@@ -65,8 +69,8 @@ fn bisect(len: usize, test: impl Fn(usize) -> bool) -> usize {
 
 impl Kernel for Portable {
     #[inline(always)]
-    fn last_u64(self, starts: &[u64; LANES], less: &[u64; LANES], len: usize, limit: u64) -> usize {
-        bisect(len, |lane| starts[lane] - less[lane] <= limit)
+    fn last_u64(self, lanes: &[u64; LANES], flip: u64, len: usize, limit: u64) -> usize {
+        bisect(len, |lane| lanes[lane] ^ flip <= limit)
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use alloc::{boxed::Box, vec::Vec};
 use core::{mem, ops::Range};
 
 use crate::{
-    kernel::{Kernel, LANES, Portable, masks},
+    kernel::{Kernel, LANES, Portable, TOP_BIT, masks},
     page::{PAGE_KEYS, Page},
 };
 
@@ -28,8 +28,11 @@ pub(crate) struct Node {
     pub(crate) len: usize,
     /// The first key of each slot, then `u64::MAX`, which is no key.
     pub(crate) starts: [u64; FANOUT],
-    /// The covered keys in the slots before each slot; from `len` on, in all of them.
-    pub(crate) covered: [u64; FANOUT + 1],
+    /// The [level](Self::level) of each slot, with [`TOP_BIT`] flipped. Select searches these as they
+    /// stand, and sums of covered keys follow from them.
+    levels: [u64; FANOUT],
+    /// The covered keys in all slots.
+    total: u64,
     /// The slots past the end of this are runs, so that a leaf of runs pays for no links.
     pub(crate) links: Vec<Link>,
 }
@@ -51,18 +54,36 @@ pub(crate) fn page_keys(key: u64) -> Range<u64> {
 
 impl Node {
     pub(crate) fn new() -> Box<Self> {
-        let (starts, covered) = ([u64::MAX; FANOUT], [0; FANOUT + 1]);
-        Box::new(Self { len: 0, starts, covered, links: Vec::new() })
+        let (starts, levels) = ([u64::MAX; FANOUT], [u64::MAX ^ TOP_BIT; FANOUT]);
+        Box::new(Self { len: 0, starts, levels, total: 0, links: Vec::new() })
     }
 
     #[inline(always)]
     pub(crate) fn total(&self) -> u64 {
-        self.covered[FANOUT]
+        self.total
+    }
+
+    /// The good keys before `slot`, if the keys before this node all count as good.
+    #[inline(always)]
+    pub(crate) fn level(&self, slot: usize) -> u64 {
+        self.levels[slot] ^ TOP_BIT
+    }
+
+    /// The covered keys in the slots before `slot`; from `len` on, in all of them.
+    #[inline(always)]
+    pub(crate) fn covered_before(&self, slot: usize) -> u64 {
+        self.starts.get(slot).map_or(self.total, |start| start.wrapping_sub(self.level(slot)))
+    }
+
+    /// Sets the start of `slot`, and the covered keys before it.
+    fn place(&mut self, slot: usize, start: u64, covered_before: u64) {
+        self.starts[slot] = start;
+        self.levels[slot] = start.wrapping_sub(covered_before) ^ TOP_BIT;
     }
 
     #[inline(always)]
     pub(crate) fn weight(&self, slot: usize) -> u64 {
-        self.covered[slot + 1] - self.covered[slot]
+        self.covered_before(slot + 1) - self.covered_before(slot)
     }
 
     #[inline(always)]
@@ -73,7 +94,7 @@ impl Node {
     /// The last slot that starts at or before `key`, or else the first.
     #[inline(always)]
     pub(crate) fn slot_of(&self, kernel: impl Kernel, key: u64) -> usize {
-        kernel.last_u64(&self.starts, &[0; FANOUT], self.len, key.min(u64::MAX - 1))
+        kernel.last_u64(&self.starts, 0, self.len, key.min(u64::MAX - 1))
     }
 
     /// [`slot_of`](Self::slot_of) for a key that is likely to be in a page.
@@ -88,12 +109,10 @@ impl Node {
         }
     }
 
-    /// The last slot with at most `rank` good keys before it, or else the first. The keys before
-    /// this node all count as good.
+    /// The last slot whose level is at most `rank`, or else the first.
     #[inline(always)]
     pub(crate) fn slot_of_rank(&self, kernel: impl Kernel, rank: u64) -> usize {
-        let [before @ .., _] = &self.covered;
-        kernel.last_u64(&self.starts, before, self.len, rank)
+        kernel.last_u64(&self.levels, TOP_BIT, self.len, rank)
     }
 
     #[inline(always)]
@@ -108,16 +127,24 @@ impl Node {
     /// Adds a wrapping `delta` to the weight of `slot`.
     #[inline(always)]
     pub(crate) fn add(&mut self, slot: usize, delta: u64) {
-        for (sum, mask) in self.covered[1..].iter_mut().zip(masks!(u64, 0, slot)) {
-            *sum = sum.wrapping_add(delta & mask);
+        self.add_before(slot + 1, delta);
+    }
+
+    /// Adds a wrapping `delta` to the covered keys before `slot`, and before all later ones.
+    #[inline(always)]
+    fn add_before(&mut self, slot: usize, delta: u64) {
+        // Flipping the top bit adds 2⁶³, so a wrapping sum can ignore it.
+        for (level, mask) in self.levels.iter_mut().zip(masks!(u64, 0, slot)) {
+            *level = level.wrapping_sub(delta & mask);
         }
+        self.total = self.total.wrapping_add(delta);
     }
 
     /// Takes over the start and weight of the child in `slot`, after a change to it.
     fn refresh(&mut self, slot: usize) {
         if let Link::Node(child) = self.link(slot) {
             let (start, total) = (child.starts[0], child.total());
-            self.starts[slot] = start;
+            self.place(slot, start, self.covered_before(slot));
             self.add(slot, total.wrapping_sub(self.weight(slot)));
         }
     }
@@ -125,8 +152,8 @@ impl Node {
     /// Opens a slot in a node that has room.
     fn put(&mut self, slot: usize, start: u64, weight: u64, link: Link) {
         self.starts.copy_within(slot..self.len, slot + 1);
-        self.starts[slot] = start;
-        self.covered.copy_within(slot..=self.len, slot + 1);
+        self.levels.copy_within(slot..self.len, slot + 1);
+        self.place(slot, start, self.covered_before(slot));
         self.add(slot, weight);
         self.len += 1;
         if slot < self.links.len() || !matches!(link, Link::Run) {
@@ -145,13 +172,12 @@ impl Node {
         if slots.is_empty() {
             return;
         }
-        let (len, total) = (self.len - slots.len(), self.total());
-        let weight = self.covered[slots.end] - self.covered[slots.start];
+        let len = self.len - slots.len();
+        let weight = self.covered_before(slots.end) - self.covered_before(slots.start);
         self.starts.copy_within(slots.end.., slots.start);
-        self.starts[len..].fill(u64::MAX);
-        self.covered.copy_within(slots.end + 1.., slots.start + 1);
-        self.covered[len + 1..].fill(total);
-        self.add(slots.start, weight.wrapping_neg());
+        self.levels.copy_within(slots.end.., slots.start);
+        (len..FANOUT).for_each(|slot| self.place(slot, u64::MAX, self.total));
+        self.add_before(slots.start, weight.wrapping_neg());
         self.len = len;
         let linked = self.links.len();
         self.links.drain(slots.start.min(linked)..slots.end.min(linked));

@@ -38,7 +38,7 @@ impl Tree {
         let (mut node, mut covered) = (self.root.as_deref()?, 0);
         loop {
             let slot = node.slot_of(kernel, key);
-            covered += node.covered[slot];
+            covered += node.covered_before(slot);
             match node.link(slot) {
                 Link::Node(child) => node = child,
                 _ => return (node.starts[slot] <= key).then(|| (node.entry(slot), covered)),
@@ -77,12 +77,12 @@ impl Tree {
         loop {
             let slot = node.slot_of_rank(kernel, key);
             let start = node.starts[slot];
-            key += node.covered[slot];
+            // For a key before the node this wraps, to more than a page has.
+            let offset = key.wrapping_sub(node.level(slot));
+            key = start.wrapping_add(offset);
             match node.links.get(slot) {
-                Some(Link::Page(page))
-                    if key >= start && key - start < page.good_count().into() =>
-                {
-                    return start + u64::from(page.select(kernel, (key - start) as u32));
+                Some(Link::Page(page)) if offset < page.good_count().into() => {
+                    return start + u64::from(page.select(kernel, offset as u32));
                 }
                 Some(Link::Node(child)) => node = child,
                 _ => return key + if key < start { 0 } else { node.weight(slot) },

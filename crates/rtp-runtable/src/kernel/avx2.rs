@@ -4,7 +4,7 @@
 
 use core::{arch::x86_64::*, mem::transmute};
 
-use super::{Kernel, LANES};
+use super::{Kernel, LANES, TOP_BIT};
 
 cpufeatures::new!(features, "avx2", "bmi1", "bmi2", "popcnt");
 
@@ -32,18 +32,14 @@ impl Avx2 {
 
 impl Kernel for Avx2 {
     #[inline(always)]
-    fn last_u64(self, starts: &[u64; LANES], less: &[u64; LANES], len: usize, limit: u64) -> usize {
+    fn last_u64(self, lanes: &[u64; LANES], flip: u64, len: usize, limit: u64) -> usize {
         // A tree that has just gained a level has a root this small.
         if len <= 3 {
-            let passes = |lane: usize| usize::from(starts[lane] - less[lane] <= limit);
+            let passes = |lane: usize| usize::from(lanes[lane] ^ flip <= limit);
             return passes(1) + passes(2);
         }
         // SAFETY: `self` proves the features, and any integers of a vector's size are a vector.
-        unsafe {
-            let starts = transmute::<[u64; LANES], [__m256i; 8]>(*starts);
-            let less = transmute::<[u64; LANES], [__m256i; 8]>(*less);
-            count_u64(starts, less, len, limit).saturating_sub(1) % LANES
-        }
+        unsafe { last_u64(transmute::<[u64; LANES], [__m256i; 8]>(*lanes), flip, len, limit) }
     }
 
     #[inline(always)]
@@ -67,18 +63,19 @@ impl Kernel for Avx2 {
 
 #[inline]
 #[target_feature(enable = "avx2,popcnt")]
-fn count_u64(starts: [__m256i; 8], less: [__m256i; 8], len: usize, limit: u64) -> usize {
-    // The comparison is signed, so both sides have their top bit flipped.
-    let flip = |lanes| _mm256_xor_si256(lanes, _mm256_set1_epi64x(i64::MIN));
-    let limit = flip(_mm256_set1_epi64x(limit.cast_signed()));
-    let above = |at: usize| _mm256_cmpgt_epi64(flip(_mm256_sub_epi64(starts[at], less[at])), limit);
-    if len <= LANES / 2 {
-        // Both halves of each lane are counted.
-        (LANES - count_set([above(0), above(1), above(2), above(3)])) / 2
+fn last_u64(lanes: [__m256i; 8], flip: u64, len: usize, limit: u64) -> usize {
+    let signed = |value: u64| _mm256_set1_epi64x((value ^ TOP_BIT).cast_signed());
+    let (flip, bound) = (signed(flip), signed(limit + 1));
+    let below = |at: usize| _mm256_cmpgt_epi64(bound, _mm256_xor_si256(lanes[at], flip));
+    // Counting all passing lanes but the first gives the last of them.
+    let passing = if len <= LANES / 2 {
+        // Each lane has two bits here.
+        bits([below(0), below(1), below(2), below(3)]) & 0x5555_5554
     } else {
-        let pair = |at: usize| _mm256_packs_epi32(above(at), above(at + 1));
-        LANES - count_set([pair(0), pair(2), pair(4), pair(6)])
-    }
+        let pair = |at: usize| _mm256_packs_epi32(below(at), below(at + 1));
+        bits([pair(0), pair(2), pair(4), pair(6)]) & !1
+    };
+    passing.count_ones() as usize
 }
 
 #[inline]
@@ -92,7 +89,7 @@ fn last_u16([a, b]: [__m256i; 2], limit: u16) -> usize {
 #[target_feature(enable = "avx2,popcnt")]
 fn count_u32([a, b, c, d]: [__m256i; 4], limit: u32) -> usize {
     let below = |lanes| _mm256_cmpgt_epi32(_mm256_set1_epi32(limit.cast_signed() + 1), lanes);
-    count_set([below(a), below(b), below(c), below(d)])
+    bits([below(a), below(b), below(c), below(d)]).count_ones() as usize
 }
 
 #[inline]
@@ -102,10 +99,10 @@ fn count_sums([a, b, c, d]: [__m256i; 4], limit: u32) -> usize {
     count_u32([sums(a), sums(b), sums(c), sums(d)], limit)
 }
 
-/// How many of these 32-bit lanes are all ones. The others are zero.
+/// A bit for each of these 32-bit lanes, which are all ones or zero. The first four keep their order.
 #[inline]
 #[target_feature(enable = "avx2,popcnt")]
-fn count_set([a, b, c, d]: [__m256i; 4]) -> usize {
+fn bits([a, b, c, d]: [__m256i; 4]) -> u32 {
     let bytes = _mm256_packs_epi16(_mm256_packs_epi32(a, b), _mm256_packs_epi32(c, d));
-    _mm256_movemask_epi8(bytes).count_ones() as usize
+    _mm256_movemask_epi8(bytes).cast_unsigned()
 }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::seeded;
-use crate::kernel::{Kernel, LANES, Portable, with_kernel};
+use crate::kernel::{Kernel, LANES, Portable, TOP_BIT, with_kernel};
 
 /// Evaluates `$body` with both kernels.
 macro_rules! both {
@@ -30,15 +30,15 @@ proptest! {
     #[test]
     fn kernels_agree_on_wide_lanes(
         mut lanes in sorted(prop_oneof![1..40_u64, 1..u64::MAX - 100]),
-        less in prop::array::uniform32(0..50_u64),
+        flip in prop_oneof![Just(0), Just(TOP_BIT)],
         len in 1..=LANES,
         (near, by) in (0..LANES, -1..=1_i64),
     ) {
         let limit = lanes[near].wrapping_add_signed(by);
         lanes[len..].fill(u64::MAX - 50);
         let expected = lanes.iter().rposition(|&lane| lane <= limit).unwrap_or(0);
-        let starts = core::array::from_fn(|at| lanes[at] + less[at]);
-        prop_assert_eq!(both!(|kernel| kernel.last_u64(&starts, &less, len, limit)), [expected; 2]);
+        let stored = lanes.map(|lane| lane ^ flip);
+        prop_assert_eq!(both!(|kernel| kernel.last_u64(&stored, flip, len, limit)), [expected; 2]);
     }
 
     #[test]

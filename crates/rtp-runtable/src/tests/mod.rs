@@ -13,6 +13,7 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::{
     BinConfig, RunTable,
     edit::{MAX_LOOSE, SPARSE_PAGE},
+    kernel::LANES,
     node::{Link, Node, page_keys},
 };
 
@@ -22,9 +23,9 @@ fn seeded(cases: u32) -> Config {
 
 /// Checks the counts under `node`, and returns its height.
 fn validate_node(node: &Node) -> usize {
-    assert!(node.len > 0 && node.links.len() <= node.len && node.covered[0] == 0);
+    assert!(node.len > 0 && node.links.len() <= node.len && node.covered_before(0) == 0);
     assert!(node.starts[node.len..].iter().all(|&start| start == u64::MAX));
-    assert!(node.covered[node.len..].iter().all(|&covered| covered == node.total()));
+    assert!((node.len..LANES).all(|slot| node.covered_before(slot) == node.total()));
     let heights = (0..node.len).map(|slot| match node.link(slot) {
         Link::Run => {
             assert!(node.weight(slot) > 0);
