@@ -94,7 +94,10 @@ impl<'a> RunList<'a> {
     /// The good key at `level`.
     #[inline(always)]
     pub(crate) fn select(self, kernel: impl Kernel, level: u32) -> u32 {
-        level + self.last_of(kernel.count_u32(self.window, level << 16 | 0xfff)).covered()
+        let count = kernel.count_u32(self.window, level << 16 | 0xfff);
+        // The covered half of the last run counted, or nothing for none: shorter than `last_of`.
+        let covered_half = (count as u32).wrapping_neg() >> 16;
+        level + (self.window[count.wrapping_sub(1) % WINDOW] & covered_half)
     }
 
     #[inline(always)]

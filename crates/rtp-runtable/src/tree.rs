@@ -76,17 +76,18 @@ impl Tree {
         let mut key = rank;
         loop {
             let slot = node.slot_of_rank(kernel, key);
-            let start = node.starts[slot];
             // For a key before the node this wraps, to more than a page has.
-            let offset = key.wrapping_sub(node.level(slot));
-            key = start.wrapping_add(offset);
-            match node.links.get(slot) {
-                Some(Link::Page(page)) if offset < page.good_count().into() => {
-                    return start + u64::from(page.select(kernel, offset as u32));
-                }
-                Some(Link::Node(child)) => node = child,
-                _ => return key + if key < start { 0 } else { node.weight(slot) },
+            let (start, offset) = (node.starts[slot], key.wrapping_sub(node.level(slot)));
+            if let Some(Link::Page(page)) = node.links.get(slot)
+                && offset < page.good_count().into()
+            {
+                return start + u64::from(page.select(kernel, offset as u32));
             }
+            key = start.wrapping_add(offset);
+            let Some(Link::Node(child)) = node.links.get(slot) else {
+                return key + if key < start { 0 } else { node.weight(slot) };
+            };
+            node = child;
         }
     }
 

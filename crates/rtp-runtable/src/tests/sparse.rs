@@ -6,7 +6,7 @@ use core::ops::Range;
 use proptest::prelude::*;
 
 use super::{assert_survives_a_round_trip, seeded, validate};
-use crate::RunTable;
+use crate::{RunTable, node::page_keys, page::PAGE_KEYS};
 
 const LEN: u64 = 15_000_000_000_000;
 
@@ -95,4 +95,18 @@ fn the_tree_shrinks_as_it_grew() {
     assert!(validate(&table) <= 3 && table.heap_size() < 300 * 60);
     keys[..300].iter().for_each(|&key| assert!(table.remove(key)));
     assert_eq!((validate(&table), table.heap_size()), (0, 0));
+}
+
+#[test]
+fn select_is_exact_around_a_page_where_key_sums_wrap() {
+    for start in [(1 << 63) - u64::from(PAGE_KEYS), 1 << 63, page_keys(u64::MAX).start] {
+        let mut table = RunTable::new(u64::MAX);
+        (0..500).for_each(|at| assert!(table.insert(start + 2 * at)));
+        validate(&table);
+        assert!(table.tree.entries_from(0).all(|entry| entry.page.is_some()));
+        let last = (u64::MAX - 501, u64::MAX - 1);
+        for (rank, key) in [(0, 0), (start - 1, start - 1), (start + 499, start + 999), last] {
+            assert_eq!((table.select(rank), table.rank(key)), (Some(key), rank));
+        }
+    }
 }
