@@ -23,16 +23,14 @@ pub(crate) enum Link {
     Node(Box<Node>),
 }
 
-/// The arrays come first and are aligned, so that no vector of them straddles two cache lines.
 #[derive(Clone, Debug)]
-#[repr(C, align(32))]
 pub(crate) struct Node {
+    pub(crate) len: usize,
     /// The first key of each slot, then `u64::MAX`, which is no key.
     pub(crate) starts: [u64; FANOUT],
     /// The [level](Self::level) of each slot, with [`TOP_BIT`] flipped. Select searches these as they
     /// stand, and sums of covered keys follow from them.
     levels: [u64; FANOUT],
-    pub(crate) len: usize,
     /// The covered keys in all slots.
     total: u64,
     /// The slots past the end of this are runs, so that a leaf of runs pays for no links.
