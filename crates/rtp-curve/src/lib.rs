@@ -2,7 +2,10 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+extern crate alloc;
+
 mod curve;
+mod figure;
 mod hilbert;
 mod position;
 mod rect;
@@ -11,6 +14,7 @@ mod shape;
 mod spiral;
 
 pub use curve::{CenterOutOfRange, Curve, Key, TileEdge};
+pub use figure::Figure;
 pub use position::{BlockPos, ChunkPos, ColumnPos, RegionPos};
 pub use rect::{Overlap, Rect};
 pub use runs::Grain;
