@@ -15,6 +15,8 @@ const KEPT_SIZE: usize = 4 << 20;
 
 /// How a chunk's NBT is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Compression {
     /// gzip: number 1 in a region file.

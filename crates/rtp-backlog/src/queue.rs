@@ -6,6 +6,7 @@ use crate::Ticket;
 
 /// The size of an area's queue, and when it refills.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Limits {
     capacity: usize,
     low_mark: usize,
@@ -25,8 +26,26 @@ impl Limits {
     }
 }
 
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Limits {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(serde::Deserialize)]
+        struct Limits {
+            capacity: usize,
+            low_mark: usize,
+        }
+        let Limits { capacity, low_mark } = Limits::deserialize(deserializer)?;
+        if !(1..=capacity).contains(&low_mark) {
+            return Err(serde::de::Error::custom("the low mark must be from 1 to the capacity"));
+        }
+        Ok(Self { capacity, low_mark })
+    }
+}
+
 /// What is known of an entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Validity<T> {
     /// Not judged yet. At the head, it blocks promotion.
     Unverified,
@@ -38,6 +57,7 @@ pub enum Validity<T> {
 
 /// How many entries of each validity a queue holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Depth {
     /// Entries not judged yet.
     pub unverified: usize,

@@ -201,3 +201,13 @@ fn a_crowded_region_comes_in_several_batches_oldest_first() {
     }
     assert_eq!((seen, batches), (offered, 8));
 }
+
+#[cfg(feature = "serde")]
+#[test]
+fn deserialized_limits_are_checked() {
+    let limits = Limits::new(8).refill_below(3);
+    let read = serde_json::from_str::<Limits>;
+    assert_eq!(read(&serde_json::to_string(&limits).unwrap()).unwrap(), limits);
+    assert!(read(r#"{"capacity": 0, "low_mark": 0}"#).is_err());
+    assert!(read(r#"{"capacity": 4, "low_mark": 5}"#).is_err());
+}

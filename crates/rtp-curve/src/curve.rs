@@ -9,6 +9,8 @@ use crate::{ChunkPos, RegionPos, Shape, hilbert, spiral};
 ///
 /// Run tables know nothing of curves, so they take the plain number, and ranges of keys are `Range<u64>`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(transparent))]
 pub struct Key(u64);
 
 impl Key {
@@ -43,6 +45,8 @@ impl fmt::Display for Key {
 
 /// P, the edge of a tile in chunks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum TileEdge {
     /// 8×8 chunks.
@@ -100,6 +104,7 @@ pub struct CenterOutOfRange(ChunkPos);
 ///
 /// Key 0 is the centre, which is the north-west chunk of tile 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Curve {
     center: ChunkPos,
     edge: TileEdge,

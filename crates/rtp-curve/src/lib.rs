@@ -5,6 +5,8 @@
 extern crate alloc;
 
 mod curve;
+#[cfg(feature = "serde")]
+mod deserialize;
 mod figure;
 mod hilbert;
 mod position;

@@ -4,6 +4,7 @@ use core::fmt;
 
 /// A block. `y` is the height.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct BlockPos {
     /// Blocks east of the origin.
     pub x: i32,
@@ -40,6 +41,7 @@ macro_rules! plane_position {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub struct $name {
             /// Steps east of the origin.
             pub x: i32,

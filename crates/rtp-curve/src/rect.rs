@@ -6,6 +6,8 @@ use crate::{ChunkPos, RegionPos};
 
 /// How much of a rectangle lies in a figure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Overlap {
     /// No cell does.
     Outside,
@@ -46,6 +48,7 @@ impl Not for Overlap {
 
 /// A rectangle of cells in any unit. It includes both corners, so it is never empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Rect {
     min_x: i32,
     min_z: i32,

@@ -6,6 +6,8 @@ use crate::{Curve, Key, Overlap, Rect, spiral};
 
 /// The smallest piece that [`Curve::for_each_run`] tells apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Grain {
     /// A chunk counts unless it is wholly outside the figure.

@@ -4,6 +4,8 @@ use crate::{Overlap, Rect};
 
 /// How a [`Shape`] measures distance from its centre.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Outline {
     /// In a straight line.
@@ -34,6 +36,7 @@ pub enum ShapeError {
 ///
 /// The unit is the caller's: chunks, blocks or anything else.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Shape {
     outline: Outline,
     center: (i32, i32),

@@ -6,6 +6,8 @@ use crate::facts::{self, States};
 /// What a block means to someone who lands on it, in it, beside it or under it.
 // The numbers are the bit planes of `Layer`, and part of the fingerprint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum BlockClass {
     /// Feet and head may be in it: air, a harmless plant, a torch, a carpet, one layer of snow.

@@ -16,6 +16,8 @@ macro_rules! causes {
         /// assert_eq!(Cause::WalledIn.to_string(), "too little room to walk");
         /// ```
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
         #[non_exhaustive]
         #[repr(u8)]
         pub enum Cause {

@@ -74,6 +74,14 @@ impl fmt::Display for Id<'_> {
     }
 }
 
+/// Writes the name with its namespace. An id borrows from a chunk, so read it back as a `String`.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Id<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 impl fmt::Debug for Id<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Id({:?})", format!("{self}"))

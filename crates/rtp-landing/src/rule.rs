@@ -2,6 +2,8 @@
 
 mod builder;
 mod fingerprint;
+#[cfg(feature = "serde")]
+mod serialize;
 
 use alloc::collections::BTreeMap;
 use alloc::string::String;

@@ -9,6 +9,7 @@ pub type Verdict<'a> = Result<Landing<'a>, Refusal<'a>>;
 
 /// A safe spot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Landing<'a> {
     /// The block that holds the feet.
@@ -21,6 +22,7 @@ pub struct Landing<'a> {
 
 /// Why a column is not safe. For a chunk, it tells of one column with the commonest cause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Refusal<'a> {
     /// The part of the rule that failed.

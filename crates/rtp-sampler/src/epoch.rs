@@ -15,6 +15,8 @@ use crate::{Error, Order, Permutation, Stride, lattice};
 /// They start at opposite ends of the epoch and stop where they meet. So they never yield the same chunk, and
 /// until then neither changes what the other yields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Cursor {
     /// For draws that someone waits for.
     Direct,

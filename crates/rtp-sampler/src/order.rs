@@ -7,6 +7,8 @@ use rtp_curve::TileEdge;
 
 /// The order in which an epoch visits its chunks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Order {
     /// Shuffles the ranks of the keys that are good when the epoch starts, in phases of a [`Stride`].
@@ -63,6 +65,8 @@ pub struct UnknownOrder;
 ///
 /// That evens out the density of arrivals. It promises no distance; [`Order::Lattice`] does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Stride {
     /// From 1 for under 64 good keys up to 256 for 8,192 and more.

@@ -12,6 +12,7 @@ use crate::{Cursor, Error, Order};
 
 /// A chunk that was drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Candidate {
     /// Its position.
@@ -24,6 +25,8 @@ pub struct Candidate {
 
 /// The outcome of [`Sampler::try_draw`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[must_use]
 pub enum Draw {
     /// A good chunk that this epoch has not yielded before.

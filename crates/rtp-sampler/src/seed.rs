@@ -15,6 +15,7 @@ use crate::permutation::derive;
 /// assert_eq!([seed.next_u64(), seed.next_u64()], [0xe220_a839_7b1d_cdaf, 0x6e78_9e6a_a1b9_65f4]);
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Seed {
     seed: u64,
     drawn: u64,

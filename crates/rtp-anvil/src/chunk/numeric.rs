@@ -5,6 +5,7 @@ use crate::Damage;
 
 /// A block before 1.13.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct NumericBlock {
     /// The kind of block, below 4,096. The game's own are below 256.
     pub id: u16,

@@ -17,6 +17,7 @@ pub(crate) fn file_name(pos: RegionPos) -> String {
 
 /// A chunk's entry in the header of its region file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct ChunkEntry {
     location: u32,
     timestamp: u32,
@@ -46,6 +47,19 @@ impl ChunkEntry {
     /// The bytes that the sectors hold.
     pub(super) fn capacity(self) -> usize {
         (self.location & 0xff) as usize * SECTOR
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for ChunkEntry {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(serde::Deserialize)]
+        struct ChunkEntry {
+            location: std::num::NonZeroU32,
+            timestamp: u32,
+        }
+        let ChunkEntry { location, timestamp } = ChunkEntry::deserialize(deserializer)?;
+        Ok(Self { location: location.get(), timestamp })
     }
 }
 

@@ -10,6 +10,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 /// ticks coarsely, so a write just after the fingerprint was taken can leave it as it was: trust
 /// it only if [`modified`](Self::modified) was a few seconds old by then.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Fingerprint {
     len: u64,
     modified: i64,

@@ -10,6 +10,7 @@ const REACH: i32 = 29_999_984;
 
 /// The columns that lie wholly inside a world border.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Border {
     min: ColumnPos,
     max: ColumnPos,
@@ -46,6 +47,24 @@ impl Border {
             min: ColumnPos::new(self.min.x.max(other.min.x), self.min.z.max(other.min.z)),
             max: ColumnPos::new(self.max.x.min(other.max.x), self.max.z.min(other.max.z)),
         }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Border {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(serde::Deserialize)]
+        struct Border {
+            min: ColumnPos,
+            max: ColumnPos,
+        }
+        let Border { min, max } = Border::deserialize(deserializer)?;
+        let border = Self { min, max };
+        if border.intersection(Self::WIDEST) != border {
+            let limit = format!("a border ends at most {REACH} blocks from the origin");
+            return Err(serde::de::Error::custom(limit));
+        }
+        Ok(border)
     }
 }
 

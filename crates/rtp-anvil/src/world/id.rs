@@ -10,6 +10,8 @@ use std::str::FromStr;
 /// `DIM7` has no id in the game, and is `forge:dim7` here. An id holds only `a-z`, `0-9`, `_`, `-`,
 /// `.`, one `:` and, in the name, `/` between parts that are neither empty nor all dots.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(transparent))]
 pub struct DimensionId(Cow<'static, str>);
 
 impl DimensionId {
@@ -65,6 +67,13 @@ impl FromStr for DimensionId {
             },
         }
         .ok_or(ParseDimensionError)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for DimensionId {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
     }
 }
 

@@ -6,6 +6,8 @@ mod game_worlds;
 mod layouts;
 mod level_data;
 mod regions;
+#[cfg(feature = "serde")]
+mod serialized;
 mod write;
 
 use std::path::Path;

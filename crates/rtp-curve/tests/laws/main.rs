@@ -2,6 +2,8 @@
 
 mod curve;
 mod figures;
+#[cfg(feature = "serde")]
+mod serialized;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

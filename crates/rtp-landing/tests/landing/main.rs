@@ -4,5 +4,7 @@ mod choice;
 mod grid;
 mod hazards;
 mod laws;
+#[cfg(feature = "serde")]
+mod serialized;
 mod settings;
 mod twin;

@@ -4,6 +4,8 @@ mod areas;
 mod epochs;
 mod permutation;
 mod saving;
+#[cfg(feature = "serde")]
+mod serialized;
 mod spread;
 
 use proptest::prelude::*;
