@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use tess_rtp::anvil::{Dimension, World};
+use tess_rtp::claims::ExclusionFile;
 use tess_rtp::curve::{ChunkPos, Overlap, Rect, Shape};
 use tess_rtp::engine::{AnvilSource, Area, Site, State, StateError, StateOptions};
 use tess_rtp::landing::Rule;
@@ -12,7 +13,6 @@ use tess_rtp::landing::Rule;
 use crate::args::Common;
 use crate::config::Config;
 use crate::exit::usage;
-use crate::input::exclusions;
 use crate::output::file::resolve;
 use crate::output::terminal;
 use crate::output::warnings::Warnings;
@@ -143,11 +143,11 @@ impl Job {
 fn read_exclusions(files: &[PathBuf]) -> Result<Vec<Rect>> {
     let mut all = Vec::new();
     for file in files {
-        let rectangles = exclusions::read(file)?;
-        if rectangles.is_empty() {
+        let exclusions = ExclusionFile::read(file)?;
+        if exclusions.rectangles().is_empty() {
             terminal::warning(format_args!("{} holds no rectangles", file.display()));
         }
-        all.extend(rectangles);
+        all.extend(exclusions.rectangles());
     }
     Ok(all)
 }

@@ -5,6 +5,8 @@
 pub use rtp_anvil as anvil;
 #[cfg(feature = "backlog")]
 pub use rtp_backlog as backlog;
+#[cfg(feature = "claims")]
+pub use rtp_claims as claims;
 #[cfg(feature = "curve")]
 pub use rtp_curve as curve;
 #[cfg(feature = "landing")]

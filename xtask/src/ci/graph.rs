@@ -21,6 +21,7 @@ const LAYERS: &[(&str, MayUse)] = &[
     ("rtp-backlog", Only(&["rtp-curve"])),
     ("rtp-anvil", Only(&["rtp-curve"])),
     ("rtp-landing", Only(&["rtp-curve"])),
+    ("rtp-claims", Only(&["rtp-curve", "rtp-anvil"])),
     ("tess-rtp-engine", AllAbove),
     ("tess-rtp-demo", Only(&["rtp-curve"])),
     ("tess-rtp", AllAbove),

@@ -13,9 +13,8 @@ use tess_rtp::landing::{BlockClass, Rule, RuleBuilder};
 
 use self::table::{Entry, Table};
 use crate::datapack::Trigger;
-use crate::input::coordinate::WORLD_LIMIT;
 use crate::input::names::{Registry, nearest};
-use crate::input::{text, values};
+use crate::input::values::{self, WORLD_LIMIT};
 use crate::output::game::GameId;
 use crate::settings::{Landing, Place, Spread};
 
@@ -50,7 +49,8 @@ pub(crate) struct Layer {
 impl Config {
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let folder = path.parent().unwrap_or(path);
-        Self::parse(&text::read(path)?, folder).with_context(|| path.display().to_string())
+        Self::parse(&tess_rtp::claims::read_text(path, 4 << 20)?, folder)
+            .with_context(|| path.display().to_string())
     }
 
     /// The area of this name, or else the file's default one.

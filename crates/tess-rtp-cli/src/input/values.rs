@@ -7,10 +7,11 @@ use tess_rtp::anvil::DimensionId;
 use tess_rtp::curve::{ColumnPos, Outline};
 use tess_rtp::sampler::Order;
 
-use super::coordinate::WORLD_LIMIT;
 use super::names;
 use crate::output::game::GameId;
 
+/// The edge of the game's world, in blocks from the origin.
+pub(crate) const WORLD_LIMIT: i32 = 30_000_000;
 pub(crate) const TICKS_PER_SECOND: u32 = 20;
 /// A year. In ticks it still fits one of the game's scores.
 pub(crate) const MAX_SECONDS: u32 = 365 * 24 * 60 * 60;

@@ -1,31 +1,38 @@
 //! The rows of an exclusion file, and which of them hold no rectangle.
 
-use anyhow::{Result, bail, ensure};
+use std::io::Read;
 
-use super::header::Header;
-use crate::input::coordinate::{self, BadCoordinate};
+use super::coordinate::{self, BadCoordinate};
+use super::error::{BadRow, MAX_ROW_BYTES};
 
-/// The rows that are neither empty nor comments.
+/// Every row, up to the first that is too long.
 pub(super) fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
-    let reader = csv::ReaderBuilder::new()
+    let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
         .delimiter(delimiter)
-        .from_reader(text.as_bytes());
-    // A flexible reader of valid UTF-8 in memory has no way to fail.
-    let rows = reader.into_records().flatten().map(move |record| {
-        // The reader's position is from before the blank lines that it skipped.
-        let (line, byte) = record.position().map_or((1, 0), |at| (at.line(), at.byte() as usize));
-        let blank = text.as_bytes()[byte..].iter().take_while(|&&byte| byte == b'\n').count();
+        .from_reader(text.as_bytes().take(0));
+    let mut record = csv::StringRecord::new();
+    let mut too_long = false;
+    std::iter::from_fn(move || {
+        // The reader's position is from before the blank lines that it will skip.
+        let (line, start) = (reader.position().line(), reader.position().byte());
+        let rest = text.as_bytes()[start as usize..].iter();
+        let blank = rest.take_while(|&&byte| byte == b'\n').count() as u64;
+        reader.get_mut().set_limit(blank + MAX_ROW_BYTES + 1);
+        // A flexible reader of text in memory fails only where the limit cuts a character in two.
+        if too_long || !reader.read_record(&mut record).unwrap_or(true) {
+            return None;
+        }
+        too_long = reader.position().byte() - start - blank > MAX_ROW_BYTES;
         let padded = record.iter().enumerate().filter(|(_, cell)| cell.starts_with(' '));
         let padded = padded.map(|(place, _)| place).collect();
         let cells = record
             .iter()
             .filter(|cell| delimiter != b' ' || !cell.is_empty())
             .map(|cell| cell.trim().trim_matches('"').to_owned());
-        Row { line: line + blank as u64, cells: cells.collect(), delimiter, padded }
-    });
-    rows.filter(|row| !row.is_blank() || row.swallowed_rows() || Header::of(row).is_some())
+        Some(Row { line: line + blank, cells: cells.collect(), delimiter, padded, too_long })
+    })
 }
 
 pub(super) struct Row {
@@ -34,6 +41,8 @@ pub(super) struct Row {
     pub(super) delimiter: u8,
     /// The places of the cells that began with a space.
     pub(super) padded: Vec<usize>,
+    /// Whether the cells are only the start of the row.
+    pub(super) too_long: bool,
 }
 
 impl Row {
@@ -56,7 +65,7 @@ impl Row {
     }
 
     /// Empty, or a comment. Neither a name such as `#1 base` nor a spreadsheet's `#REF!` makes one.
-    fn is_blank(&self) -> bool {
+    pub(super) fn is_blank(&self) -> bool {
         let Some(rest) = self.after_mark() else { return self.filled().next().is_none() };
         if rest.starts_with(' ') || rest.is_empty() && self.delimiter == b' ' {
             return true;
@@ -112,7 +121,7 @@ impl Row {
     }
 
     /// Fails if the cell is the end of a number such as `1,000` that the delimiter has cut.
-    pub(super) fn ensure_uncut(&self, place: usize) -> Result<()> {
+    pub(super) fn ensure_uncut(&self, place: usize) -> Result<(), BadRow> {
         let Some(before) = place.checked_sub(1).map(|place| self.cell(place)) else {
             return Ok(());
         };
@@ -122,16 +131,15 @@ impl Row {
             && matches!(group.as_bytes(), [b'0', b'0'..=b'9', b'0'..=b'9'])
             && matches!(coordinate::parse(before).map(i32::abs), Ok(1..1000))
             && !before.trim_start_matches('-').starts_with('0');
-        ensure!(
-            !is_cut,
-            "`{before:.40}{mark}{cell:.40}` could be one number or two; \
-             write numbers without thousands separators or leading zeros"
-        );
-        Ok(())
+        if is_cut {
+            Err(BadRow::CutNumber(format!("{before:.40}{mark}{cell:.40}")))
+        } else {
+            Ok(())
+        }
     }
 
     /// Without a header: four numbers side by side, perhaps with words before or after.
-    pub(super) fn cells_in_order(&self) -> Result<[&str; 4]> {
+    pub(super) fn cells_in_order(&self) -> Result<[&str; 4], BadRow> {
         (1..self.cells.len()).try_for_each(|place| self.ensure_uncut(place))?;
         if let Ok(cells) = <[&str; 4]>::try_from(self.filled().collect::<Vec<_>>())
             && self.numbers() > 0
@@ -141,13 +149,8 @@ impl Row {
         let numbers = self.numbers();
         match self.cells.array_windows().find(|four| four.iter().all(|cell| is_numeric(cell))) {
             Some(four) if numbers == 4 => Ok(four.each_ref().map(String::as_str)),
-            _ if numbers == 0 => bail!(
-                "expected four numbers, or a header that names each of x1, z1, x2 and z2 once"
-            ),
-            _ => bail!(
-                "expected four numbers side by side (x1,z1,x2,z2) but found {numbers}; \
-                 with other columns, add a header that names these four"
-            ),
+            _ if numbers == 0 => Err(BadRow::NoNumbers),
+            _ => Err(BadRow::NotFourNumbers(numbers)),
         }
     }
 }

@@ -133,3 +133,13 @@ fn a_line_of_four_numbers_is_no_title() {
     );
     assert_read(&["Exported 2026-12-25 11:07:20\nx1,z1,x2,z2\n1,2,30,400"]);
 }
+
+#[test]
+fn a_row_over_the_limit_is_refused_and_blank_lines_are_no_part_of_it() {
+    let text = format!("1,2,3,4\n#{}\n5,6,7,8", "x€".repeat(300_000));
+    assert_eq!(parse(&text).unwrap_err().to_string(), "line 2: the row is longer than 1 MiB");
+
+    let lengths = |text: &str| row::rows(text, b',').map(|row| row.too_long).collect::<Vec<_>>();
+    assert_eq!(lengths(&"\"a cell of two\nlines\",".repeat(60_000)), [true]);
+    assert_eq!(lengths(&format!("{}1,2\n3,4", "\n".repeat(1 << 20))), [false, false]);
+}

@@ -1,8 +1,8 @@
 //! Headers: which cells of a row are the coordinates, and the signs that they have shifted.
 
-use anyhow::{Result, bail, ensure};
-
+use super::error::BadRow;
 use super::row::{Row, is_numeric};
+use crate::error::Fault;
 
 pub(super) const COLUMNS: [&str; 4] = ["x1", "z1", "x2", "z2"];
 
@@ -21,9 +21,6 @@ const TEXT_HEADINGS: [&str; 12] = [
     "title",
     "type",
 ];
-
-const SHIFTED: &str = "the numbers could belong to other columns; \
-    put a name that holds the delimiter in quotes, and write no thousands separators";
 
 pub(super) struct Header {
     /// Where each of [`COLUMNS`] is: in the row, or without a width, among its four numbers.
@@ -89,13 +86,12 @@ impl Header {
     }
 
     /// The header that holds from here on. One behind a `#` may be a remark on the `earlier` one.
-    pub(super) fn after(self, earlier: Option<Self>) -> Result<Self> {
+    pub(super) fn after(self, earlier: Option<Self>) -> Result<Self, BadRow> {
         let Some(earlier) = earlier.filter(|it| self.marked && !it.marked) else { return Ok(self) };
         let order = |places: [usize; 4]| places.map(|a| places.iter().filter(|&&b| b < a).count());
-        ensure!(
-            order(self.places) == order(earlier.places),
-            "this orders the columns unlike the header above; delete the line, or its #"
-        );
+        if order(self.places) != order(earlier.places) {
+            return Err(BadRow::TwoOrders);
+        }
         Ok(if self.width.is_some() { self } else { earlier })
     }
 
@@ -110,15 +106,14 @@ impl Header {
         (a.min(b).min(c).min(d), a.max(b).max(c).max(d) + 1)
     }
 
-    pub(super) fn cells<'a>(&self, row: &'a Row) -> Result<[&'a str; 4]> {
+    pub(super) fn cells<'a>(&self, row: &'a Row) -> Result<[&'a str; 4], BadRow> {
         let Some(width) = self.width else {
             return row.cells_in_order().map(|cells| self.places.map(|place| cells[place]));
         };
         // An unquoted `1,000` shifts every number after it.
-        ensure!(
-            !row.cells.iter().skip(width).any(|cell| is_numeric(cell)),
-            "there are more numbers than the header has columns"
-        );
+        if row.cells.iter().skip(width).any(|cell| is_numeric(cell)) {
+            return Err(BadRow::MoreNumbers);
+        }
         let (first, next) = self.span();
         // In a further column, `007` may well be an id.
         let with_next = self.text_follows || row.cell(next) == "000";
@@ -128,7 +123,7 @@ impl Header {
 
     /// A name such as `Plot 7` pushes the last coordinate into the next column. That shows only
     /// if it is a column of text, which a later row may be the first to tell.
-    pub(super) fn watch_for_shift(&mut self, row: &Row) -> Result<()> {
+    pub(super) fn watch_for_shift(&mut self, row: &Row) -> Result<(), Fault> {
         let Some(width) = self.width else { return Ok(()) };
         let (first, next) = self.span();
         if is_numeric(row.cell(next)) {
@@ -139,14 +134,14 @@ impl Header {
             if after_text && row.padded == [first]
                 || could_shift && too_long && is_numeric(row.cell(width - 1))
             {
-                bail!("line {}: {SHIFTED}", row.line);
+                return Err(BadRow::Shifted.on_line(row.line));
             }
             self.doubtful = self.doubtful.or(could_shift.then_some(row.line));
         } else if !row.cell(next).is_empty() || row.delimiter == b' ' {
             self.text_follows = true;
         }
         match self.doubtful {
-            Some(line) if self.text_follows => bail!("line {line}: {SHIFTED}"),
+            Some(line) if self.text_follows => Err(BadRow::Shifted.on_line(line)),
             _ => Ok(()),
         }
     }

@@ -4,37 +4,66 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-/// Room for two million exclusions.
-const MAX_BYTES: u64 = 64 << 20;
+use crate::error::{Error, ErrorKind, Fault};
 
-/// The file's text, with every line ended by `\n`.
-pub(crate) fn read(path: &Path) -> Result<String> {
-    let text = || {
-        let mut bytes = Vec::new();
-        File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() as u64 <= MAX_BYTES, "it is larger than {} MiB", MAX_BYTES >> 20);
-        decode(&bytes)
-    };
-    text().with_context(|| format!("cannot read {}", path.display()))
+/// Reads a file in UTF-8, UTF-16 or Windows-1252, and ends every line with `\n`.
+///
+/// ```
+/// let file = tempfile::NamedTempFile::new()?;
+/// std::fs::write(&file, b"Caf\xe9\r\n")?;
+/// assert_eq!(rtp_claims::read_text(&file, 4 << 20)?, "Café\n");
+/// assert!(rtp_claims::read_text(&file, 5).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// If the file cannot be read, is larger than `max_bytes`, or is not plain text.
+pub fn read_text(path: impl AsRef<Path>, max_bytes: u64) -> Result<String, Error> {
+    let path = path.as_ref();
+    read_bytes(path, max_bytes)
+        .and_then(|bytes| decode(&bytes))
+        .map_err(|fault| fault.in_file(path))
 }
 
-pub(super) fn decode(bytes: &[u8]) -> Result<String> {
-    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-        bail!("it is a workbook, a document or an archive; save it as plain text or CSV");
+fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Fault> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(max_bytes.saturating_add(1)).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 <= max_bytes {
+        return Ok(bytes);
     }
-    ensure!(!bytes.starts_with(b"{\\rtf"), "it is rich text; save it as plain text");
+    let limit = match max_bytes % (1 << 20) {
+        0 => format!("{} MiB", max_bytes >> 20),
+        _ => format!("{max_bytes} bytes"),
+    };
+    Err(Fault::new(ErrorKind::OverLimit, format_args!("it is larger than {limit}")))
+}
+
+fn decode(bytes: &[u8]) -> Result<String, Fault> {
+    let not_text = |cause: &str| Err(Fault::new(ErrorKind::NotText, cause));
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        return not_text(
+            "it is a workbook, a document or an archive; save it as plain text or CSV",
+        );
+    }
+    if bytes.starts_with(b"{\\rtf") {
+        return not_text("it is rich text; save it as plain text");
+    }
 
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
     let (text, malformed) = encoding.decode_without_bom_handling(&bytes[mark..]);
-    ensure!(!malformed, "it is not valid {}; save it as UTF-8", encoding.name());
-    ensure!(!text.contains('\0'), "it is not a text file; save it as UTF-8");
+    if malformed {
+        return not_text(&format!("it is not valid {}; save it as UTF-8", encoding.name()));
+    }
+    if text.contains('\0') {
+        return not_text("it is not a text file; save it as UTF-8");
+    }
 
     // Files that were joined carry a byte order mark in the middle; DOS tools end one with Ctrl-Z.
     let text = text.trim_end_matches('\x1a').replace('\u{feff}', "");
-    Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(["\r\r\n", "\r\n", "\r"].iter().fold(text, |text, end| text.replace(end, "\n")))
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {

@@ -3,10 +3,10 @@
 use std::fmt;
 
 /// The edge of the game's world, in blocks from the origin.
-pub(crate) const WORLD_LIMIT: i32 = 30_000_000;
+const WORLD_LIMIT: i32 = 30_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum BadCoordinate {
+pub(super) enum BadCoordinate {
     NotANumber,
     /// `1.234` is one thousand and more in some countries, and a little over one in others.
     Ambiguous,
@@ -32,7 +32,7 @@ impl fmt::Display for BadCoordinate {
 impl std::error::Error for BadCoordinate {}
 
 /// The block that holds the coordinate: `-10.5` is in block -11.
-pub(crate) fn parse(text: &str) -> Result<i32, BadCoordinate> {
+pub(super) fn parse(text: &str) -> Result<i32, BadCoordinate> {
     // A leading apostrophe is how spreadsheets keep "-5" from being taken for a formula.
     let text = text.trim().trim_start_matches('\'');
     let block = match text.parse() {

@@ -1,0 +1,97 @@
+//! Why a file could not be read.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+/// A file that could not be read. The message names the file, the line if there is one, and the
+/// cause. It may quote the file, so escape it before it reaches a terminal.
+///
+/// ```
+/// use rtp_claims::{ErrorKind, ExclusionFile};
+///
+/// let error = ExclusionFile::read("no-such-file.csv").unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Io(std::io::ErrorKind::NotFound));
+/// assert!(error.to_string().starts_with("cannot read no-such-file.csv: "));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    path: PathBuf,
+    fault: Fault,
+}
+
+/// The sort of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The operating system could not open or read the file.
+    Io(io::ErrorKind),
+    /// The file, or a part of it, is over a limit that the message names.
+    OverLimit,
+    /// The file is not plain text.
+    NotText,
+    /// The content is not what the format allows, or has two readings.
+    Malformed,
+}
+
+impl Error {
+    /// The file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The line at fault, counted from 1.
+    pub fn line(&self) -> Option<u64> {
+        self.fault.line
+    }
+
+    /// The sort of fault.
+    pub fn kind(&self) -> ErrorKind {
+        self.fault.kind
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lead = if self.fault.line.is_some() { "" } else { "cannot read " };
+        write!(f, "{lead}{}: {}", self.path.display(), self.fault)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// An [`Error`] from code that does not know the file's path.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Fault {
+    kind: ErrorKind,
+    line: Option<u64>,
+    cause: String,
+}
+
+impl Fault {
+    pub(crate) fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
+        Self { kind, line: None, cause: cause.to_string() }
+    }
+
+    pub(crate) fn on_line(self, line: u64) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
+    pub(crate) fn in_file(self, path: &Path) -> Error {
+        Error { path: path.to_owned(), fault: self }
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        Self::new(ErrorKind::Io(error.kind()), error)
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "line {line}: {}", self.cause),
+            None => f.write_str(&self.cause),
+        }
+    }
+}
