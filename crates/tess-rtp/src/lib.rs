@@ -9,6 +9,8 @@ pub use rtp_backlog as backlog;
 pub use rtp_claims as claims;
 #[cfg(feature = "curve")]
 pub use rtp_curve as curve;
+#[cfg(feature = "game")]
+pub use rtp_game as game;
 #[cfg(feature = "landing")]
 pub use rtp_landing as landing;
 #[cfg(feature = "runtable")]

@@ -23,6 +23,7 @@ const LAYERS: &[(&str, MayUse)] = &[
     ("rtp-landing", Only(&["rtp-curve"])),
     ("rtp-claims", Only(&["rtp-curve", "rtp-anvil"])),
     ("tess-rtp-engine", AllAbove),
+    ("rtp-game", Only(&["rtp-curve", "rtp-anvil", "rtp-landing"])),
     ("tess-rtp-demo", Only(&["rtp-curve"])),
     ("tess-rtp", AllAbove),
     ("tess-rtp-cli", Only(&["tess-rtp"])),

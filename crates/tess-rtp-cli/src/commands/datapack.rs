@@ -1,20 +1,14 @@
 //! `rtp datapack`.
 
-use std::collections::BTreeSet;
-use std::io::Cursor;
-
 use anyhow::{Result, anyhow, bail};
-use tess_rtp::engine::Spot;
-use tess_rtp::landing::{BlockClass, Rule};
+use tess_rtp::game::{GameId, Pack, PackArea, Release};
 
 use super::draw::Drawing;
 use super::game_dimension::GameDimension;
 use crate::args::Datapack;
-use crate::datapack::{Blocks, Pack, Release};
 use crate::exit::Ending;
 use crate::job::Job;
 use crate::output::file::Destination;
-use crate::output::game::GameId;
 use crate::output::terminal::{self, counted};
 
 const DEFAULT_COOLDOWN: u32 = 60;
@@ -33,19 +27,18 @@ pub(super) fn run(args: Datapack) -> Result<Ending> {
         return Ok(drawing.finish());
     }
     target.warn_of_foreign(&spots);
-    let pack = Pack {
-        trigger: args.trigger.or(job.config.trigger).unwrap_or_default(),
-        release,
-        dimension: target.id,
-        cooldown_seconds: args.cooldown.or(job.config.cooldown).unwrap_or(DEFAULT_COOLDOWN),
-        blocks: blocks(&job.rule, &spots),
-        spots: spots.iter().map(Spot::pos).collect(),
-    };
-    let mut zip = Cursor::new(Vec::new());
-    pack.write_zip(&mut zip)?;
+    let trigger = args.trigger.or(job.config.trigger).unwrap_or_default();
+    // A ground that the game could not name would pass no test, so its spot is left out.
+    let named =
+        spots.iter().flat_map(|spot| GameId::parse(spot.ground()).map(|it| (spot.pos(), it)));
+    let area = PackArea::new(trigger.clone(), target.id)
+        .cooldown_seconds(args.cooldown.or(job.config.cooldown).unwrap_or(DEFAULT_COOLDOWN))
+        .rule(job.rule.clone())
+        .spots(named);
+    let zip = Pack::new(release, [area])?.to_zip()?;
 
     // In this order a full disk costs no spot, and no pack exists whose spots are not recorded.
-    let staged = destination.stage(zip.get_ref())?;
+    let staged = destination.stage(&zip)?;
     staged.sync()?;
     drawing.commit()?;
     staged.publish()?;
@@ -55,11 +48,11 @@ pub(super) fn run(args: Datapack) -> Result<Ending> {
         "wrote {} with {} for Minecraft {}",
         args.output.display(),
         counted(spots.len() as u64, "spot"),
-        release.name
+        release.name()
     ));
     terminal::detail(format_args!(
         "Copy it into the world's datapacks folder and run /reload. Players use /trigger {}.",
-        pack.trigger.as_str()
+        trigger.as_str()
     ));
     Ok(ending)
 }
@@ -84,24 +77,8 @@ fn release_of(job: &Job) -> Result<Release> {
         terminal::warning(format_args!(
             "DataVersion {version} is of no known release; the pack is for {}, the last one before \
              it, and the game may call it incompatible",
-            release.name
+            release.name()
         ));
     }
     Ok(release)
-}
-
-/// Only the spots' own kinds of ground count, so a floor that was built since is noticed.
-/// A name that the game could not have is left out, as it would void its whole tag.
-fn blocks(rule: &Rule, spots: &[Spot]) -> Blocks {
-    let class = |wanted: fn(BlockClass) -> bool| {
-        let listed = rule.blocks().filter(|&(_, class)| wanted(class));
-        listed.flat_map(|(name, _)| GameId::parse(name)).collect()
-    };
-    let ground: BTreeSet<_> = spots.iter().map(Spot::ground).collect();
-    Blocks {
-        ground: ground.into_iter().flat_map(|name| GameId::parse(name)).collect(),
-        free: class(|class| class == BlockClass::Free),
-        harmful: class(BlockClass::is_dangerous),
-        safety_radius: rule.safety_radius(),
-    }
 }

@@ -39,7 +39,7 @@ impl Registry {
 
 /// `Deep Ocean` is `minecraft:deep_ocean`.
 pub(super) fn id(text: &str) -> Result<GameId> {
-    GameId::parse(&text.trim().replace(' ', "_"))
+    Ok(GameId::parse(&text.trim().replace(' ', "_"))?)
 }
 
 /// The candidate that `typed` is most likely a misspelling of, if any is alike.

@@ -2,7 +2,6 @@
 
 mod areas;
 mod datapack;
-mod game;
 mod harness;
 mod inputs;
 mod map;

@@ -1,12 +1,21 @@
 //! Which game version wants which pack format and folder names.
 
-use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
+use crate::error::ParseError;
+
 /// A release of the game that a pack can be written for.
+///
+/// ```
+/// use rtp_game::Release;
+///
+/// let release = Release::named("1.21.4")?;
+/// assert_eq!(Release::at_or_before(4200), Some(release));
+/// # Ok::<(), rtp_game::ParseError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Release {
-    pub(crate) name: &'static str,
+pub struct Release {
+    name: &'static str,
     data_version: i32,
     format: u32,
 }
@@ -41,32 +50,43 @@ const RELEASES: &[Release] = &[
 ];
 
 impl Release {
-    pub(crate) fn named(name: &str) -> Result<Self> {
+    /// The release of a name such as `1.21.4`.
+    ///
+    /// # Errors
+    ///
+    /// [`ParseError::Release`] if no pack can be written for a release of that name.
+    pub fn named(name: &str) -> Result<Self, ParseError> {
         let name = name.trim().trim_end_matches(".0");
         match RELEASES.iter().find(|release| release.name == name) {
             Some(&release) => Ok(release),
             None => {
                 let (oldest, newest) = (RELEASES[0].name, RELEASES[RELEASES.len() - 1].name);
-                bail!("expected a release from {oldest} to {newest}, such as 1.21.4")
+                Err(ParseError::Release { oldest, newest })
             }
         }
     }
 
     /// The last release that is not newer than a world of this `DataVersion`.
-    pub(crate) fn at_or_before(data_version: i32) -> Option<Self> {
+    pub fn at_or_before(data_version: i32) -> Option<Self> {
         RELEASES.iter().rfind(|release| release.data_version <= data_version).copied()
     }
 
-    pub(crate) fn data_version(self) -> i32 {
+    /// Its name, such as `1.21.4`.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// The `DataVersion` of the worlds that it writes.
+    pub fn data_version(self) -> i32 {
         self.data_version
     }
 
     /// `function` or `functions`, `block` or `blocks`: the names lost their s in 1.21.
-    pub(super) fn folder(self, singular: &str) -> String {
+    pub(crate) fn folder(self, singular: &str) -> String {
         format!("{singular}{}", if self.format < 48 { "s" } else { "" })
     }
 
-    pub(super) fn metadata(self, description: &str) -> Value {
+    pub(crate) fn metadata(self, description: &str) -> Value {
         let format = self.format;
         // A bare number stands for every minor version of that format.
         let pack = if format < 82 {

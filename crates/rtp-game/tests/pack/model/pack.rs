@@ -1,8 +1,7 @@
 //! A datapack read back from its zip.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::path::Path;
+use std::io::Cursor;
 
 use serde_json::Value;
 
@@ -12,8 +11,8 @@ pub(crate) struct Pack {
 }
 
 impl Pack {
-    pub(crate) fn read(path: &Path) -> Self {
-        let mut zip = zip::ZipArchive::new(File::open(path).unwrap()).unwrap();
+    pub(crate) fn read(zip: &[u8]) -> Self {
+        let mut zip = zip::ZipArchive::new(Cursor::new(zip)).unwrap();
         let count = zip.len();
         let file = |index| {
             let file = zip.by_index(index).unwrap();
