@@ -16,7 +16,7 @@ use crate::exit::usage;
 use crate::output::file::resolve;
 use crate::output::terminal;
 use crate::output::warnings::Warnings;
-use crate::settings::{Landing, Spread};
+use crate::settings::{Layer, StateFlags, WorldOptions};
 use crate::threads;
 
 /// The settings of a run, all read and checked. Making one writes nothing.
@@ -28,49 +28,48 @@ pub(crate) struct Job {
     pub(crate) rule: Rule,
     pub(crate) shape: Option<Shape>,
     pub(crate) border: Option<Rect>,
-    /// From the config file.
-    pub(crate) spread: Spread,
+    /// The flags over the named area over the top of the config file.
+    pub(crate) settings: Layer,
     pub(crate) site: Site,
-    state: Option<PathBuf>,
-    adopt_state: bool,
+    state: StateFlags,
     verbose: bool,
 }
 
 impl Job {
     pub(crate) fn new(world: &Path, flags: Common) -> Result<Self> {
         let config = flags.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
-        flags.landing.check_biome_flags(&config.newer_names).map_err(usage)?;
+        flags.biomes.check_flags(&config.newer_names).map_err(usage)?;
         let area = config.area(flags.area.as_deref()).map_err(usage)?;
         let shapes_the_area = flags.place.center.is_some() || flags.place.shape.is_some();
-        let place = flags.place.over(area.place).over(config.top.place.clone());
-        let shape = place.to_shape().map_err(usage)?;
+        let settings = flags.layer().over(area);
+        let world_options = flags.world.over(config.world.clone());
+        let run = flags.run.over(config.run.clone());
+        let shape = settings.place.to_shape().map_err(usage)?;
         if shapes_the_area && shape.is_none() {
             terminal::warning("--center and --shape do nothing without --radius or --min-radius");
         }
-        let exclusions = read_exclusions(&place.exclude)?;
+        let exclusions = read_exclusions(&settings.claims.exclude)?;
 
         let world = World::open(world)?;
-        let dimension = world.dimension(place.dimension.as_ref())?;
+        let dimension = world.dimension(settings.place.dimension.as_ref())?;
         let folder = dimension.region_dir().display();
         ensure!(!dimension.regions()?.is_empty(), "{folder}: there are no region files yet");
-        let border = read_border(&dimension, flags.ignore_unreadable_border)?;
+        let border = read_border(&dimension, world_options.ignore_unreadable_border)?;
 
-        let base = match roof(&dimension, &config)? {
-            Some(height) => config.blocks.clone().roof(height),
-            None => config.blocks.clone(),
+        let base = match roof(&dimension, &world_options)? {
+            Some(height) => config.blocks.rule().roof(height),
+            None => config.blocks.rule(),
         };
-        let layers = [&config.top.landing, &area.landing, &flags.landing];
-        let rule = Landing::build(base, &layers).map_err(usage)?;
+        let rule = settings.rule(base).map_err(usage)?;
 
         let site = Site::new(AnvilSource::new(&dimension), rule.clone())
             .border(border)
             .exclusions(exclusions)
-            .threads(threads::count(flags.threads.or(config.threads)));
+            .threads(threads::count(run.threads));
         let job = Self {
-            spread: area.spread.over(config.top.spread),
-            state: flags.state.or_else(|| config.state.clone()),
-            adopt_state: flags.adopt_state,
-            verbose: flags.verbose,
+            settings,
+            state: flags.state.over(config.state.clone()),
+            verbose: run.verbose,
             config,
             world,
             dimension,
@@ -79,7 +78,7 @@ impl Job {
             border,
             site,
         };
-        if let Some(state) = &job.state {
+        if let Some(state) = &job.state.state {
             job.refuse_inside_world(state)?;
         }
         Ok(job)
@@ -104,8 +103,8 @@ impl Job {
 
     /// Takes the state's lock, which may mean waiting for another run.
     pub(crate) fn open_state(&self) -> Result<Option<State>> {
-        let Some(folder) = &self.state else { return Ok(None) };
-        let options = StateOptions::default().adopt(self.adopt_state);
+        let Some(folder) = &self.state.state else { return Ok(None) };
+        let options = StateOptions::default().adopt(self.state.adopt_state);
         let mut state = State::open(folder, &self.dimension, options.wait(false));
         if let Err(busy @ StateError::Busy { .. }) = &state {
             terminal::note(format_args!("{busy}; waiting for it"));
@@ -169,8 +168,8 @@ fn read_border(dimension: &Dimension, may_ignore: bool) -> Result<Option<Rect>> 
     Ok(Some(Rect::new((min.x, min.z), (max.x, max.z))))
 }
 
-fn roof(dimension: &Dimension, config: &Config) -> Result<Option<i32>> {
-    if let Some(&roof) = config.roofs.get(dimension.id()) {
+fn roof(dimension: &Dimension, options: &WorldOptions) -> Result<Option<i32>> {
+    if let Some(&roof) = options.roofs.get(dimension.id()) {
         return Ok(roof);
     }
     let has_roof = dimension.has_ceiling().map_err(|error| {

@@ -8,6 +8,7 @@ mod datapack;
 mod exit;
 mod input;
 mod job;
+mod keys;
 mod map;
 mod output;
 mod settings;

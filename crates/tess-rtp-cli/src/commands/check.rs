@@ -26,7 +26,7 @@ pub(super) fn run(args: Check) -> Result<()> {
     let terrain = Verdict::of_column(&found.column);
     let column = barrier.as_ref().unwrap_or(&terrain);
 
-    if args.format == ReportFormat::Json {
+    if args.options.format(job.config.commands.check) == ReportFormat::Json {
         let mut json = json!({
             "dimension": job.dimension.id().as_str(),
             "column": column.json(at.x, at.z),

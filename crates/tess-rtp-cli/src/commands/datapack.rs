@@ -15,24 +15,27 @@ const DEFAULT_COOLDOWN: u32 = 60;
 
 pub(super) fn run(args: Datapack) -> Result<Ending> {
     let job = Job::new(&args.world, args.common)?;
-    job.refuse_inside_world(&args.output)?;
-    let release = args.game_version.map_or_else(|| release_of(&job), Ok)?;
-    let mut target = GameDimension::new(&job, &args.draw)?;
-    let destination = Destination::new(&args.output)?;
+    let options = args.options.over(job.settings.datapack.clone());
+    let draw = args.draw.over(&job.settings);
+    let output = options.output()?;
+    job.refuse_inside_world(&output)?;
+    let release = options.game_version.map_or_else(|| release_of(&job), Ok)?;
+    let mut target = GameDimension::new(&job, &draw)?;
+    let destination = Destination::new(&output)?;
 
-    let mut drawing = Drawing::start(&job, &args.draw, Some(args.count))?;
+    let mut drawing = Drawing::start(&job, &draw, Some(options.count()))?;
     let spots = drawing.take(u64::MAX);
     if spots.is_empty() {
         drawing.commit()?;
         return Ok(drawing.finish());
     }
     target.warn_of_foreign(&spots);
-    let trigger = args.trigger.or(job.config.trigger).unwrap_or_default();
+    let trigger = options.trigger.unwrap_or_default();
     // A ground that the game could not name would pass no test, so its spot is left out.
     let named =
         spots.iter().flat_map(|spot| GameId::parse(spot.ground()).map(|it| (spot.pos(), it)));
     let area = PackArea::new(trigger.clone(), target.id)
-        .cooldown_seconds(args.cooldown.or(job.config.cooldown).unwrap_or(DEFAULT_COOLDOWN))
+        .cooldown_seconds(options.cooldown.unwrap_or(DEFAULT_COOLDOWN))
         .rule(job.rule.clone())
         .spots(named);
     let zip = Pack::new(release, [area])?.to_zip()?;
@@ -46,7 +49,7 @@ pub(super) fn run(args: Datapack) -> Result<Ending> {
     let ending = drawing.finish();
     terminal::note(format_args!(
         "wrote {} with {} for Minecraft {}",
-        args.output.display(),
+        output.display(),
         counted(spots.len() as u64, "spot"),
         release.name()
     ));

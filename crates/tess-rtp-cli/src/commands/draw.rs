@@ -24,9 +24,9 @@ pub(super) struct Drawing {
 
 impl Drawing {
     pub(super) fn start(job: &Job, options: &Draw, wanted: Option<NonZeroU64>) -> Result<Self> {
-        let spread = options.spread.over(job.spread);
+        let spread = &options.spread;
         let area = job.area().order(spread.order.unwrap_or_default());
-        let mut rng = generator(options.seed)?;
+        let mut rng = generator(spread.seed)?;
         let expected = wanted.and_then(|wanted| usize::try_from(wanted.get()).ok());
         let picker = Picker::builder(job.site.clone(), area)
             .expect(expected.unwrap_or(usize::MAX))

@@ -14,8 +14,10 @@ use crate::output::terminal::{self, counted};
 
 pub(super) fn run(args: Map) -> Result<()> {
     let job = Job::new(&args.world, args.common)?;
-    job.refuse_inside_world(&args.output)?;
-    let destination = Destination::new(&args.output)?;
+    let options = args.options.over(job.config.commands.map.clone());
+    let output = options.output()?;
+    job.refuse_inside_world(&output)?;
+    let destination = Destination::new(&output)?;
 
     let mut land = Land::default();
     let mut has_land = false;
@@ -28,15 +30,15 @@ pub(super) fn run(args: Map) -> Result<()> {
         terminal::warning(format_args!("{}: {NO_LAND}", job.dimension.id()));
     }
     let outlines = outlines(&job);
-    let view = land.view_of_judged(&outlines, args.size);
+    let view = land.view_of_judged(&outlines, options.size());
     add_unscanned(&job, &mut land, view.map(|view| view.chunks()))?;
-    let view = view.unwrap_or_else(|| land.view_of_all(&outlines, args.size));
+    let view = view.unwrap_or_else(|| land.view_of_all(&outlines, options.size()));
 
     let name = job.world.path().file_name().unwrap_or_default().to_string_lossy();
     let title = format!("Where players can land: {name}, {}", job.dimension.id());
     destination.stage(&land.to_png(&view, &title, &outlines)?)?.publish()?;
     let safe = counted(summary.tally().safe, "safe chunk");
-    terminal::note(format_args!("wrote {} with {safe}", args.output.display()));
+    terminal::note(format_args!("wrote {} with {safe}", output.display()));
     Ok(())
 }
 

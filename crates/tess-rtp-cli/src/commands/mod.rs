@@ -40,7 +40,7 @@ pub(crate) fn run(command: Command) -> Result<Ending> {
 
 fn reset(args: Reset) -> Result<()> {
     let config = args.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
-    let folder = args.state.or(config.state);
+    let folder = args.state.or(config.state.state);
     let folder = folder.ok_or_else(|| usage("the config file names no state; pass --state DIR"))?;
     let freed = match (State::reset(&folder, args.dimension.as_ref()), &args.dimension) {
         (Err(StateError::Absent { .. }), Some(dimension)) if folder.is_dir() => {
@@ -55,7 +55,7 @@ fn reset(args: Reset) -> Result<()> {
 fn init(file: &Path) -> Result<()> {
     let name = file.display();
     ensure!(!file.exists(), "{name} exists already; remove it or name another file");
-    Destination::new(file)?.stage(config::TEMPLATE.as_bytes())?.publish()?;
+    Destination::new(file)?.stage(config::template().as_bytes())?.publish()?;
     terminal::note(format_args!("wrote {name}; edit it, and pass --config {name}"));
     Ok(())
 }

@@ -19,24 +19,26 @@ pub(super) fn run(args: Pick) -> Result<Ending> {
     let world = match &args.world {
         Some(world) => world,
         None => {
-            demo = demo::temporary(args.common.threads)?;
+            demo = demo::temporary(args.common.run.threads)?;
             demo.path()
         }
     };
     let job = Job::new(world, args.common)?;
+    let options = args.options.over(job.config.commands.pick.clone());
+    let draw = args.draw.over(&job.settings);
     let mut target = None;
-    let format = match args.format {
+    let format = match options.format() {
         SpotFormat::Table => Format::Table,
         SpotFormat::Csv => Format::Csv,
         SpotFormat::Json => Format::Json,
         SpotFormat::Jsonl => Format::JsonLines,
         SpotFormat::Commands => {
-            let target = target.insert(GameDimension::new(&job, &args.draw)?);
-            Format::Commands { dimension: target.id.clone(), player: args.player }
+            let target = target.insert(GameDimension::new(&job, &draw)?);
+            Format::Commands { dimension: target.id.clone(), player: options.player() }
         }
     };
 
-    let mut drawing = Drawing::start(&job, &args.draw, (!args.all).then_some(args.count))?;
+    let mut drawing = Drawing::start(&job, &draw, options.count())?;
     let mut writer = SpotWriter::new(anstream::stdout().lock(), format);
     let mut batch = *BATCHES.start();
     loop {

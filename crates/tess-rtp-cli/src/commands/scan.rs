@@ -25,7 +25,7 @@ pub(super) fn run(args: Scan) -> Result<()> {
     let refused = reasons(summary.tally(), [Reason::new("excluded", "excluded", excluded)]);
     let chunks = summary.tally().safe + refused.iter().map(|reason| reason.chunks).sum::<u64>();
     let report = Report { job: &job, summary, refused, chunks };
-    match args.format {
+    match args.options.format(job.config.commands.scan) {
         ReportFormat::Text => output::print(&report.text()),
         ReportFormat::Json => output::print_json(&report.json()),
     }

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use tess_rtp::landing::{vanilla_biomes, vanilla_blocks};
 
-use crate::output::game::GameId;
+use tess_rtp::game::GameId;
 
 const VANILLA: &str = "minecraft";
 

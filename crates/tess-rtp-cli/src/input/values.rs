@@ -1,14 +1,15 @@
 //! Values that flags and the config file share.
 
 use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use tess_rtp::anvil::DimensionId;
-use tess_rtp::curve::{ColumnPos, Outline};
-use tess_rtp::sampler::Order;
+use tess_rtp::curve::ColumnPos;
 
 use super::names;
-use crate::output::game::GameId;
+use tess_rtp::game::GameId;
 
 /// The edge of the game's world, in blocks from the origin.
 pub(crate) const WORLD_LIMIT: i32 = 30_000_000;
@@ -70,16 +71,13 @@ pub(crate) fn dimension(text: &str) -> Result<DimensionId> {
     id.context("expected overworld, nether, end or NAMESPACE:NAME")
 }
 
-pub(crate) fn outline(text: &str) -> Result<Outline> {
-    match text.trim().to_ascii_lowercase().as_str() {
-        "circle" => Ok(Outline::Circle),
-        "square" => Ok(Outline::Square),
-        _ => bail!("expected circle or square"),
-    }
-}
-
-pub(crate) fn order(text: &str) -> Result<Order> {
-    Ok(text.trim().to_ascii_lowercase().parse()?)
+pub(crate) fn output_file() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| {
+        if path.as_os_str() == "-" {
+            return Err("this cannot be written to standard output; name a file");
+        }
+        Ok(path)
+    })
 }
 
 /// Only the form: whether the game has the biome depends on the config file's `newer_names`.

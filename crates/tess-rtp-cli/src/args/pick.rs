@@ -1,0 +1,94 @@
+//! The arguments of `rtp pick`, and `[pick]`.
+
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use serde::{Deserialize, Deserializer};
+
+use super::common::{Common, Draw, WORLD};
+use crate::input::values;
+use crate::keys::value;
+use crate::settings::readers;
+
+const DEFAULT_COUNT: NonZeroU64 = NonZeroU64::new(10).unwrap();
+
+/// Print safe spots, at most one for each chunk
+#[derive(Args, Debug)]
+#[command(override_usage = "rtp pick [OPTIONS] <WORLD>\n       rtp pick [OPTIONS] --demo")]
+#[command(after_help = "\
+Examples:
+  rtp pick --demo
+  rtp pick world -n 50 --center -200,300 --radius 5000 --min-radius 500
+  rtp pick world --dimension nether --all --format csv > nether.csv
+  rtp pick world -n 1 --state rtp-state --format commands --player Alex")]
+pub(crate) struct Pick {
+    #[arg(help = WORLD, required_unless_present = "demo")]
+    pub(crate) world: Option<PathBuf>,
+    /// Use a generated world in a temporary folder
+    #[arg(long, conflicts_with = "world")]
+    pub(crate) demo: bool,
+    #[command(flatten)]
+    pub(crate) options: PickOptions,
+    #[command(flatten)]
+    pub(crate) draw: Draw,
+    #[command(flatten)]
+    pub(crate) common: Common,
+}
+
+#[derive(Args, Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct PickOptions {
+    /// How many spots [default: 10]
+    #[arg(short = 'n', long, value_parser = values::count, allow_negative_numbers = true)]
+    #[serde(deserialize_with = "readers::count")]
+    count: Option<NonZeroU64>,
+    /// A spot for every chunk that has one
+    #[arg(long, conflicts_with = "count")]
+    all: bool,
+    /// How to print the spots [default: table]
+    #[arg(long, ignore_case = true)]
+    format: Option<SpotFormat>,
+    /// Whom --format commands teleports: a name or a selector [default: @s]
+    #[arg(long, value_parser = values::player)]
+    #[serde(deserialize_with = "player")]
+    player: Option<String>,
+}
+
+impl PickOptions {
+    pub(crate) fn over(self, weaker: Self) -> Self {
+        Self {
+            all: self.all || (weaker.all && self.count.is_none()),
+            count: self.count.or(weaker.count),
+            format: self.format.or(weaker.format),
+            player: self.player.or(weaker.player),
+        }
+    }
+
+    /// `None` asks for all.
+    pub(crate) fn count(&self) -> Option<NonZeroU64> {
+        (!self.all).then(|| self.count.unwrap_or(DEFAULT_COUNT))
+    }
+
+    pub(crate) fn format(&self) -> SpotFormat {
+        self.format.unwrap_or(SpotFormat::Table)
+    }
+
+    pub(crate) fn player(&self) -> String {
+        self.player.as_deref().unwrap_or("@s").to_owned()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum SpotFormat {
+    Table,
+    Csv,
+    Json,
+    Jsonl,
+    Commands,
+}
+
+fn player<'de, D: Deserializer<'de>>(name: D) -> Result<Option<String>, D::Error> {
+    value::like_flag(name, values::player)
+}
