@@ -4,7 +4,6 @@
 mod args;
 mod commands;
 mod config;
-mod datapack;
 mod exit;
 mod input;
 mod job;

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use serde::Deserialize;
+use tess_rtp::game::GameId;
 
 use crate::input::values;
-use tess_rtp::game::GameId;
 use crate::settings::{
     Biomes, ClaimOptions, Landing, Layer, Place, RunOptions, Spread, StateFlags, WorldOptions,
 };

@@ -3,11 +3,11 @@
 use anyhow::Result;
 use tess_rtp::anvil::DimensionId;
 use tess_rtp::engine::Spot;
+use tess_rtp::game::GameId;
 
 use crate::args::Draw;
 use crate::exit::usage;
 use crate::job::Job;
-use crate::output::game::GameId;
 use crate::output::terminal;
 
 pub(super) struct GameDimension {

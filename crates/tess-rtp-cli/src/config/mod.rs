@@ -9,13 +9,13 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use tess_rtp::claims::read_text;
+use tess_rtp::game::GameId;
 use toml::de::DeTable;
 
 pub(crate) use self::template::template;
 use crate::args::{MapOptions, PickOptions, ReportOptions};
 use crate::input::names::nearest;
 use crate::keys::{KeyError, Section, Source, value};
-use tess_rtp::game::GameId;
 use crate::settings::{Blocks, Layer, RunOptions, StateFlags, WorldOptions};
 
 const MAX_BYTES: u64 = 4 << 20;

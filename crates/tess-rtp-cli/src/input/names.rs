@@ -1,9 +1,8 @@
 //! Names of blocks and biomes, checked against the game's own.
 
 use anyhow::{Result, bail};
-use tess_rtp::landing::{vanilla_biomes, vanilla_blocks};
-
 use tess_rtp::game::GameId;
+use tess_rtp::landing::{vanilla_biomes, vanilla_blocks};
 
 const VANILLA: &str = "minecraft";
 

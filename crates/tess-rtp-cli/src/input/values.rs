@@ -7,9 +7,9 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use tess_rtp::anvil::DimensionId;
 use tess_rtp::curve::ColumnPos;
+use tess_rtp::game::GameId;
 
 use super::names;
-use tess_rtp::game::GameId;
 
 /// The edge of the game's world, in blocks from the origin.
 pub(crate) const WORLD_LIMIT: i32 = 30_000_000;

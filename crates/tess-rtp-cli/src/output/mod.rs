@@ -2,7 +2,6 @@
 
 pub(crate) mod counts;
 pub(crate) mod file;
-pub(crate) mod game;
 pub(crate) mod progress;
 pub(crate) mod spots;
 pub(crate) mod terminal;

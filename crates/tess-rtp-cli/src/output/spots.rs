@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 use tess_rtp::curve::BlockPos;
 use tess_rtp::engine::Spot;
+use tess_rtp::game::{Centre, GameId};
 
-use super::game::{Centre, GameId};
 use super::terminal::{BOLD, printable, short_name};
 
 #[derive(Debug)]

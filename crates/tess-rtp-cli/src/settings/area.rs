@@ -8,11 +8,11 @@ use serde::de::{self, Error, IgnoredAny, SeqAccess};
 use serde::{Deserialize, Deserializer};
 use tess_rtp::anvil::DimensionId;
 use tess_rtp::curve::{ColumnPos, Outline, Shape, ShapeError};
+use tess_rtp::game::GameId;
 
 use crate::input::values::{self, WORLD_LIMIT};
 use crate::keys::value::{self, Between, FromText};
 use crate::keys::{KeyError, Section};
-use tess_rtp::game::GameId;
 
 /// From any centre in the world, this reaches its farthest corner.
 const WHOLE_WORLD: u32 = 85_000_000;

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use anyhow::Context;
 use clap::Args;
 use serde::Deserialize;
+use tess_rtp::game::GameId;
 use tess_rtp::landing::{Rule, RuleBuilder};
 use toml::Spanned;
 
 use crate::input::names::Registry;
 use crate::input::values;
 use crate::keys::{KeyError, Section};
-use tess_rtp::game::GameId;
 use crate::output::terminal::short_name;
 
 #[derive(Args, Clone, Debug, Default)]

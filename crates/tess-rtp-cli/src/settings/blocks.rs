@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use tess_rtp::game::GameId;
 use tess_rtp::landing::{BlockClass, Rule, RuleBuilder};
 use toml::Spanned;
 
 use crate::input::names::Registry;
 use crate::keys::{KeyError, Section};
-use tess_rtp::game::GameId;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Blocks(BTreeMap<GameId, BlockClass>);

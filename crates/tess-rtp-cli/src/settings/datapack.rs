@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use serde::Deserialize;
+use tess_rtp::game::{Release, Trigger};
 
 use super::readers;
-use tess_rtp::game::{Release, Trigger};
 use crate::exit::usage;
 use crate::input::values;
 use crate::keys::value::{self, FromText};

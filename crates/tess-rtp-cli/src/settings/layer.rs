@@ -1,5 +1,6 @@
 //! The topics that the top of the config file, a named area and the flags can each set.
 
+use tess_rtp::game::GameId;
 use tess_rtp::landing::{Rule, RuleBuilder, RuleError};
 
 use super::area::Place;
@@ -9,7 +10,6 @@ use super::datapack::PackOptions;
 use super::landing::Landing;
 use super::spread::Spread;
 use crate::keys::{KeyError, Section};
-use tess_rtp::game::GameId;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Layer {

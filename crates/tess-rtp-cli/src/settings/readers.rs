@@ -5,10 +5,10 @@ use std::num::NonZeroU64;
 use anyhow::Result;
 use serde::Deserializer;
 use tess_rtp::anvil::DimensionId;
+use tess_rtp::game::GameId;
 
 use crate::input::values;
 use crate::keys::value::{self, FromText};
-use tess_rtp::game::GameId;
 
 /// `90` or `"15m"`, in seconds.
 pub(crate) fn seconds<'de, D: Deserializer<'de>>(time: D) -> Result<Option<u32>, D::Error> {

@@ -1,3 +1,0 @@
-//! The datapack's names.
-
-pub(crate) use tess_rtp::game::{Release, Trigger};
