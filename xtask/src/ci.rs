@@ -1,8 +1,10 @@
 //! `cargo xtask ci`: every check that a change must pass.
 
 mod graph;
+mod imports;
 mod no_std;
 mod packages;
+mod unused;
 mod workspace;
 
 use std::{env, path, time::Instant};
@@ -21,6 +23,8 @@ type Step = fn() -> Result<()>;
 const STEPS: &[(&str, Step)] = &[
     ("fmt", fmt),
     ("graph", || graph::check(&Workspace::load()?)),
+    ("imports", || imports::check(&Workspace::load()?)),
+    ("unused", || unused::check(&Workspace::load()?)),
     ("codegen", || codegen::run(&["--check".into()])),
     ("deny", deny),
     ("clippy", clippy),

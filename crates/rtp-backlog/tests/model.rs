@@ -206,7 +206,7 @@ fn a_crowded_region_comes_in_several_batches_oldest_first() {
 #[test]
 fn deserialized_limits_are_checked() {
     let limits = Limits::new(8).refill_below(3);
-    let read = serde_json::from_str::<Limits>;
+    let read = |text: &str| serde_json::from_str::<Limits>(text);
     assert_eq!(read(&serde_json::to_string(&limits).unwrap()).unwrap(), limits);
     assert!(read(r#"{"capacity": 0, "low_mark": 0}"#).is_err());
     assert!(read(r#"{"capacity": 4, "low_mark": 5}"#).is_err());

@@ -67,7 +67,7 @@ mod tests {
     fn faults_with_edge(from: &str, to: &str, kind: Option<Kind>) -> Vec<String> {
         let mut workspace = Workspace::load().unwrap();
         let package = workspace.packages.iter_mut().find(|package| package.name == from).unwrap();
-        package.dependencies.push(Dependency { name: to.into(), kind });
+        package.dependencies.push(Dependency { name: to.into(), kind, rename: None });
         faults(&workspace)
     }
 
