@@ -4,14 +4,12 @@ use std::fmt;
 
 use libdeflater::{DecompressionError, Decompressor};
 
+use crate::buffer::{grow, release};
 use crate::limits::MAX_BYTES;
 use crate::{Damage, lz4};
 
 /// Holds nearly every chunk, so that a second attempt is rare.
 const FIRST_SIZE: usize = 256 << 10;
-
-/// A buffer that one giant chunk has grown past this is given back.
-const KEPT_SIZE: usize = 4 << 20;
 
 /// How a chunk's NBT is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -93,24 +91,5 @@ impl Inflater {
 impl fmt::Debug for Inflater {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Inflater").field("len", &self.len).finish_non_exhaustive()
-    }
-}
-
-/// Makes a buffer at least this long. Running out of memory costs the chunk, not the process.
-pub(crate) fn grow(buffer: &mut Vec<u8>, len: usize) -> Result<(), Damage> {
-    if len > MAX_BYTES {
-        return Err(Damage::TooLarge);
-    }
-    if len > buffer.len() {
-        buffer.try_reserve(len - buffer.len()).map_err(|error| Damage::io(error.into()))?;
-        buffer.resize(len, 0);
-    }
-    Ok(())
-}
-
-/// Frees a buffer that is unusually large.
-pub(crate) fn release(buffer: &mut Vec<u8>) {
-    if buffer.capacity() > KEPT_SIZE {
-        *buffer = Vec::new();
     }
 }

@@ -6,7 +6,7 @@
 use twox_hash::XxHash32;
 
 use crate::Damage;
-use crate::compression::grow;
+use crate::buffer::grow;
 
 const RAW: u8 = 0x10;
 const COMPRESSED: u8 = 0x20;

@@ -31,6 +31,17 @@ impl fmt::Display for OfferError {
 impl core::error::Error for OfferError {}
 
 /// The candidates of every area of one world. `T` is what a verifier finds in a good chunk.
+///
+/// ```
+/// use rtp_backlog::{Backlog, ChunkPos, Limits};
+///
+/// let mut backlog = Backlog::new();
+/// let area = backlog.add_area(Limits::new(8));
+/// let ticket = backlog.offer(area, ChunkPos::new(3, 4))?;
+/// backlog.validate(ticket, 64);
+/// assert_eq!(backlog.promote(area), Some((ChunkPos::new(3, 4), 64)));
+/// # Ok::<(), rtp_backlog::OfferError>(())
+/// ```
 #[derive(Debug)]
 pub struct Backlog<T> {
     queues: HashMap<AreaId, Queue<T>>,
@@ -72,6 +83,14 @@ impl<T> Backlog<T> {
 
     /// Appends an unverified candidate.
     ///
+    /// ```
+    /// # use rtp_backlog::{Backlog, ChunkPos, Limits, OfferError};
+    /// let mut backlog = Backlog::<()>::new();
+    /// let area = backlog.add_area(Limits::new(1));
+    /// assert!(backlog.offer(area, ChunkPos::new(0, 0)).is_ok());
+    /// assert_eq!(backlog.offer(area, ChunkPos::new(1, 0)), Err(OfferError::Full));
+    /// ```
+    ///
     /// # Errors
     /// If the queue is full or the area is gone.
     pub fn offer(&mut self, area: AreaId, chunk: ChunkPos) -> Result<Ticket, OfferError> {
@@ -87,6 +106,18 @@ impl<T> Backlog<T> {
 
     /// The unverified entries of all areas in one region file: that of the oldest such entry, among
     /// the files that are not checked out. Deferred entries are left out.
+    ///
+    /// ```
+    /// # use rtp_backlog::{Backlog, ChunkPos, Limits};
+    /// # let mut backlog = Backlog::<()>::new();
+    /// # let area = backlog.add_area(Limits::new(8));
+    /// let ticket = backlog.offer(area, ChunkPos::new(40, 0))?;
+    /// let batch = backlog.check_out().expect("one is waiting");
+    /// assert_eq!((batch.region().x, batch.tickets()), (1, &[ticket][..]));
+    /// assert!(backlog.check_out().is_none());
+    /// backlog.check_in(batch);
+    /// # Ok::<(), rtp_backlog::OfferError>(())
+    /// ```
     pub fn check_out(&mut self) -> Option<Batch> {
         self.index.check_out()
     }

@@ -12,4 +12,5 @@ mod ticket;
 pub use backlog::{Backlog, OfferError};
 pub use index::Batch;
 pub use queue::{Depth, Limits, Validity};
+pub use rtp_curve::{ChunkPos, ColumnPos, RegionPos};
 pub use ticket::{AreaId, Ticket};

@@ -5,6 +5,19 @@ use alloc::collections::VecDeque;
 use crate::Ticket;
 
 /// The size of an area's queue, and when it refills.
+///
+/// ```
+/// # use rtp_backlog::{Backlog, ChunkPos, Limits};
+/// let mut backlog = Backlog::<()>::new();
+/// let area = backlog.add_area(Limits::new(3).refill_below(1));
+/// let mut offered = 0;
+/// while backlog.wants_refill(area) {
+///     backlog.offer(area, ChunkPos::new(offered, 0))?;
+///     offered += 1;
+/// }
+/// assert_eq!(offered, 3);
+/// # Ok::<(), rtp_backlog::OfferError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Limits {

@@ -3,7 +3,7 @@
 use core::fmt;
 use core::ops::Range;
 
-use crate::{ChunkPos, RegionPos, Shape, hilbert, spiral};
+use crate::{ChunkPos, RegionPos, Shape, TileEdge, hilbert, spiral};
 
 /// A chunk's place along a [`Curve`].
 ///
@@ -43,57 +43,6 @@ impl fmt::Display for Key {
     }
 }
 
-/// P, the edge of a tile in chunks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
-#[non_exhaustive]
-pub enum TileEdge {
-    /// 8×8 chunks.
-    P8,
-    /// 16×16 chunks.
-    P16,
-    /// 32×32 chunks, the size of a region file.
-    P32,
-}
-
-impl TileEdge {
-    /// The edge of that many chunks, if it is 8, 16 or 32.
-    pub const fn new(chunks: u32) -> Option<Self> {
-        match chunks {
-            8 => Some(Self::P8),
-            16 => Some(Self::P16),
-            32 => Some(Self::P32),
-            _ => None,
-        }
-    }
-
-    /// The edge that suits a radius in chunks: the largest that fits it eight times, or else the smallest.
-    pub const fn for_radius(radius: u32) -> Self {
-        match radius {
-            0..128 => Self::P8,
-            128..256 => Self::P16,
-            _ => Self::P32,
-        }
-    }
-
-    /// P, the chunks along one side of a tile.
-    #[inline]
-    pub const fn chunks(self) -> u32 {
-        1 << self.log2()
-    }
-
-    /// P², the chunks and so the keys in a tile.
-    #[inline]
-    pub const fn area(self) -> u64 {
-        1 << (2 * self.log2())
-    }
-
-    pub(crate) const fn log2(self) -> u32 {
-        self as u32 + 3
-    }
-}
-
 /// The error of [`Curve::new`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the centre {0} is more than {max} chunks from the origin", max = Curve::MAX_CENTER)]
@@ -103,6 +52,15 @@ pub struct CenterOutOfRange(ChunkPos);
 /// consecutive keys are neighbours.
 ///
 /// Key 0 is the centre, which is the north-west chunk of tile 0.
+///
+/// ```
+/// use rtp_curve::{ChunkPos, Curve, Key, TileEdge};
+///
+/// let curve = Curve::new(ChunkPos::new(100, -40), TileEdge::P8)?;
+/// assert_eq!(curve.chunk(Key::new(0)), Some(ChunkPos::new(100, -40)));
+/// assert_eq!(curve.chunk(Key::new(1)), Some(ChunkPos::new(100, -39)));
+/// # Ok::<(), rtp_curve::CenterOutOfRange>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Curve {
@@ -168,6 +126,12 @@ impl Curve {
     }
 
     /// The chunk of a key, or `None` past the end of the curve.
+    ///
+    /// ```
+    /// # use rtp_curve::{ChunkPos, Curve, Key};
+    /// assert_eq!(Curve::REGIONS.chunk(Key::new(2)), Some(ChunkPos::new(1, 1)));
+    /// assert_eq!(Curve::REGIONS.chunk(Key::new(u64::MAX)), None);
+    /// ```
     #[inline]
     pub fn chunk(self, key: Key) -> Option<ChunkPos> {
         // One copy for each edge makes every shift a constant; the branch always goes the same way.
@@ -194,6 +158,12 @@ impl Curve {
     }
 
     /// The key of a chunk, or `None` beyond the curve's outermost ring.
+    ///
+    /// ```
+    /// # use rtp_curve::{ChunkPos, Curve, Key};
+    /// assert_eq!(Curve::REGIONS.key(ChunkPos::new(1, 1)), Some(Key::new(2)));
+    /// assert_eq!(Curve::REGIONS.key(ChunkPos::new(i32::MAX, 0)), None);
+    /// ```
     #[inline]
     pub fn key(self, chunk: ChunkPos) -> Option<Key> {
         let (x, z) = (chunk.x.checked_sub(self.center.x)?, chunk.z.checked_sub(self.center.z)?);
@@ -215,6 +185,11 @@ impl Curve {
 
     /// The 1,024 keys of a region. `None` beyond the curve's outermost ring, and on a curve whose tiles
     /// are not regions, as those of [`REGIONS`](Self::REGIONS) are.
+    ///
+    /// ```
+    /// # use rtp_curve::{Curve, RegionPos};
+    /// assert_eq!(Curve::REGIONS.region_keys(RegionPos::new(1, 0)), Some(1024..2048));
+    /// ```
     pub fn region_keys(self, region: RegionPos) -> Option<Range<u64>> {
         if self.edge != TileEdge::P32 || self.center.slot() != 0 {
             return None;

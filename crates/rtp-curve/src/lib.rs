@@ -14,10 +14,12 @@ mod rect;
 mod runs;
 mod shape;
 mod spiral;
+mod tile_edge;
 
-pub use curve::{CenterOutOfRange, Curve, Key, TileEdge};
+pub use curve::{CenterOutOfRange, Curve, Key};
 pub use figure::Figure;
 pub use position::{BlockPos, ChunkPos, ColumnPos, RegionPos};
 pub use rect::{Overlap, Rect};
 pub use runs::Grain;
 pub use shape::{Outline, Shape, ShapeError};
+pub use tile_edge::TileEdge;

@@ -3,6 +3,14 @@
 use core::fmt;
 
 /// A block. `y` is the height.
+///
+/// ```
+/// use rtp_curve::{BlockPos, ChunkPos, RegionPos};
+///
+/// let block = BlockPos::new(-1, 64, 520);
+/// assert_eq!(block.chunk(), ChunkPos::new(-1, 32));
+/// assert_eq!(block.chunk().region(), RegionPos::new(-1, 1));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct BlockPos {
@@ -70,6 +78,14 @@ plane_position! {
 }
 plane_position! {
     /// A chunk: 16×16 columns, and one cell of the curve.
+    ///
+    /// ```
+    /// use rtp_curve::{ChunkPos, ColumnPos};
+    ///
+    /// let chunk = ChunkPos::new(-1, 33);
+    /// assert_eq!(chunk.origin(), ColumnPos::new(-16, 528));
+    /// assert_eq!(chunk.region().chunk(chunk.slot()), chunk);
+    /// ```
     ChunkPos
 }
 plane_position! {

@@ -47,6 +47,15 @@ impl Not for Overlap {
 }
 
 /// A rectangle of cells in any unit. It includes both corners, so it is never empty.
+///
+/// ```
+/// use rtp_curve::{Overlap, Rect};
+///
+/// let town = Rect::new((20, -5), (-10, 5));
+/// assert_eq!((town.width(), town.depth()), (31, 11));
+/// assert_eq!(town.overlap(Rect::new((0, 0), (99, 0))), Overlap::Partly);
+/// assert_eq!(town.columns_to_chunks(), Rect::new((-1, -1), (1, 0)));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Rect {

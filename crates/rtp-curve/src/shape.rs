@@ -35,6 +35,15 @@ pub enum ShapeError {
 /// The cells whose distance from a centre is at least an inner radius and at most a radius.
 ///
 /// The unit is the caller's: chunks, blocks or anything else.
+///
+/// ```
+/// use rtp_curve::Shape;
+///
+/// let ring = Shape::circle((0, 0), 5)?.with_hole(2)?;
+/// assert!(ring.contains(3, 4) && ring.contains(0, 2));
+/// assert!(!ring.contains(4, 4) && !ring.contains(1, 1));
+/// # Ok::<(), rtp_curve::ShapeError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Shape {

@@ -4,18 +4,9 @@
 pub(crate) mod biomes;
 #[rustfmt::skip]
 pub(crate) mod blocks;
+mod states;
 
-/// Which of a block's properties matter, besides `waterlogged`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum States {
-    Plain,
-    /// Waterlogged unless it says otherwise.
-    Wet,
-    /// In the way from two layers on.
-    Layers,
-    /// A full block when double.
-    Slab,
-}
+pub(crate) use states::States;
 
 /// The names of the vanilla blocks of every version, with their namespace, in ascending order.
 pub fn vanilla_blocks() -> impl ExactSizeIterator<Item = &'static str> + Clone {

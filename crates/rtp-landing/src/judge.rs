@@ -7,12 +7,14 @@
 mod checks;
 mod floors;
 mod room;
+mod spot;
 mod tally;
 mod view;
 
 use rtp_curve::BlockPos;
 
 use self::room::Walk;
+use self::spot::Spot;
 use self::tally::{Note, Notes, Tally};
 use self::view::{Layers, View};
 use crate::{Cause, Columns, Landing, Refusal, Rule, Terrain, Verdict, WORLD_HEIGHTS};
@@ -24,18 +26,26 @@ const SEA_LEVEL: i32 = 63;
 ///
 /// It holds only working memory. Keep one for each thread: once it has grown to the chunks at
 /// hand, it allocates nothing.
+///
+/// ```
+/// # use rtp_landing::*;
+/// # struct Flat(&'static str);
+/// # impl Terrain for Flat {
+/// #     fn position(&self) -> ChunkPos { ChunkPos::new(0, 0) }
+/// #     fn heights(&self) -> core::ops::Range<i32> { 0..64 }
+/// #     fn block(&self, _: u8, _: i32, _: u8) -> Block<'_> { Block::new(self.0) }
+/// #     fn biome(&self, _: u8, _: i32, _: u8) -> Option<Id<'_>> { None }
+/// # }
+/// // `Flat` is a `Terrain` of one block, 64 deep.
+/// let (rule, mut judge) = (Rule::default(), Judge::new());
+/// assert_eq!(judge.judge(&rule, &Flat("stone"), Columns::ALL).unwrap().feet.y, 64);
+/// assert_eq!(judge.judge(&rule, &Flat("lava"), Columns::ALL).unwrap_err().cause, Cause::Lava);
+/// assert_eq!(judge.explain(&rule, &Flat("stone"), 0, 5).unwrap_err().cause, Cause::ChunkEdge);
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Judge {
     layers: Layers,
     walk: Walk,
-}
-
-/// The place of the feet within a chunk.
-#[derive(Clone, Copy)]
-struct Spot {
-    x: u8,
-    y: i32,
-    z: u8,
 }
 
 /// One chunk being judged.

@@ -6,6 +6,7 @@ extern crate alloc;
 
 mod block;
 mod cause;
+mod class;
 mod columns;
 mod facts;
 mod id;
@@ -15,14 +16,15 @@ mod rule;
 mod terrain;
 mod verdict;
 
-pub use block::{Block, BlockClass};
+pub use block::Block;
 pub use cause::Cause;
+pub use class::BlockClass;
 pub use columns::Columns;
 pub use facts::{vanilla_biomes, vanilla_blocks};
 pub use id::{Id, canonical_name};
 pub use judge::Judge;
 pub use layer::{Layer, Row};
-pub use rtp_curve::{BlockPos, ChunkPos};
+pub use rtp_curve::{BlockPos, ChunkPos, ColumnPos, RegionPos};
 pub use rule::{Rule, RuleBuilder, RuleError};
 pub use terrain::Terrain;
 pub use verdict::{Landing, Refusal, Verdict};

@@ -1,6 +1,7 @@
 //! The lists and limits that say what a safe spot is.
 
 mod builder;
+mod error;
 mod fingerprint;
 #[cfg(feature = "serde")]
 mod serialize;
@@ -10,7 +11,8 @@ use alloc::string::String;
 use core::fmt;
 use core::ops::RangeInclusive;
 
-pub use builder::{RuleBuilder, RuleError};
+pub use builder::RuleBuilder;
+pub use error::RuleError;
 
 use crate::facts::{States, biomes, blocks};
 use crate::id::IdMap;
@@ -43,7 +45,7 @@ impl Rule {
     /// The height of the lowest bedrock in the Nether's roof.
     pub const NETHER_ROOF: i32 = 123;
     /// The largest safety radius whose square fits in a chunk.
-    pub const MAX_SAFETY_RADIUS: u8 = 7;
+    pub const MAX_SAFETY_RADIUS: u8 = error::MAX_SAFETY_RADIUS;
 
     /// Starts from the default rule.
     pub fn builder() -> RuleBuilder {
@@ -157,6 +159,17 @@ impl Rule {
     /// The only biomes allowed, in ascending order; none if all but the denied ones are.
     pub fn allowed_biomes(&self) -> impl Iterator<Item = &str> {
         self.settings.allowed.iter().map(String::as_str)
+    }
+}
+
+impl RuleBuilder {
+    /// Checks the settings and compiles them.
+    ///
+    /// # Errors
+    ///
+    /// The first setting that makes no sense.
+    pub fn build(self) -> Result<Rule, RuleError> {
+        self.checked().map(Rule::new)
     }
 }
 

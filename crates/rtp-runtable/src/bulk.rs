@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 use core::{mem, ops::Range};
 
 use crate::{
-    edit::{MAX_LOOSE, in_page},
+    edit::MAX_LOOSE,
     node::page_keys,
-    page::Page,
+    page::{Page, in_page},
     tree::Tree,
 };
 

@@ -9,7 +9,7 @@ use crate::{
     iter::Runs,
     kernel::{Kernel, Portable, with_kernel},
     node::page_keys,
-    page::{PAGE_KEYS, Page},
+    page::{Page, in_page},
     tree::Tree,
 };
 
@@ -18,12 +18,6 @@ pub(crate) const MAX_LOOSE: usize = 8;
 
 /// A page of this many runs dissolves into loose ones.
 pub(crate) const SPARSE_PAGE: usize = MAX_LOOSE / 2;
-
-/// `keys`, which lie in one page, relative to it.
-pub(crate) fn in_page(keys: Range<u64>) -> Range<u32> {
-    let start = (keys.start % u64::from(PAGE_KEYS)) as u32;
-    start..start + (keys.end - keys.start) as u32
-}
 
 impl Tree {
     /// Covers or uncovers `key`. Returns whether that changed it.

@@ -3,8 +3,7 @@
 use core::{fmt, iter::FusedIterator, ops::Range};
 
 use crate::{
-    edit::in_page,
-    page::Pieces,
+    page::{Pieces, in_page},
     tree::{Entries, Tree},
 };
 

@@ -61,6 +61,12 @@ fn by_bin(keys: Range<u32>) -> impl Iterator<Item = (usize, Range<u32>)> {
     })
 }
 
+/// `keys`, which lie in one page, relative to it.
+pub(crate) fn in_page(keys: Range<u64>) -> Range<u32> {
+    let start = (keys.start % u64::from(PAGE_KEYS)) as u32;
+    start..start + (keys.end - keys.start) as u32
+}
+
 impl Page {
     /// A page of these covered runs, none of them empty.
     pub(crate) fn from_runs(runs: impl IntoIterator<Item = Range<u32>>) -> Box<Self> {

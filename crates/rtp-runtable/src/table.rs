@@ -10,6 +10,15 @@ use crate::{GoodRuns, RunError, Runs, bulk::Builder, kernel::with_kernel, tree::
 /// the other panics, as indexing a slice does, and leaves the table as it was.
 ///
 /// Two tables are equal if they have the same `len` and cover the same keys.
+///
+/// ```
+/// use rtp_runtable::RunTable;
+///
+/// let mut table = RunTable::new(10);
+/// table.insert_range(2..6);
+/// assert_eq!((table.covered_count(), table.good_count()), (4, 6));
+/// assert!(table.good_runs().eq([0..2, 6..10]));
+/// ```
 #[derive(Clone, Default)]
 pub struct RunTable {
     len: u64,
@@ -92,6 +101,13 @@ impl RunTable {
 
     /// The number of good keys below `key`. On a good key it is the inverse of [`select`](Self::select).
     ///
+    /// ```
+    /// # use rtp_runtable::RunTable;
+    /// let table = RunTable::from_runs(10, [2..6, 8..9])?;
+    /// assert_eq!([0, 4, 7, 10].map(|key| table.rank(key)), [0, 2, 3, 5]);
+    /// # Ok::<(), rtp_runtable::RunError>(())
+    /// ```
+    ///
     /// # Panics
     /// If `key > len`.
     #[track_caller]
@@ -115,6 +131,14 @@ impl RunTable {
 
     /// Covers `key`. Returns whether it was good.
     ///
+    /// ```
+    /// # use rtp_runtable::RunTable;
+    /// let mut table = RunTable::new(10);
+    /// assert!(table.insert(3));
+    /// assert!(!table.insert(3));
+    /// assert!(table.contains(3));
+    /// ```
+    ///
     /// # Panics
     /// If `key >= len`.
     #[track_caller]
@@ -125,6 +149,13 @@ impl RunTable {
 
     /// Makes `key` good. Returns whether it was covered.
     ///
+    /// ```
+    /// # use rtp_runtable::RunTable;
+    /// let mut table = RunTable::full(10);
+    /// assert!(table.remove(3));
+    /// assert!(table.runs().eq([0..3, 4..10]));
+    /// ```
+    ///
     /// # Panics
     /// If `key >= len`.
     #[track_caller]
@@ -134,6 +165,13 @@ impl RunTable {
     }
 
     /// Covers `keys`. Returns how many of them were good.
+    ///
+    /// ```
+    /// # use rtp_runtable::RunTable;
+    /// let mut table = RunTable::new(100);
+    /// assert_eq!(table.insert_range(10..20), 10);
+    /// assert_eq!(table.insert_range(15..25), 5);
+    /// ```
     ///
     /// # Panics
     /// If `keys` is reversed or ends past `len`.
@@ -160,6 +198,14 @@ impl RunTable {
     }
 
     /// Covers every key that `other` covers, after [growing](Self::grow) to its `len`.
+    ///
+    /// ```
+    /// # use rtp_runtable::RunTable;
+    /// let mut table = RunTable::full(5);
+    /// table.union_with(&RunTable::from_runs(20, [4..8, 15..16])?);
+    /// assert!(table.runs().eq([0..8, 15..16]));
+    /// # Ok::<(), rtp_runtable::RunError>(())
+    /// ```
     pub fn union_with(&mut self, other: &Self) {
         self.grow(other.len);
         self.tree.union_with(&other.tree);

@@ -31,7 +31,7 @@ pub fn area_table(curve: Curve, bounds: Rect, overlap: impl FnMut(Rect) -> Overl
     let exact = bounds.width().max(bounds.depth()) <= 2 * u64::from(EXACT_RADIUS) + 1;
     let mut gaps = Gaps::default();
     curve.for_each_run(bounds, if exact { Grain::Chunk } else { Grain::Tile }, overlap, |run| {
-        gaps.spare(run);
+        gaps.add_good(run);
     });
     gaps.into_table(curve.key_count())
 }
@@ -45,7 +45,7 @@ pub(crate) fn tile_table(curve: Curve, table: &RunTable) -> RunTable {
     while let Some(run) = table.good_runs_in(from..table.len()).next() {
         let tiles = run.start / area..run.end.div_ceil(area);
         from = table.len().min(tiles.end * area);
-        gaps.spare(tiles);
+        gaps.add_good(tiles);
     }
     gaps.into_table(table.len().div_ceil(area))
 }
@@ -58,7 +58,7 @@ struct Gaps {
 }
 
 impl Gaps {
-    fn spare(&mut self, good: Range<u64>) {
+    fn add_good(&mut self, good: Range<u64>) {
         if self.end < good.start {
             self.covered.push(self.end..good.start);
         }
@@ -66,19 +66,19 @@ impl Gaps {
     }
 
     fn into_table(mut self, len: u64) -> RunTable {
-        self.spare(len..len);
+        self.add_good(len..len);
         RunTable::from_runs(len, self.covered).expect("the gaps ascend and end within the table")
     }
 }
 
 /// A shape that a sampler never leaves, whatever is unmarked.
 #[derive(Clone, Debug)]
-pub(crate) struct Fence {
+pub(crate) struct Boundary {
     pub(crate) shape: Shape,
     pub(crate) outside: RunTable,
 }
 
-impl Fence {
+impl Boundary {
     pub(crate) fn new(curve: Curve, shape: Shape) -> Result<Self, Error> {
         let (ChunkPos { x, z }, reach) = (curve.center(), Curve::REACH as i32);
         if Rect::new((x - reach, z - reach), (x + reach, z + reach)).overlap(shape.bounds())

@@ -4,11 +4,21 @@ use rand_core::Rng;
 use rtp_curve::{Curve, Shape};
 use rtp_runtable::RunTable;
 
-use crate::area::Fence;
+use crate::area::Boundary;
 use crate::epoch::Settings;
 use crate::{Error, Order, Sampler, Stride};
 
 /// The options of a [`Sampler`], from [`Sampler::builder`] or [`Sampler::shape_builder`].
+///
+/// ```
+/// use rtp_sampler::{Curve, Order, RunTable, Sampler, Seed};
+///
+/// // Four region files, with one chunk of each in every phase.
+/// let builder = Sampler::builder(Curve::REGIONS, RunTable::new(4 * 1024));
+/// let mut sampler = builder.order(Order::Lattice).build(&mut Seed::new(1))?;
+/// assert_eq!(sampler.draws().take_while(|candidate| candidate.phase == 0).count(), 4);
+/// # Ok::<(), rtp_sampler::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct SamplerBuilder {
@@ -80,11 +90,11 @@ impl SamplerBuilder {
     ///
     /// If the table or the shape goes beyond the curve.
     pub fn build<R: Rng + ?Sized>(self, rng: &mut R) -> Result<Sampler, Error> {
-        let (table, fence) = match self.area {
+        let (table, boundary) = match self.area {
             Area::Table(table) => (table, None),
             Area::Shape(shape) => {
-                let fence = Fence::new(self.curve, shape)?;
-                (fence.outside.clone(), Some(fence))
+                let boundary = Boundary::new(self.curve, shape)?;
+                (boundary.outside.clone(), Some(boundary))
             }
         };
         let settings = Settings {
@@ -93,7 +103,7 @@ impl SamplerBuilder {
             stride: self.stride,
             key: rng.next_u64(),
         };
-        settings.admit(&table)?;
-        Ok(Sampler::start(settings, table, fence))
+        settings.check_len(&table)?;
+        Ok(Sampler::start(settings, table, boundary))
     }
 }

@@ -34,7 +34,7 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub(crate) fn admit(&self, table: &RunTable) -> Result<(), Error> {
+    pub(crate) fn check_len(&self, table: &RunTable) -> Result<(), Error> {
         let (table, curve) = (table.len(), self.curve.key_count());
         if table > curve { Err(Error::TableTooLong { table, curve }) } else { Ok(()) }
     }

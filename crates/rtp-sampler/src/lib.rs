@@ -23,8 +23,8 @@ pub use order::{Order, Stride, UnknownOrder};
 pub use permutation::Permutation;
 pub use rand_core;
 pub use rtp_curve::{
-    CenterOutOfRange, ChunkPos, ColumnPos, Curve, Grain, Key, Outline, Overlap, Rect, RegionPos,
-    Shape, ShapeError, TileEdge,
+    BlockPos, CenterOutOfRange, ChunkPos, ColumnPos, Curve, Figure, Grain, Key, Outline, Overlap,
+    Rect, RegionPos, Shape, ShapeError, TileEdge,
 };
 pub use rtp_runtable::{BinConfig, BinError, GoodRuns, RunError, RunTable, Runs, config_hash};
 pub use sampler::{Candidate, Draw, Sampler};

@@ -6,7 +6,7 @@ use core::ops::Range;
 use rtp_curve::{ChunkPos, Curve, Key, Shape};
 use rtp_runtable::RunTable;
 
-use crate::area::Fence;
+use crate::area::Boundary;
 use crate::epoch::{Epoch, Settings};
 use crate::{Cursor, Error, Order};
 
@@ -41,24 +41,43 @@ pub enum Draw {
 ///
 /// A key is good when the sampler's [table](Self::table) does not cover it. Marks never reorder an epoch: they
 /// only decide whether a key is yielded or passed over when its turn comes.
+///
+/// ```
+/// use std::collections::HashSet;
+///
+/// use rtp_sampler::{Sampler, Seed, Shape};
+///
+/// let mut sampler = Sampler::new(Shape::square((0, 0), 2)?, &mut Seed::new(1))?;
+/// let chunks: HashSet<_> = sampler.draws().map(|candidate| candidate.chunk).collect();
+/// assert_eq!(chunks.len(), 25);
+/// # Ok::<(), rtp_sampler::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Sampler {
     pub(crate) table: RunTable,
-    pub(crate) fence: Option<Fence>,
+    pub(crate) boundary: Option<Boundary>,
     pub(crate) epoch: Epoch,
     /// Whether a step can land on a covered key. While it cannot, a draw saves the lookup.
     pub(crate) must_check: bool,
 }
 
 impl Sampler {
-    pub(crate) fn start(settings: Settings, table: RunTable, fence: Option<Fence>) -> Self {
+    pub(crate) fn start(settings: Settings, table: RunTable, boundary: Option<Boundary>) -> Self {
         let epoch = Epoch::start(settings, 0, &table);
-        Self { table, fence, epoch, must_check: settings.order != Order::Accumulate }
+        Self { table, boundary, epoch, must_check: settings.order != Order::Accumulate }
     }
 
     /// The next chunk at the [direct](Cursor::Direct) cursor, or `None` when the epoch is over.
     ///
     /// It passes over as many bad keys as it must. Under a time limit, use [`try_draw`](Self::try_draw).
+    ///
+    /// ```
+    /// # use rtp_sampler::{Sampler, Seed};
+    /// let mut sampler = Sampler::circle((0, 0), 10, &mut Seed::new(1))?;
+    /// let chunk = sampler.draw().expect("the circle is not empty").chunk;
+    /// assert!(chunk.x.pow(2) + chunk.z.pow(2) <= 100);
+    /// # Ok::<(), rtp_sampler::Error>(())
+    /// ```
     pub fn draw(&mut self) -> Option<Candidate> {
         match self.try_draw(Cursor::Direct, u64::MAX) {
             Draw::Found(candidate) => Some(candidate),
@@ -75,6 +94,15 @@ impl Sampler {
     ///
     /// A step is one evaluation of a [`Permutation`](crate::Permutation) and at most two table lookups.
     /// The limit has no effect on which chunks come, or in what order.
+    ///
+    /// ```
+    /// # use rtp_sampler::{Cursor, Draw};
+    /// # use rtp_sampler::{Sampler, Seed};
+    /// let mut sampler = Sampler::circle((0, 0), 10, &mut Seed::new(1))?;
+    /// assert_eq!(sampler.try_draw(Cursor::Direct, 0), Draw::Pending);
+    /// assert!(matches!(sampler.try_draw(Cursor::Direct, 100), Draw::Found(_)));
+    /// # Ok::<(), rtp_sampler::Error>(())
+    /// ```
     pub fn try_draw(&mut self, cursor: Cursor, max_steps: u64) -> Draw {
         if self.table.good_count() == 0 {
             self.epoch.finish(cursor);
@@ -101,6 +129,16 @@ impl Sampler {
     }
 
     /// Marks a key as bad, at once. Returns whether it was good.
+    ///
+    /// ```
+    /// # use rtp_sampler::ChunkPos;
+    /// # use rtp_sampler::{Sampler, Seed};
+    /// let mut sampler = Sampler::circle((0, 0), 10, &mut Seed::new(1))?;
+    /// let lake = ChunkPos::new(3, 4);
+    /// assert!(sampler.mark(sampler.curve().key(lake).expect("near the centre")));
+    /// assert!(sampler.draws().all(|candidate| candidate.chunk != lake));
+    /// # Ok::<(), rtp_sampler::Error>(())
+    /// ```
     pub fn mark(&mut self, key: Key) -> bool {
         let changed = key.get() < self.table.len() && self.table.insert(key.get());
         self.must_check |= changed;
@@ -123,16 +161,16 @@ impl Sampler {
     /// If the key's turn has passed, or it was bad when the epoch started, it may have to wait for the next.
     pub fn unmark(&mut self, key: Key) -> bool {
         key.get() < self.table.len()
-            && self.fence.as_ref().is_none_or(|fence| !fence.outside.contains(key.get()))
+            && self.boundary.as_ref().is_none_or(|boundary| !boundary.outside.contains(key.get()))
             && self.table.remove(key.get())
     }
 
     /// [Unmarks](Self::unmark) a range of keys, and returns how many became good.
     pub fn unmark_range(&mut self, keys: Range<u64>) -> u64 {
         let keys = self.clip(keys);
-        match &self.fence {
-            Some(fence) => {
-                fence.outside.good_runs_in(keys).map(|run| self.table.remove_range(run)).sum()
+        match &self.boundary {
+            Some(boundary) => {
+                boundary.outside.good_runs_in(keys).map(|run| self.table.remove_range(run)).sum()
             }
             None => self.table.remove_range(keys),
         }
@@ -161,8 +199,8 @@ impl Sampler {
     ///
     /// If the table is longer than the curve. The sampler is then unchanged.
     pub fn expand(&mut self, table: RunTable) -> Result<(), Error> {
-        self.epoch.settings.admit(&table)?;
-        (self.table, self.fence) = (table, None);
+        self.epoch.settings.check_len(&table)?;
+        (self.table, self.boundary) = (table, None);
         self.next_epoch();
         Ok(())
     }
@@ -173,18 +211,18 @@ impl Sampler {
     ///
     /// If the shape goes beyond the curve. The sampler is then unchanged.
     pub fn expand_to(&mut self, shape: Shape) -> Result<(), Error> {
-        let fence = Fence::new(self.curve(), shape)?;
-        let mut table = fence.outside.clone();
+        let boundary = Boundary::new(self.curve(), shape)?;
+        let mut table = boundary.outside.clone();
         let mut carry_over = |keys| {
             for run in self.table.runs_in(keys) {
                 table.insert_range(run);
             }
         };
-        match &self.fence {
+        match &self.boundary {
             Some(old) => old.outside.good_runs().for_each(carry_over),
             None => carry_over(0..self.table.len()),
         }
-        (self.table, self.fence) = (table, Some(fence));
+        (self.table, self.boundary) = (table, Some(boundary));
         self.next_epoch();
         Ok(())
     }
@@ -196,8 +234,8 @@ impl Sampler {
 
     /// The bytes on the heap: the live table, what the epoch froze of it, and the shape's own table.
     pub fn heap_size(&self) -> usize {
-        let fence = self.fence.as_ref().map_or(0, |fence| fence.outside.heap_size());
-        self.table.heap_size() + self.epoch.domain.heap_size() + fence
+        let boundary = self.boundary.as_ref().map_or(0, |boundary| boundary.outside.heap_size());
+        self.table.heap_size() + self.epoch.domain.heap_size() + boundary
     }
 
     /// The curve that the keys belong to.
@@ -207,7 +245,7 @@ impl Sampler {
 
     /// The shape, unless the area was given as a table.
     pub fn shape(&self) -> Option<Shape> {
-        self.fence.as_ref().map(|fence| fence.shape)
+        self.boundary.as_ref().map(|boundary| boundary.shape)
     }
 
     /// The order of draws.

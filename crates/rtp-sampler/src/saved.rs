@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use rtp_curve::{ChunkPos, Curve, Outline, Shape, TileEdge};
 use rtp_runtable::{BinConfig, BinError, RunTable, config_hash};
 
-use crate::area::Fence;
+use crate::area::Boundary;
 use crate::epoch::{Epoch, Settings};
 use crate::{Order, Sampler, Stride};
 
@@ -49,6 +49,15 @@ impl Sampler {
     /// Everything that [`from_bytes`](Self::from_bytes) needs to go on exactly from here.
     ///
     /// The bytes include the key, so whoever reads them can tell every later draw.
+    ///
+    /// ```
+    /// # use rtp_sampler::{Sampler, Seed};
+    /// let mut sampler = Sampler::circle((0, 0), 10, &mut Seed::new(1))?;
+    /// sampler.draw();
+    /// let mut resumed = Sampler::from_bytes(&sampler.to_bytes())?;
+    /// assert!(resumed.draws().eq(sampler.draws()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn to_bytes(&self) -> Vec<u8> {
         let Settings { curve, order, stride, key } = self.epoch.settings;
         let order = match order {
@@ -129,23 +138,23 @@ impl Sampler {
             2 => Some(Outline::Square),
             _ => return Err(invalid("shape")),
         };
-        let fence = |outline| {
+        let boundary = |outline| {
             let shape = Shape::new(outline, shape_center, radius)?.with_hole(inner_radius)?;
-            Fence::new(curve, shape)
+            Boundary::new(curve, shape)
         };
-        let fence = outline.map(fence).transpose().map_err(|_| invalid("shape"))?;
+        let boundary = outline.map(boundary).transpose().map_err(|_| invalid("shape"))?;
 
         let tables = usize::try_from(table_len).ok().and_then(|len| reader.0.split_at_checked(len));
         let (table, domain) = tables.ok_or(ResumeError::Truncated)?;
         let table = RunTable::from_bytes(table, bin_config(edge, key))?;
         let domain = RunTable::from_bytes(domain, bin_config(edge, key))?;
         let settings = Settings { curve, order, stride, key };
-        settings.admit(&table).map_err(|_| invalid("table length"))?;
+        settings.check_len(&table).map_err(|_| invalid("table length"))?;
         if domain.len() != settings.domain_len(&table) {
             return Err(invalid("table length"));
         }
         let epoch = Epoch::resume(settings, number, domain, taken).ok_or(invalid("cursor"))?;
-        Ok(Self { table, fence, epoch, must_check: true })
+        Ok(Self { table, boundary, epoch, must_check: true })
     }
 }
 

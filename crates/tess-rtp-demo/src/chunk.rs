@@ -15,6 +15,13 @@ pub(crate) const SECTION: usize = 16 * LAYER;
 ///
 /// `x` and `z` count from the chunk's north-west corner, from 0 to 15; `y` is the height in the
 /// world. A name without a namespace is in `minecraft:`. Names are not checked against the game's.
+///
+/// ```
+/// use tess_rtp_demo::{Chunk, ChunkPos};
+///
+/// let chunk = Chunk::new(ChunkPos::new(0, 0)).fill(.., 0..64, .., "stone").set(3, 63, 3, "lava");
+/// assert_eq!([chunk.block(3, 62, 3), chunk.block(3, 63, 3)], ["minecraft:stone", "minecraft:lava"]);
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 #[must_use]
 pub struct Chunk {

@@ -11,7 +11,7 @@ pub enum Error {
     #[error("{} is not empty: a demo world needs a new or empty folder", .0.display())]
     NotEmpty(PathBuf),
     /// The radius is zero, or reaches past the largest border that the game has.
-    #[error("a demo world's radius is from 1 to {max} blocks, not {0}", max = crate::world::MAX_RADIUS)]
+    #[error("a demo world's radius is from 1 to {max} blocks, not {0}", max = crate::MAX_RADIUS)]
     Radius(u32),
     /// A file or folder could not be written.
     #[error("cannot write {}: {cause}", path.display())]

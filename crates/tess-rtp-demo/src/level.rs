@@ -23,7 +23,7 @@ impl Level {
             data_version: crate::DATA_VERSION,
             version_name: "1.21.4".into(),
             border_center: (0.0, 0.0),
-            border_size: f64::from(2 * crate::world::MAX_RADIUS),
+            border_size: f64::from(2 * crate::MAX_RADIUS),
         }
     }
 

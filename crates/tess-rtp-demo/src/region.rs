@@ -19,6 +19,15 @@ const ZLIB: u8 = 2;
 ///
 /// A chunk that is there already is replaced and the others are kept. This is for making test
 /// worlds: it takes no lock, so do not point it at a world that matters.
+///
+/// ```
+/// use tess_rtp_demo::{Chunk, ChunkPos, RegionFolder};
+///
+/// let folder = tempfile::tempdir()?;
+/// RegionFolder::new(folder.path()).write([Chunk::new(ChunkPos::new(-1, 32))])?;
+/// assert!(folder.path().join("r.-1.1.mca").is_file());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct RegionFolder {

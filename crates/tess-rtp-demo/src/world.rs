@@ -4,16 +4,20 @@ use rayon::prelude::*;
 use rtp_curve::{ChunkPos, RegionPos};
 
 use crate::{
-    Error, Level, RegionFolder, Terrain,
+    Error, Level, MAX_RADIUS, RegionFolder, Terrain,
     region::{self, Record},
 };
-
-/// Half the width of the game's default border, which is also its largest.
-pub(crate) const MAX_RADIUS: u32 = 29_999_984;
 
 /// A square of generated [`Terrain`] around the origin, with the world border at its edge.
 ///
 /// The default is the world of `rtp pick --demo`.
+///
+/// ```
+/// let folder = tempfile::tempdir()?;
+/// tess_rtp_demo::DemoWorld::new(7).radius(16).write(folder.path())?;
+/// assert!(folder.path().join("level.dat").is_file());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct DemoWorld {

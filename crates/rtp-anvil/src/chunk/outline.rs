@@ -1,12 +1,12 @@
 //! The one walk over a chunk's NBT. It checks that all is well-formed and notes where things are.
 //!
 //! Keys come in any order and `DataVersion` is often last, so the walk takes the keys of every
-//! version wherever it meets them, and what they mean is settled afterwards.
+//! version wherever it meets them, and what they mean is decided afterwards.
 
 use rtp_curve::ChunkPos;
 
 use super::section_outline::{SectionOutline, SectionWalk, Span, Store};
-use super::{Chunk, without_namespace};
+use super::{NEWEST_DATA_VERSION, without_namespace};
 use crate::Damage;
 use crate::limits::MAX_SECTIONS;
 use crate::nbt::{BYTE_ARRAY, COMPOUND, Cursor, INT_ARRAY, LIST, STRING};
@@ -61,7 +61,7 @@ impl Outline {
         self.facts = Facts::default();
         self.sections.clear();
         self.entries.clear();
-        let traced = self.fields(nbt, Cursor::root(nbt)?, 1).and_then(|_| self.settle(nbt, pos));
+        let traced = self.fields(nbt, Cursor::root(nbt)?, 1).and_then(|_| self.finish(nbt, pos));
         match traced {
             Err(Damage::MissingTag(_) | Damage::BadTag(_)) => {
                 Err(newer_version(nbt).map_or(traced.unwrap_err(), Damage::UnknownFormat))
@@ -136,7 +136,7 @@ impl Outline {
         SectionWalk::new(nbt.len(), &mut self.entries, depth).run(cursor, count, &mut self.sections)
     }
 
-    fn settle(&mut self, nbt: &[u8], pos: ChunkPos) -> Result<(), Damage> {
+    fn finish(&mut self, nbt: &[u8], pos: ChunkPos) -> Result<(), Damage> {
         let facts = &mut self.facts;
         let claimed = ChunkPos::new(facts.x.unwrap_or(pos.x), facts.z.unwrap_or(pos.z));
         if claimed != pos {
@@ -160,7 +160,7 @@ impl Outline {
         }
 
         // Under a renamed key blocks would read as air, so a newer chunk must show all it should.
-        if let Some(version) = facts.version.filter(|&v| v > Chunk::NEWEST_DATA_VERSION) {
+        if let Some(version) = facts.version.filter(|&v| v > NEWEST_DATA_VERSION) {
             let whole = |section: &SectionOutline| {
                 matches!(section.blocks, Store::Paletted(_)) && section.biomes.is_some()
             };
@@ -185,5 +185,5 @@ fn int(cursor: &mut Cursor<'_>, tag: u8, name: &'static str) -> Result<i32, Dama
 #[cold]
 fn newer_version(nbt: &[u8]) -> Option<i32> {
     let version = crate::nbt::Compound::root(nbt).ok()?.integer("DataVersion").ok()??;
-    i32::try_from(version).ok().filter(|&version| version > Chunk::NEWEST_DATA_VERSION)
+    i32::try_from(version).ok().filter(|&version| version > NEWEST_DATA_VERSION)
 }

@@ -17,8 +17,35 @@ pub struct Batch<'a> {
     len: usize,
 }
 
+impl ChunkReader {
+    /// Reads the chunks of a file that `wanted` accepts, in the order in which they are stored.
+    ///
+    /// This is the fastest way through many chunks: neighbours on disk share one read.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path();
+    /// # tess_rtp_demo::DemoWorld::new(7).radius(16).write(path)?;
+    /// # let overworld = rtp_anvil::World::open(path)?.dimension(None)?;
+    /// # let file = rtp_anvil::RegionFile::open(&overworld, Default::default())?.unwrap();
+    /// let mut reader = rtp_anvil::ChunkReader::new();
+    /// let mut batch = reader.batch(&file, |pos| pos.x < 16);
+    /// while let Some(chunk) = batch.next_chunk() {
+    ///     assert!(chunk?.pos().x < 16);
+    /// }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn batch<'a>(
+        &'a mut self,
+        file: &'a RegionFile,
+        wanted: impl FnMut(ChunkPos) -> bool,
+    ) -> Batch<'a> {
+        Batch::new(self, file, wanted)
+    }
+}
+
 impl<'a> Batch<'a> {
-    pub(super) fn new(
+    fn new(
         reader: &'a mut ChunkReader,
         file: &'a RegionFile,
         mut wanted: impl FnMut(ChunkPos) -> bool,

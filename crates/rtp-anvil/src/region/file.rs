@@ -11,10 +11,6 @@ use super::SECTOR;
 use crate::files::{open_file, read_at};
 use crate::{ChunkError, Damage, Dimension, Error, Fingerprint};
 
-pub(crate) fn file_name(pos: RegionPos) -> String {
-    format!("r.{}.{}.mca", pos.x, pos.z)
-}
-
 /// A chunk's entry in the header of its region file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
@@ -67,6 +63,19 @@ impl<'de> serde::Deserialize<'de> for ChunkEntry {
 ///
 /// The file is neither locked nor mapped, so a server may go on writing it. Open it again to see
 /// the chunks that were saved since.
+///
+/// ```
+/// use rtp_anvil::{ChunkPos, RegionFile, RegionPos};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path();
+/// # tess_rtp_demo::DemoWorld::new(7).radius(16).write(path)?;
+/// # let overworld = rtp_anvil::World::open(path)?.dimension(None)?;
+/// let file = RegionFile::open(&overworld, RegionPos::new(0, 0))?.expect("the file exists");
+/// assert!(file.entries().map(|(pos, _)| pos).eq([ChunkPos::new(0, 0)]));
+/// assert!(RegionFile::open(&overworld, RegionPos::new(9, 9))?.is_none());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct RegionFile {
     file: File,
     path: PathBuf,
@@ -75,14 +84,17 @@ pub struct RegionFile {
     /// Differs for every opening, so that a reader knows whose sectors it holds.
     pub(super) serial: u64,
     header: Box<[[u8; 4]; 2 * RegionPos::CHUNKS]>,
+    /// How many of the locations are whole, if the file ends among them.
+    cut_at: Option<usize>,
 }
 
 impl RegionFile {
     /// Opens a dimension's file for a region, or gives `None` if there is none.
     ///
     /// # Errors
-    /// If the file cannot be read, is a link that leads nowhere, or ends inside its locations. An
-    /// empty file has no chunks.
+    /// If the file cannot be read, is a link that leads nowhere, or ends inside its locations before
+    /// any of them names a chunk. An empty file has no chunks. One that is cut later opens, and each
+    /// chunk that it lost fails on its own.
     pub fn open(dimension: &Dimension, pos: RegionPos) -> Result<Option<Self>, Error> {
         let path = dimension.region_path(pos);
         let failed = |cause| Error::io(&path, cause);
@@ -90,12 +102,14 @@ impl RegionFile {
         // Taken before the header, so that a write between the two shows as a change later.
         let fingerprint = Fingerprint::of(&file.metadata().map_err(failed)?);
         let mut header = Box::new([[0; 4]; 2 * RegionPos::CHUNKS]);
-        if let 1..SECTOR = read_at(&file, 0, header.as_flattened_mut()).map_err(failed)? {
+        let len = read_at(&file, 0, header.as_flattened_mut()).map_err(failed)?;
+        let cut_at = (1..SECTOR).contains(&len).then_some(len / 4);
+        if cut_at.is_some() && header.iter().all(|&location| location == [0; 4]) {
             return Err(Error::damaged(&path, Damage::ShortHeader));
         }
         static OPENINGS: AtomicU64 = AtomicU64::new(0);
         let serial = OPENINGS.fetch_add(1, Ordering::Relaxed);
-        Ok(Some(Self { file, path, pos, fingerprint, serial, header }))
+        Ok(Some(Self { file, path, pos, fingerprint, serial, header, cut_at }))
     }
 
     /// Where the file is.
@@ -123,6 +137,20 @@ impl RegionFile {
     /// The chunks that have an entry, in slot order.
     pub fn entries(&self) -> impl Iterator<Item = (ChunkPos, ChunkEntry)> {
         self.pos.chunks().filter_map(|pos| Some((pos, self.entry(pos)?)))
+    }
+
+    /// Whether the file ends before this chunk's location, so that nobody can tell if it was ever
+    /// saved. Reading such a chunk is an error, even if it has no [`entry`](Self::entry).
+    pub fn lost_entry(&self, pos: ChunkPos) -> bool {
+        self.cut_at.is_some_and(|whole| pos.slot() >= whole) && pos.region() == self.pos
+    }
+
+    /// The entry by which to read a chunk.
+    pub(super) fn locate(&self, pos: ChunkPos) -> Result<Option<ChunkEntry>, ChunkError> {
+        if self.lost_entry(pos) {
+            return Err(self.error(pos, Damage::ShortHeader));
+        }
+        Ok(self.entry(pos))
     }
 
     /// Adds the file and the chunk to damage that was found on touching a chunk's blocks.

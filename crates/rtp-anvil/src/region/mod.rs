@@ -9,7 +9,6 @@ mod reader;
 mod sectors;
 
 pub use batch::Batch;
-pub(crate) use file::file_name;
 pub use file::{ChunkEntry, RegionFile};
 pub use fingerprint::Fingerprint;
 pub use reader::ChunkReader;

@@ -8,13 +8,28 @@ use rtp_curve::ChunkPos;
 use super::sectors::Sectors;
 use crate::chunk::Outline;
 use crate::compression::Inflater;
-use crate::{Batch, Chunk, ChunkEntry, ChunkError, Compression, Damage, RawChunk, RegionFile};
+use crate::{Chunk, ChunkEntry, ChunkError, Compression, Damage, RawChunk, RegionFile};
 
 /// The pause before each further attempt on a file that is being written.
 const PAUSES: [Duration; 4] =
     [Duration::ZERO, Duration::from_millis(1), Duration::from_millis(4), Duration::from_millis(16)];
 
 /// The buffers for reading chunks. Keep one for each thread: once warm, it allocates nothing.
+///
+/// ```
+/// use rtp_anvil::{ChunkPos, ChunkReader};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path();
+/// # tess_rtp_demo::DemoWorld::new(7).radius(16).write(path)?;
+/// # let overworld = rtp_anvil::World::open(path)?.dimension(None)?;
+/// # let file = rtp_anvil::RegionFile::open(&overworld, Default::default())?.unwrap();
+/// let mut reader = ChunkReader::new();
+/// let chunk = reader.read(&file, ChunkPos::new(0, 0))?.expect("the chunk was saved");
+/// assert!(chunk.is_finished());
+/// assert!(reader.read(&file, ChunkPos::new(20, 0))?.is_none());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct ChunkReader {
     pub(super) sectors: Sectors,
@@ -40,9 +55,9 @@ impl ChunkReader {
         file: &RegionFile,
         pos: ChunkPos,
     ) -> Result<Option<Chunk<'_>>, ChunkError> {
-        let Some(entry) = file.entry(pos) else { return Ok(None) };
+        let Some(entry) = file.locate(pos)? else { return Ok(None) };
         let attempt = self.fetch(file, pos, entry);
-        let entry = self.settle(file, pos, entry, attempt)?;
+        let entry = self.retry(file, pos, entry, attempt)?;
         Ok(entry.map(|entry| self.chunk(pos, Some(entry))))
     }
 
@@ -68,21 +83,10 @@ impl ChunkReader {
         pos: ChunkPos,
         next: impl Iterator<Item = ChunkPos>,
     ) -> Result<Option<ChunkEntry>, ChunkError> {
-        let Some(entry) = file.entry(pos) else { return Ok(None) };
+        let Some(entry) = file.locate(pos)? else { return Ok(None) };
         let filled = self.sectors.fill_ahead(file, entry, next.filter_map(|pos| file.entry(pos)));
         let attempt = filled.and_then(|()| self.load(file, pos, entry));
-        self.settle(file, pos, entry, attempt)
-    }
-
-    /// Reads the chunks of a file that `wanted` accepts, in the order in which they are stored.
-    ///
-    /// This is the fastest way through many chunks: neighbours on disk share one read.
-    pub fn batch<'a>(
-        &'a mut self,
-        file: &'a RegionFile,
-        wanted: impl FnMut(ChunkPos) -> bool,
-    ) -> Batch<'a> {
-        Batch::new(self, file, wanted)
+        self.retry(file, pos, entry, attempt)
     }
 
     /// Reads one chunk as it is stored, with no second attempt.
@@ -94,7 +98,7 @@ impl ChunkReader {
         file: &RegionFile,
         pos: ChunkPos,
     ) -> Result<Option<RawChunk<'_>>, ChunkError> {
-        let Some(entry) = file.entry(pos) else { return Ok(None) };
+        let Some(entry) = file.locate(pos)? else { return Ok(None) };
         let failed = |cause| file.error(pos, cause);
         self.sectors.fill(file, entry.start(), entry.capacity()).map_err(failed)?;
         self.sectors.body(file, pos, entry).map(Some).map_err(failed)
@@ -125,8 +129,8 @@ impl ChunkReader {
         self.outline.trace(self.inflater.inflate(raw.compression(), raw.body())?, pos)
     }
 
-    /// Follows up a first attempt, and gives the entry by which the chunk was read at last.
-    fn settle(
+    /// Tries again if the first attempt failed. Returns the entry by which the chunk was read.
+    fn retry(
         &mut self,
         file: &RegionFile,
         pos: ChunkPos,

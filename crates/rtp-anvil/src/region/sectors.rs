@@ -5,7 +5,7 @@ use std::fmt;
 use rtp_curve::ChunkPos;
 
 use super::SECTOR;
-use crate::compression::{grow, release};
+use crate::buffer::{grow, release};
 use crate::files::read_file;
 use crate::limits::MAX_BYTES;
 use crate::{ChunkEntry, Compression, Damage, RegionFile};

@@ -9,12 +9,23 @@ use super::border::Keys;
 use super::{dat, listing};
 use crate::files::is_absent;
 use crate::nbt::Compound;
-use crate::region::file_name;
 use crate::{Border, Damage, DimensionId, Error, Fingerprint};
 
 const GENERATOR_FILE: &str = "world_gen_settings.dat";
 
 /// One dimension of a world. It holds only paths: each call reads the files as they are by then.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path();
+/// # tess_rtp_demo::DemoWorld::new(7).radius(16).write(path)?;
+/// let overworld = rtp_anvil::World::open(path)?.dimension(None)?;
+/// assert_eq!(overworld.regions()?.len(), 4);
+/// assert_eq!(overworld.seed()?, Some(7));
+/// assert_eq!(overworld.border()?.max().x, 15);
+/// assert!(!overworld.has_ceiling()?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Dimension {
     pub(super) id: DimensionId,
@@ -52,7 +63,7 @@ impl Dimension {
 
     /// The path that the file of a region has, or would have.
     pub fn region_path(&self, pos: RegionPos) -> PathBuf {
-        self.region_dir.join(file_name(pos))
+        self.region_dir.join(listing::file_name(pos))
     }
 
     /// The regions that have a file, sorted. It reads the folder and touches no file.

@@ -9,6 +9,14 @@ use std::str::FromStr;
 /// It parses from `overworld`, `nether`, `end`, `NAMESPACE:NAME` and the folder names of old Forge:
 /// `DIM7` has no id in the game, and is `forge:dim7` here. An id holds only `a-z`, `0-9`, `_`, `-`,
 /// `.`, one `:` and, in the name, `/` between parts that are neither empty nor all dots.
+///
+/// ```
+/// use rtp_anvil::DimensionId;
+///
+/// assert_eq!("nether".parse(), Ok(DimensionId::NETHER));
+/// assert_eq!("DIM7".parse::<DimensionId>()?.as_str(), "forge:dim7");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[cfg_attr(feature = "serde", serde(transparent))]

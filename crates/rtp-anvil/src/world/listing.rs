@@ -20,6 +20,10 @@ pub(super) enum Contents {
     Anvil,
 }
 
+pub(super) fn file_name(pos: RegionPos) -> String {
+    format!("r.{}.{}.mca", pos.x, pos.z)
+}
+
 /// Splits a name that is exactly as the game writes it, so that no region is listed twice.
 fn parse(name: &OsStr) -> Option<(RegionPos, &str)> {
     let coordinate = |text: &str| {

@@ -20,6 +20,19 @@ use locate::Location;
 use crate::Error;
 
 /// A world of Java Edition, and the dimensions that it had on opening.
+///
+/// ```
+/// use rtp_anvil::{DimensionId, World};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path();
+/// # tess_rtp_demo::DemoWorld::new(7).radius(16).write(path)?;
+/// let world = World::open(path)?;
+/// assert!(world.dimensions().eq([&DimensionId::OVERWORLD]));
+/// assert!(world.dimension(None)?.region_dir().ends_with("region"));
+/// assert!(world.dimension(Some(&DimensionId::END)).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct World {
     path: PathBuf,

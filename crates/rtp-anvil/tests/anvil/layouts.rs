@@ -4,25 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use rtp_anvil::{DimensionId, Error, RegionPos, World};
-use tempfile::TempDir;
 
 use crate::default_dimension;
-use crate::level_data::write_level;
+use crate::folders::{id, tree, write_level};
 use crate::write::{self, compound};
-
-/// A folder with these empty files, where a path that ends in `region` stands for a file in it.
-pub(crate) fn tree(paths: &[&str]) -> TempDir {
-    let root = tempfile::tempdir_in(std::env::temp_dir().canonicalize().unwrap()).unwrap();
-    for path in paths {
-        let file = if path.ends_with("region") { "/r.0.0.mca" } else { "" };
-        write::file(root.path().join(format!("{path}{file}")), []);
-    }
-    root
-}
-
-pub(crate) fn id(text: &str) -> DimensionId {
-    text.parse().unwrap()
-}
 
 fn ids(path: impl AsRef<Path>) -> Vec<String> {
     World::open(path).unwrap().dimensions().map(DimensionId::to_string).collect()

@@ -7,16 +7,8 @@ use rtp_anvil::limits::MAX_BYTES;
 use rtp_anvil::{Border, ColumnPos, Compression, Damage, Dimension, Error, NbtError, World};
 
 use crate::default_dimension;
-use crate::layouts::{id, tree};
+use crate::folders::{id, tree, write_dat, write_level};
 use crate::write::{self, Tag, compound, compress};
-
-pub(crate) fn write_level(world: &Path, data: Tag) {
-    write_dat(&world.join("level.dat"), "Data", data);
-}
-
-fn write_dat(path: &Path, top: &str, data: Tag) {
-    write::file(path, compress(Compression::Gzip, &compound([(top, data)]).to_bytes()));
-}
 
 fn old_border(x: f64, z: f64, size: f64) -> Tag {
     let numbers = [("BorderCenterX", x), ("BorderCenterZ", z), ("BorderSize", size)];

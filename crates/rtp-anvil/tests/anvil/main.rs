@@ -1,6 +1,7 @@
 //! Each kind of format, layout and damage, written by code that shares nothing with the reader.
 
 mod chunk_damage;
+mod folders;
 mod formats;
 mod game_worlds;
 mod layouts;

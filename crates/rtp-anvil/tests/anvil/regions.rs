@@ -246,13 +246,26 @@ fn an_error_names_file_chunk_and_cause() {
 }
 
 #[test]
-fn empty_and_absent_files_hold_no_chunks_and_a_cut_header_is_an_error() {
-    assert_eq!(Folder::new(&[]).outcomes(), []);
-    assert_eq!(Folder::new(&[0; 8192]).outcomes(), []);
+fn a_cut_file_lists_each_chunk_that_its_locations_still_name() {
     let whole = with_third(zlib(2).1);
-    assert_eq!(Folder::new(&whole[..5000]).outcomes(), [Err(Damage::PastEndOfFile); 3]);
+    let lost = Err(Damage::PastEndOfFile);
+    for len in [12, 100, 4095, 4096, 5000, 8192] {
+        assert_eq!(Folder::new(&whole[..len]).outcomes(), [lost; 3], "{len}");
+    }
+    assert_eq!(Folder::new(&whole[..11]).outcomes(), [lost, lost, Err(Damage::ShortHeader)]);
 
     let folder = Folder::new(&whole[..100]);
+    let (file, mut reader) = (folder.open(), ChunkReader::new());
+    assert!(reader.read(&file, REGION.chunk(24)).unwrap().is_none());
+    assert_eq!(reader.read(&file, REGION.chunk(25)).unwrap_err().cause(), Damage::ShortHeader);
+}
+
+#[test]
+fn empty_and_absent_files_hold_no_chunks_and_a_cut_header_that_names_none_is_an_error() {
+    assert_eq!(Folder::new(&[]).outcomes(), []);
+    assert_eq!(Folder::new(&[0; 8192]).outcomes(), []);
+
+    let folder = Folder::new(&[0; 100]);
     let dimension = default_dimension(folder.0.path());
     assert!(RegionFile::open(&dimension, RegionPos::new(5, 5)).unwrap().is_none());
     let error = RegionFile::open(&dimension, REGION).unwrap_err();

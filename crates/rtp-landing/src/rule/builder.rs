@@ -3,54 +3,23 @@
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 
-use super::Rule;
+use super::error::{MAX_SAFETY_RADIUS, RuleError};
 use crate::facts::biomes;
 use crate::{BlockClass, WORLD_HEIGHTS, canonical_name};
 
-/// Settings that no spot could meet, or that mean nothing.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum RuleError {
-    /// Not of the form `name` or `namespace:name`.
-    #[error("{0:?} is not the name of a block or biome, such as `stone` or `somemod:marble`")]
-    Name(String),
-    /// Above [`Rule::MAX_SAFETY_RADIUS`].
-    #[error("a safety radius of {0} does not fit in a chunk: the most is {max}", max = Rule::MAX_SAFETY_RADIUS)]
-    SafetyRadius(u8),
-    /// Not from 1 to 256.
-    #[error("the room to walk must be from 1 to 256 columns, not {0}")]
-    Room(u16),
-    /// A roof at a height that no world has.
-    #[error("a roof at height {0} is outside any world")]
-    Roof(i32),
-    /// The least height is above the greatest.
-    #[error("the least height, {min}, is above the greatest, {max}")]
-    Heights {
-        /// The least height of the feet.
-        min: i32,
-        /// The greatest.
-        max: i32,
-    },
-    /// The least height leaves no room under the roof.
-    #[error("a player at height {min} or more does not fit under the roof at {roof}")]
-    AboveRoof {
-        /// The least height of the feet.
-        min: i32,
-        /// The height of the roof.
-        roof: i32,
-    },
-    /// Each of the allowed biomes is also denied.
-    #[error("every allowed biome is also denied")]
-    NoBiome,
-    /// Chunks leave their air out, so its class cannot change.
-    #[error("minecraft:air is always free")]
-    Air,
-}
-
-/// The settings of a [`Rule`].
+/// The settings of a [`Rule`](crate::Rule).
 ///
 /// Names may be in any letter case, with or without `minecraft:`. A name need not be a known one,
 /// since mods and later versions add their own.
+///
+/// ```
+/// use rtp_landing::{Rule, RuleError};
+///
+/// let rule = Rule::builder().min_y(60).allowed_biomes(["plains", "forest"]).build()?;
+/// assert!(!rule.allows_biome("desert"));
+/// assert_eq!(rule.to_builder().min_room(0).build().unwrap_err(), RuleError::Room(0));
+/// # Ok::<(), RuleError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct RuleBuilder {
@@ -93,7 +62,8 @@ impl RuleBuilder {
         self
     }
 
-    /// Lands on any floor that keeps the head below this height, such as [`Rule::NETHER_ROOF`].
+    /// Lands on any floor that keeps the head below this height, such as
+    /// [`Rule::NETHER_ROOF`](crate::Rule::NETHER_ROOF).
     pub fn roof(mut self, height: i32) -> Self {
         self.roof = Some(height);
         self
@@ -171,17 +141,13 @@ impl RuleBuilder {
         canonical_name(typed).map_err(|error| self.bad_name.get_or_insert(error)).ok()
     }
 
-    /// Checks the settings and compiles them.
-    ///
-    /// # Errors
-    ///
-    /// The first setting that makes no sense.
-    pub fn build(self) -> Result<Rule, RuleError> {
+    /// These settings, unless one makes no sense.
+    pub(super) fn checked(self) -> Result<Self, RuleError> {
         let (min, max) = (self.min_y, self.max_y);
         if let Some(error) = self.bad_name {
             return Err(error);
         }
-        if self.safety_radius > Rule::MAX_SAFETY_RADIUS {
+        if self.safety_radius > MAX_SAFETY_RADIUS {
             return Err(RuleError::SafetyRadius(self.safety_radius));
         }
         if !(1..=256).contains(&self.min_room) {
@@ -201,6 +167,6 @@ impl RuleBuilder {
         if self.classes.get("minecraft:air").is_some_and(|&class| class != BlockClass::Free) {
             return Err(RuleError::Air);
         }
-        Ok(Rule::new(self))
+        Ok(self)
     }
 }
