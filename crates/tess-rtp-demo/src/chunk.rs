@@ -34,6 +34,7 @@ pub struct Chunk {
     /// One for each 4×4 columns, x fastest.
     pub(crate) biomes: [Cow<'static, str>; 16],
     pub(crate) status: Cow<'static, str>,
+    pub(crate) structures: Vec<String>,
     pub(crate) inhabited_time: i64,
     pub(crate) data_version: i32,
 }
@@ -53,6 +54,7 @@ impl Chunk {
             cells: Vec::new(),
             biomes: [const { Cow::Borrowed("minecraft:plains") }; 16],
             status: "minecraft:full".into(),
+            structures: Vec::new(),
             inhabited_time: 0,
             data_version: crate::DATA_VERSION,
         }
@@ -101,6 +103,12 @@ impl Chunk {
     /// Sets how far generation has come, such as `carvers`. Only `full` is finished.
     pub fn status(mut self, name: &str) -> Self {
         self.status = namespaced(name).into();
+        self
+    }
+
+    /// Adds a structure, such as `fortress`, to those that reach into the chunk. No block changes.
+    pub fn structure(mut self, name: &str) -> Self {
+        self.structures.push(namespaced(name));
         self
     }
 

@@ -27,7 +27,9 @@ impl Chunk {
             root.int("yPos", self.sections.start.into());
             root.long("LastUpdate", 0);
             root.compound("structures", |structures| {
-                structures.compound("References", |_| {});
+                structures.compound("References", |references| {
+                    self.structures.iter().for_each(|name| references.packed(name, &[0], 16));
+                });
                 structures.compound("starts", |_| {});
             });
             root.long("InhabitedTime", self.inhabited_time);

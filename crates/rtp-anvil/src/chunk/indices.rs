@@ -51,6 +51,15 @@ impl<'a> Indices<'a> {
         Ok(Self { longs, palette_len, bits, spanning: false })
     }
 
+    /// For the packing of 1.16 and 1.17: padded, and as wide as the array's length says.
+    pub(super) fn padded_to_fit(data: &'a [u8], palette_len: u16) -> Result<Self, Damage> {
+        // The palette goes first, since 11 and 12 bits take the same number of longs.
+        Self::padded(data, palette_len, 4, CELLS).or_else(|damage| {
+            let bits = (data.len() * 8 / CELLS).min(16) as u8;
+            Self::padded(data, palette_len, bits.max(4), CELLS).or(Err(damage))
+        })
+    }
+
     /// For the packing of 1.13 to 1.15, where the game takes the width from the array's length.
     pub(super) fn spanning(data: &'a [u8], palette_len: u16) -> Result<Self, Damage> {
         let (longs, least) = (data.as_chunks().0, usize::from(bits_for(palette_len).max(4)));

@@ -8,6 +8,7 @@ mod outline;
 mod palette;
 mod section;
 mod section_outline;
+mod structures;
 mod view;
 
 pub use biome::Biome;

@@ -14,12 +14,14 @@ use crate::nbt::{BYTE_ARRAY, COMPOUND, Cursor, INT_ARRAY, LIST, STRING};
 const FINISHED: [&[u8]; 3] = [b"full", b"postprocessed", b"fullchunk"];
 
 /// The earlier steps of generation in the newest versions known.
-const UNFINISHED: [&[u8]; 11] = [
+const UNFINISHED: [&[u8]; 13] = [
     b"empty",
     b"structure_starts",
     b"structure_references",
     b"biomes",
+    b"noise_biomes",
     b"noise",
+    b"terrain",
     b"surface",
     b"carvers",
     b"features",
@@ -48,6 +50,8 @@ pub(super) struct Facts {
     pub(super) wrapped: bool,
     /// The tag and the bytes of the `Biomes` array of before 1.18.
     pub(super) biomes: Option<(u8, Span)>,
+    /// The tag of `structures`, and the length of the NBT from its value on.
+    pub(super) structures: Option<(u8, usize)>,
     status: Option<Span>,
     populated: Option<bool>,
     x: Option<i32>,
@@ -105,7 +109,11 @@ impl Outline {
                     facts.wrapped = true;
                     cursor = self.fields(nbt, cursor, 2)?;
                 }
-                (b"below_zero_retrogen", _) => {
+                (b"structures" | b"Structures", _) => {
+                    facts.structures = Some((tag, cursor.0.len()));
+                    cursor.skip(tag, depth)?;
+                }
+                (b"below_zero_retrogen" | b"retrogen", _) => {
                     facts.retrogen = true;
                     cursor.skip(tag, depth)?;
                 }

@@ -62,6 +62,8 @@ impl<'a> Section<'a> {
                     Indices::uniform(data)
                 } else if facts.version.map_or(facts.wrapped, |version| version < PADDED_SINCE) {
                     Indices::spanning(data, container.len)
+                } else if facts.wrapped {
+                    Indices::padded_to_fit(data, container.len)
                 } else {
                     Indices::padded(data, container.len, 4, CELLS)
                 };

@@ -126,7 +126,7 @@ impl ChunkReader {
     /// Inflates and outlines a chunk whose sectors are in the buffer.
     fn load(&mut self, file: &RegionFile, pos: ChunkPos, entry: ChunkEntry) -> Result<(), Damage> {
         let raw = self.sectors.body(file, pos, entry)?;
-        self.outline.trace(self.inflater.inflate(raw.compression(), raw.body())?, pos)
+        self.outline.trace(self.inflater.inflate(raw.compression(), raw.with_next_byte)?, pos)
     }
 
     /// Tries again if the first attempt failed. Returns the entry by which the chunk was read.

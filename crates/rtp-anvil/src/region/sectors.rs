@@ -24,6 +24,9 @@ const READ_AHEAD: u64 = 256 << 10;
 pub struct RawChunk<'a> {
     compression: Compression,
     body: &'a [u8],
+    /// The body and the byte after it, if the sectors hold one. Some tools leave the compression
+    /// byte out of the length, and the game does not notice: it stops reading where the NBT ends.
+    pub(super) with_next_byte: &'a [u8],
 }
 
 impl<'a> RawChunk<'a> {
@@ -112,6 +115,7 @@ impl Sectors {
         let compression =
             Compression::from_id(id & !EXTERNAL).ok_or(Damage::UnknownCompression(id))?;
 
+        let mut with_next_byte = None;
         let body = if id & EXTERNAL != 0 {
             let path = file.path().with_file_name(format!("c.{}.{}.mcc", pos.x, pos.z));
             if !read_file(&path, MAX_BYTES, &mut self.oversized).map_err(Damage::io)? {
@@ -119,6 +123,7 @@ impl Sectors {
             }
             &self.oversized
         } else if len <= entry.capacity() - 5 {
+            with_next_byte = rest.get(..=len).filter(|_| len < entry.capacity() - 5);
             rest.get(..len).ok_or(Damage::PastEndOfFile)?
         } else if entry.capacity() == SATURATED {
             grow(&mut self.oversized, len)?;
@@ -129,7 +134,7 @@ impl Sectors {
         } else {
             return Err(Damage::BadLength);
         };
-        Ok(RawChunk { compression, body })
+        Ok(RawChunk { compression, body, with_next_byte: with_next_byte.unwrap_or(body) })
     }
 }
 

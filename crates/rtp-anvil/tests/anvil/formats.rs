@@ -129,6 +129,44 @@ fn spanning_arrays_may_be_wider_than_their_palette_needs() {
 }
 
 #[test]
+fn padded_arrays_may_be_wider_than_their_palette_needs_only_before_1_18() {
+    for bits in [5, 6, 7, 8, 9, 10, 12, 16] {
+        let wide = || pack((0..4096).map(|i| i % 2), bits, false);
+        let old = Sample::new(Format::V1_16).nbt().with("Level/Sections/1/BlockStates", wide());
+        assert_eq!(ask(&old, |chunk| block(chunk, 15, 15, 15)).unwrap(), "test:b1", "{bits}");
+    }
+    let wide = pack((0..4096).map(|i| i % 2), 12, false);
+    let new = Sample::new(Format::V1_21).nbt().with("sections/1/block_states/data", wide);
+    assert!(matches!(ask(&new, |chunk| block(chunk, 0, 0, 0)), Err(Damage::ArrayLength { .. })));
+}
+
+#[test]
+fn only_a_reference_with_a_start_names_a_structure() {
+    let names = |nbt: Tag| {
+        ask(&nbt, |chunk| Ok(chunk.structures()?.map(<[u8]>::to_vec).collect::<Vec<_>>()))
+    };
+    let references = compound([("Mansion", Tag::Longs(vec![])), ("EndCity", Tag::Longs(vec![7]))]);
+    let structures = compound([("Starts", compound([])), ("References", references)]);
+    let new = Sample::new(Format::V1_21).nbt();
+    let old = Sample::new(Format::V1_14).nbt().with("Level/Structures", structures.clone());
+    assert_eq!(names(old).unwrap(), [b"EndCity"]);
+    assert_eq!(names(new.clone().without("structures")), Ok(vec![]));
+    let new = new.with("structures", structures);
+    assert_eq!(names(new.clone()).unwrap(), [b"EndCity"]);
+    let odd = new.with("structures/References/fortress", Tag::Int(1));
+    assert_eq!(names(odd), Err(Damage::BadTag("References")));
+}
+
+#[test]
+fn the_statuses_of_26_3_and_26_4_are_known_in_later_versions_too() {
+    for status in ["minecraft:terrain", "minecraft:noise_biomes"] {
+        let nbt = Sample::new(Format::V26_4).nbt().with("DataVersion", Tag::Int(9000));
+        let nbt = nbt.with("status", status).with("retrogen", compound([]));
+        assert_eq!(ask(&nbt, |chunk| Ok(chunk.awaits_upgrade())), Ok(true));
+    }
+}
+
+#[test]
 fn only_the_last_status_is_finished() {
     let finished = |nbt: Tag| ask(&nbt, |chunk| Ok(chunk.is_finished())).unwrap();
     let nbt = |format| Sample::new(format).nbt();

@@ -316,3 +316,14 @@ fn a_fingerprint_follows_the_file_and_survives_storage() {
     assert_eq!((after.file_len(), after.modified()), (8192, time));
     assert_eq!(after.to_bytes()[..16], *b"\0\x20\0\0\0\0\0\0\0\x94\x35\x77\0\0\0\0");
 }
+
+#[test]
+fn a_length_may_be_one_byte_short_but_not_two() {
+    for (scheme, short) in SCHEMES.into_iter().flat_map(|scheme| [(scheme, 1), (scheme, 2)]) {
+        let (pos, record) = stored(0, scheme);
+        let length = record.len() as u32 - short;
+        let mut file = region_file(&[(pos, record)]);
+        file[8192..][..4].copy_from_slice(&length.to_be_bytes());
+        assert_eq!(Folder::new(&file).outcomes()[0].is_ok(), short == 1, "{scheme:?}");
+    }
+}
