@@ -6,6 +6,7 @@ mod commands;
 mod config;
 mod exit;
 mod input;
+mod interrupt;
 mod job;
 mod keys;
 mod map;
@@ -18,5 +19,8 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
-    exit::code(commands::run(args::Command::parse()))
+    match args::Command::try_parse() {
+        Ok(command) => exit::code(commands::run(command)),
+        Err(error) => output::usage::report(error),
+    }
 }

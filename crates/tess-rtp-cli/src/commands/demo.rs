@@ -10,6 +10,7 @@ use tess_rtp::demo::{DemoWorld, Error};
 
 use crate::args::Demo;
 use crate::exit::usage;
+use crate::interrupt::Temporary;
 use crate::output::progress;
 use crate::output::terminal::{self, counted};
 use crate::threads;
@@ -26,26 +27,35 @@ pub(super) fn run(args: &Demo) -> Result<()> {
         let size = HumanBytes(world.chunk_count().saturating_mul(SECTOR));
         terminal::warning(format_args!("writing {chunks}, which take at least {size}"));
     }
-    write(world, &args.dir, args.threads)?;
+    write(world, &args.dir, args.threads, &mut || ())?;
     let (chunks, folder) = (counted(world.chunk_count(), "chunk"), args.dir.display());
     terminal::note(format_args!("wrote {chunks} to {folder}; try `rtp scan {folder}`"));
     Ok(())
 }
 
 /// The default demo world, which is removed when the result is dropped.
-pub(super) fn temporary(threads: Option<NonZeroUsize>) -> Result<TempDir> {
-    let folder = TempDir::with_prefix("rtp-demo-").context("cannot make a temporary folder")?;
-    write(DemoWorld::default(), folder.path(), threads)?;
+pub(super) fn temporary(threads: Option<NonZeroUsize>) -> Result<Temporary> {
+    let ((), folder) = Temporary::new(|| Ok(((), TempDir::with_prefix("rtp-demo-")?.keep())))
+        .context("cannot make a temporary folder")?;
+    folder.fill(|pause| write(DemoWorld::default(), folder.path(), threads, pause))?;
     Ok(folder)
 }
 
-fn write(world: DemoWorld, folder: &Path, threads: Option<NonZeroUsize>) -> Result<()> {
+/// Calls `pause` after each region file.
+fn write(
+    world: DemoWorld,
+    folder: &Path,
+    threads: Option<NonZeroUsize>,
+    pause: &mut dyn FnMut(),
+) -> Result<()> {
     let bar = progress::bar(world.chunk_count(), "chunks generated");
     let world = world.threads(threads::count(threads));
-    world.write_with_progress(folder, |chunks| bar.set_position(chunks)).map_err(
-        |error| match error {
-            Error::Radius(_) => usage(error),
-            _ => error.into(),
-        },
-    )
+    let progress = |chunks| {
+        bar.set_position(chunks);
+        pause();
+    };
+    world.write_with_progress(folder, progress).map_err(|error| match error {
+        Error::Radius(_) => usage(error),
+        _ => error.into(),
+    })
 }

@@ -20,10 +20,19 @@ use tess_rtp::engine::{State, StateError};
 use crate::args::{Command, Reset};
 use crate::config::{self, Config};
 use crate::exit::{Ending, stdout_failed, usage};
+use crate::interrupt;
 use crate::output::file::Destination;
 use crate::output::terminal::{self, counted};
 
 pub(crate) fn run(command: Command) -> Result<Ending> {
+    interrupt::survive_file_size_limit()?;
+    let makes_temporary_files = match &command {
+        Command::Pick(args) => args.demo,
+        other => matches!(other, Command::Map(_) | Command::Datapack(_) | Command::Init { .. }),
+    };
+    if makes_temporary_files {
+        interrupt::watch()?;
+    }
     match command {
         Command::Pick(args) => return pick::run(args),
         Command::Datapack(args) => return datapack::run(args),

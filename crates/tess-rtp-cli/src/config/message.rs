@@ -2,6 +2,7 @@
 
 use anyhow::{Error, anyhow};
 
+use super::limits::MAX_DEPTH;
 use super::template::places_of;
 use crate::input::names::nearest;
 use crate::keys::{KeyError, Problem};
@@ -10,6 +11,9 @@ use crate::keys::{KeyError, Problem};
 pub(super) fn syntax(source: &str, error: &toml::de::Error) -> Error {
     let line = line_at(source, error.span().map_or(0, |span| span.start));
     let text = source.lines().nth(line - 1).unwrap_or_default().trim();
+    if error.message().contains("recursion") {
+        return anyhow!("line {line}: keys and lists may be nested at most {MAX_DEPTH} deep");
+    }
     let hint = if text.contains(['“', '”', '‘', '’']) {
         "; use straight quotes"
     } else if text.contains('\\') {

@@ -1,5 +1,6 @@
 //! The config file. It is read whole before any of it is used.
 
+mod limits;
 mod message;
 mod template;
 
@@ -12,14 +13,12 @@ use tess_rtp::claims::read_text;
 use tess_rtp::game::GameId;
 use toml::de::DeTable;
 
+use self::limits::{MAX_AREAS, MAX_BYTES};
 pub(crate) use self::template::template;
 use crate::args::{MapOptions, PickOptions, ReportOptions};
 use crate::input::names::nearest;
 use crate::keys::{KeyError, Section, Source, value};
 use crate::settings::{Blocks, Layer, RunOptions, StateFlags, WorldOptions};
-
-const MAX_BYTES: u64 = 4 << 20;
-const MAX_AREAS: usize = 1000;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Config {
@@ -66,11 +65,13 @@ impl Config {
         let names = || self.areas.keys().map(String::as_str);
         match (self.areas.get(name), nearest(name, names())) {
             (Some(area), _) => Ok(area.clone().over(self.top.clone())),
-            (None, Some(right)) => bail!("there is no area `{name}`; did you mean `{right}`?"),
-            (None, None) if self.areas.is_empty() => bail!("there is no [areas.{name}] section"),
+            (None, Some(right)) => bail!("there is no area `{name:.60}`; did you mean `{right}`?"),
+            (None, None) if self.areas.is_empty() => {
+                bail!("there is no [areas.{name:.60}] section")
+            }
             (None, None) => {
                 let names = names().collect::<Vec<_>>().join(", ");
-                bail!("there is no area `{name}`; the areas are {names}")
+                bail!("there is no area `{name:.60}`; the areas are {names}")
             }
         }
     }
@@ -78,6 +79,7 @@ impl Config {
     pub(crate) fn parse(text: &str, folder: &Path) -> Result<Self> {
         // Text copied from a web page has these in place of spaces.
         let text = &text.replace('\u{a0}', " ");
+        limits::check_tables(text)?;
         let document = DeTable::parse(text).map_err(|error| message::syntax(text, &error))?;
         let file = Section::new(Source { text, folder }, document.get_ref());
         Self::from_keys(file).map_err(|error| message::key(text, &error))

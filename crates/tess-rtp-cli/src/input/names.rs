@@ -5,6 +5,8 @@ use tess_rtp::game::GameId;
 use tess_rtp::landing::{vanilla_biomes, vanilla_blocks};
 
 const VANILLA: &str = "minecraft";
+/// Comparing two names takes memory for the product of their lengths.
+const MAX_COMPARED: usize = 100;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Registry {
@@ -21,15 +23,16 @@ impl Registry {
             Self::Blocks => ("block", vanilla_blocks().collect()),
             Self::Biomes => ("biome", vanilla_biomes().collect()),
         };
-        let meant_as_vanilla = strsim::damerau_levenshtein(namespace, VANILLA) <= 1;
+        let meant_as_vanilla =
+            namespace.len() <= MAX_COMPARED && strsim::damerau_levenshtein(namespace, VANILLA) <= 1;
         if !meant_as_vanilla || known.contains(&id.as_str()) || newer.contains(&id) {
             return Ok(id);
         }
         let paths = known.iter().filter_map(|name| Some(name.split_once(':')?.1));
         match nearest(path, paths) {
-            Some(right) => bail!("the game has no {noun} `{text}`; did you mean `{right}`?"),
+            Some(right) => bail!("the game has no {noun} `{text:.60}`; did you mean `{right}`?"),
             None => bail!(
-                "the game has no {noun} `{text}`; write a mod's as NAMESPACE:NAME, \
+                "the game has no {noun} `{text:.60}`; write a mod's as NAMESPACE:NAME, \
                  and list a newer game's under newer_names in the config file"
             ),
         }
@@ -52,7 +55,9 @@ pub(crate) fn nearest<'a>(
         strsim::normalized_damerau_levenshtein(&typed, name)
             .max(strsim::sorensen_dice(&typed, name))
     };
-    let scored = candidates.map(|name| (likeness(name), name));
+    let scored = candidates
+        .filter(|name| name.len().max(typed.len()) <= MAX_COMPARED)
+        .map(|name| (likeness(name), name));
     scored.filter(|&(score, _)| score >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
 }
 

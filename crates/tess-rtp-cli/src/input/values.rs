@@ -1,9 +1,10 @@
 //! Values that flags and the config file share.
 
-use std::num::{NonZeroU64, NonZeroUsize};
+use std::num::{IntErrorKind, NonZeroU64, NonZeroUsize, ParseIntError};
 use std::path::PathBuf;
+use std::str::FromStr;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use tess_rtp::anvil::DimensionId;
 use tess_rtp::curve::ColumnPos;
@@ -32,11 +33,18 @@ pub(crate) fn column(text: &str) -> Result<ColumnPos> {
 }
 
 pub(crate) fn distance(text: &str) -> Result<u32> {
-    text.trim().parse().ok().context("expected a whole number of blocks, 0 or more")
+    whole(text, "a whole number of blocks, 0 or more", u32::MAX.into())
 }
 
 pub(crate) fn count(text: &str) -> Result<NonZeroU64> {
-    text.trim().parse().ok().context("expected a whole number, 1 or more")
+    whole(text, "a whole number, 1 or more", u64::MAX)
+}
+
+fn whole<T: FromStr<Err = ParseIntError>>(text: &str, expected: &str, max: u64) -> Result<T> {
+    text.trim().parse().map_err(|error: ParseIntError| match error.kind() {
+        IntErrorKind::PosOverflow => anyhow!("expected a whole number of at most {max}"),
+        _ => anyhow!("expected {expected}"),
+    })
 }
 
 pub(crate) fn threads(text: &str) -> Result<NonZeroUsize> {

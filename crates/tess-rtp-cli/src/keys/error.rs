@@ -36,7 +36,7 @@ impl Display for KeyError {
         match &self.problem {
             Problem::UnknownKey(_) => write!(f, "unknown key `{key:.60}`"),
             Problem::Expected(what) => write!(f, "{key:.60}: expected {what}"),
-            Problem::Other(cause) => write!(f, "{key:.60}: {cause}"),
+            Problem::Other(cause) => write!(f, "{key:.60}: {cause:.1000}"),
         }
     }
 }

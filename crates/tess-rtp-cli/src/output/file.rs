@@ -5,7 +5,8 @@ use std::io::Write;
 use std::path::{self, Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use tempfile::NamedTempFile;
+
+use crate::interrupt::Temporary;
 
 /// A path that is known to take a file, checked before the work that fills it.
 #[derive(Debug)]
@@ -19,7 +20,8 @@ pub(crate) struct Destination {
 #[derive(Debug)]
 pub(crate) struct Staged {
     destination: Destination,
-    file: NamedTempFile,
+    file: File,
+    temporary: Temporary,
 }
 
 impl Destination {
@@ -33,15 +35,15 @@ impl Destination {
 
     pub(crate) fn stage(self, contents: &[u8]) -> Result<Staged> {
         let write = || -> Result<_> {
-            let file = self.temporary()?;
-            file.as_file().write_all(contents)?;
-            Ok(file)
+            let (mut file, temporary) = self.temporary()?;
+            file.write_all(contents)?;
+            Ok((file, temporary))
         };
-        let file = write().with_context(|| self.failure())?;
-        Ok(Staged { destination: self, file })
+        let (file, temporary) = write().with_context(|| self.failure())?;
+        Ok(Staged { destination: self, file, temporary })
     }
 
-    fn temporary(&self) -> Result<NamedTempFile> {
+    fn temporary(&self) -> Result<(File, Temporary)> {
         let existing = fs::metadata(&self.target).ok();
         let names_folder = self.path.to_string_lossy().ends_with(path::is_separator);
         ensure!(
@@ -52,11 +54,13 @@ impl Destination {
         ensure!(folder.is_dir(), "there is no folder {}", folder.display());
         // Created like any other file, not private to us: the server may run as another user.
         let create = |path: &Path| File::create_new(path);
-        let file = tempfile::Builder::new().prefix(".rtp-").make_in(folder, create)?;
+        let (file, temporary) = Temporary::new(|| {
+            Ok(tempfile::Builder::new().prefix(".rtp-").make_in(folder, create)?.keep()?)
+        })?;
         if let Some(existing) = existing {
-            file.as_file().set_permissions(existing.permissions())?;
+            file.set_permissions(existing.permissions())?;
         }
-        Ok(file)
+        Ok((file, temporary))
     }
 
     fn failure(&self) -> String {
@@ -67,13 +71,13 @@ impl Destination {
 impl Staged {
     /// Waits for the disk, for contents that could not be made again after a power cut.
     pub(crate) fn sync(&self) -> Result<()> {
-        self.file.as_file().sync_all().with_context(|| self.destination.failure())
+        self.file.sync_all().with_context(|| self.destination.failure())
     }
 
     pub(crate) fn publish(self) -> Result<()> {
-        let Self { destination, file } = self;
-        let renamed = file.persist(&destination.target).map_err(|failed| failed.error);
-        renamed.map(drop).with_context(|| destination.failure())
+        let Self { destination, file, temporary } = self;
+        drop(file);
+        fs::rename(temporary.path(), &destination.target).with_context(|| destination.failure())
     }
 }
 

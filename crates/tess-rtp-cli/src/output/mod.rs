@@ -1,24 +1,13 @@
 //! What the commands print and write.
 
 pub(crate) mod counts;
+pub(crate) mod escape;
 pub(crate) mod file;
 pub(crate) mod progress;
 pub(crate) mod spots;
+mod stdout;
 pub(crate) mod terminal;
+pub(crate) mod usage;
 pub(crate) mod warnings;
 
-use std::io::Write;
-
-use anyhow::Result;
-
-use crate::exit::stdout_failed;
-
-/// Writes to standard output, without the colours unless it is a terminal.
-pub(crate) fn print(text: &str) -> Result<()> {
-    let mut out = anstream::stdout().lock();
-    out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(stdout_failed)
-}
-
-pub(crate) fn print_json(value: &serde_json::Value) -> Result<()> {
-    print(&format!("{value:#}\n"))
-}
+pub(crate) use self::stdout::{print, print_json};

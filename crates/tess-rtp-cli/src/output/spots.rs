@@ -8,6 +8,7 @@ use tess_rtp::curve::BlockPos;
 use tess_rtp::engine::Spot;
 use tess_rtp::game::{Centre, GameId};
 
+use super::escape;
 use super::terminal::{BOLD, printable, short_name};
 
 #[derive(Debug)]
@@ -79,6 +80,11 @@ impl<W: Write> SpotWriter<W> {
                     )?;
                 }
             }
+        }
+        if matches!(self.format, Format::Json | Format::JsonLines)
+            && let Cow::Owned(escaped) = escape::json(&String::from_utf8_lossy(&text))
+        {
+            text = escaped.into_bytes();
         }
         self.started = true;
         self.out.write_all(&text)?;

@@ -6,6 +6,8 @@ use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 
+pub(crate) use super::escape::printable;
+
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -35,18 +37,6 @@ fn report(style: Style, label: &str, message: &dyn Display) {
 fn line(text: &str) {
     // With standard error closed there is nobody left to tell.
     let _ = writeln!(anstream::stderr(), "{text}");
-}
-
-/// Text from a world or a file, with what a terminal would obey written as escapes.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let obeyed =
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(obeyed) {
-        return text.into();
-    }
-    text.chars()
-        .map(|c| if obeyed(c) { c.escape_default().to_string() } else { c.into() })
-        .collect()
 }
 
 /// `1,234,567`.

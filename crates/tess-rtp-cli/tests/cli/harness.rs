@@ -102,7 +102,25 @@ impl Sandbox {
     }
 
     pub(crate) fn rtp(&self, arguments: &str) -> Run {
-        let output = self.command(arguments).output().unwrap();
+        self.run(self.command(arguments), arguments)
+    }
+
+    /// `rtp`, started by a shell after `setup`, such as a `ulimit`.
+    #[cfg(unix)]
+    pub(crate) fn command_after(&self, setup: &str, arguments: &str) -> Command {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{setup} && exec \"$0\" {arguments}"), RTP]);
+        shell.current_dir(&self.0);
+        shell
+    }
+
+    #[cfg(unix)]
+    pub(crate) fn rtp_after(&self, setup: &str, arguments: &str) -> Run {
+        self.run(self.command_after(setup, arguments), arguments)
+    }
+
+    fn run(&self, mut command: Command, arguments: &str) -> Run {
+        let output = command.output().unwrap();
         let root = fs::canonicalize(&self.0).unwrap().join("").display().to_string();
         let text = |bytes| String::from_utf8(bytes).unwrap().replace(&root, "");
         let (out, err) = (text(output.stdout), text(output.stderr));

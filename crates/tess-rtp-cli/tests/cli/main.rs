@@ -2,9 +2,13 @@
 
 mod areas;
 mod datapack;
+mod escapes;
 mod harness;
 mod inputs;
+mod keys;
+mod limits;
 mod map;
 mod output;
+mod signals;
 mod state;
 mod worlds;

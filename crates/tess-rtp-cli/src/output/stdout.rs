@@ -1,0 +1,18 @@
+//! Results, on standard output.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::escape;
+use crate::exit::stdout_failed;
+
+/// Writes to standard output, without the colours unless it is a terminal.
+pub(crate) fn print(text: &str) -> Result<()> {
+    let mut out = anstream::stdout().lock();
+    out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(stdout_failed)
+}
+
+pub(crate) fn print_json(value: &serde_json::Value) -> Result<()> {
+    print(&escape::json(&format!("{value:#}\n")))
+}
