@@ -47,7 +47,7 @@ fn take(suite: &mut Suite) -> Result<()> {
     let mut engine = Engine::new(Site::new(Checkers::new(16), Rule::default()))?;
     let queues = Queues::default().backlog(1 << 15).cold(1).hot(SPOTS);
     let spots = engine.add_area("all", Area::everywhere(), queues, &mut rng())?;
-    let (clock, mut allocations) = (Instant::now(), 0);
+    let (clock, mut allocations) = (tess_rtp_engine::SystemClock, 0);
     let ours = || {
         // Workers at rest, so that the timing and the count are of the taker alone.
         engine.pause_refill(false);

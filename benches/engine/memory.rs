@@ -19,7 +19,7 @@ pub(crate) fn repeated_reads(suite: &mut Suite, dimension: &Dimension) -> Result
     let areas = ["a", "b", "c"]
         .map(|name| engine.add_area(name, Area::everywhere(), Queues::default(), &mut rng));
     let areas: Vec<_> = areas.into_iter().collect::<Result<_, _>>()?;
-    let (clock, mut checks) = (Instant::now(), 0);
+    let (clock, mut checks) = (tess_rtp_engine::SystemClock, 0);
     while !engine.is_idle() {
         engine.pulse_with(&clock, BUDGET, |_, _| {
             checks += 1;
@@ -54,7 +54,7 @@ pub(crate) fn many_draws(suite: &mut Suite) -> Result<()> {
     let mut engine = Engine::builder(site).survey_budget(survey).build()?;
     let queues = Queues::default().backlog(backlog).cold(cold).hot(hot);
     let spots = engine.add_area("all", Area::everywhere(), queues, &mut rng())?;
-    let (clock, mut drawn, mut taken, mut peak) = (Instant::now(), 0, 0, 0);
+    let (clock, mut drawn, mut taken, mut peak) = (tess_rtp_engine::SystemClock, 0, 0, 0);
     while drawn < draws {
         drawn += engine.pulse(&clock, BUDGET).drawn;
         taken += iter::from_fn(|| spots.take()).count();

@@ -51,7 +51,7 @@ fn spin() -> Duration {
 
 /// Four overlapping areas, one of which is replaced every other pulse, so that there is always a backlog to fill.
 fn run(mut engine: Engine, pulses: usize) -> Result<Vec<Duration>> {
-    let (clock, mut rng, mut times) = (Instant::now(), rng(), Vec::new());
+    let (clock, mut rng, mut times) = (tess_rtp_engine::SystemClock, rng(), Vec::new());
     let queues = Queues::default().backlog(8192).cold(256).hot(256);
     for number in 0..pulses {
         let (name, round) = ((number / 2 % 4).to_string(), number as i32 / 2);

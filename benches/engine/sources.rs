@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use rtp_landing::Layer;
 use tess_rtp_engine::{
-    AnvilSource, Block, ChunkPos, Dimension, Exam, Id, Listing, RegionPos, RegionReader, Rule,
-    Source, SourceError, Stamp, Terrain,
+    AnvilSource, Block, ChunkJudge, ChunkPos, Dimension, Id, Listing, RegionPos, RegionReader,
+    Rule, Source, SourceError, Stamp, Terrain,
 };
 
 /// Region files, with a count of each chunk's reads and a delay before each.
@@ -45,10 +45,10 @@ impl RegionReader for Watched<Box<dyn RegionReader>> {
         self.inner.open(region)
     }
 
-    fn read(&mut self, chunk: ChunkPos, exam: &mut Exam) -> Result<(), SourceError> {
+    fn read(&mut self, chunk: ChunkPos, judge: &mut ChunkJudge) -> Result<(), SourceError> {
         thread::sleep(self.delay);
         *self.reads.lock().expect("nobody panics").entry(chunk).or_default() += 1;
-        self.inner.read(chunk, exam)
+        self.inner.read(chunk, judge)
     }
 }
 
@@ -81,8 +81,8 @@ impl RegionReader for Checkers {
         Ok(Arc::new(Listing::new(region, 0, |_| Some(Stamp::new(1)))))
     }
 
-    fn read(&mut self, chunk: ChunkPos, exam: &mut Exam) -> Result<(), SourceError> {
-        exam.terrain(&Flat(chunk));
+    fn read(&mut self, chunk: ChunkPos, judge: &mut ChunkJudge) -> Result<(), SourceError> {
+        judge.terrain(&Flat(chunk));
         Ok(())
     }
 }

@@ -7,8 +7,9 @@ use anyhow::{Result, anyhow, bail, ensure};
 use tess_rtp::anvil::{Dimension, World};
 use tess_rtp::claims::ExclusionFile;
 use tess_rtp::curve::{ChunkPos, Overlap, Rect, Shape};
-use tess_rtp::engine::{AnvilSource, Area, Site, State, StateError, StateOptions};
+use tess_rtp::engine::Area;
 use tess_rtp::landing::Rule;
+use tess_rtp::survey::{AnvilSource, Site, Survey, roof_of};
 
 use crate::args::Common;
 use crate::config::Config;
@@ -17,6 +18,7 @@ use crate::output::file::resolve;
 use crate::output::terminal;
 use crate::output::warnings::Warnings;
 use crate::settings::{Layer, StateFlags, WorldOptions};
+use crate::state::{IfAbsent, State};
 use crate::threads;
 
 /// The settings of a run, all read and checked. Making one writes nothing.
@@ -101,26 +103,14 @@ impl Job {
         Warnings::new(&self.dimension, self.verbose)
     }
 
-    /// Takes the state's lock, which may mean waiting for another run.
-    pub(crate) fn open_state(&self) -> Result<Option<State>> {
-        let Some(folder) = &self.state.state else { return Ok(None) };
-        let options = StateOptions::default().adopt(self.state.adopt_state);
-        let mut state = State::open(folder, &self.dimension, options.wait(false));
-        if let Err(busy @ StateError::Busy { .. }) = &state {
-            terminal::note(format_args!("{busy}; waiting for it"));
-            state = State::open(folder, &self.dimension, options);
-        }
-        state.map(Some).map_err(|error| match error {
-            StateError::OtherWorld { .. } => {
-                anyhow!("{error}, or pass --adopt-state if it is the same world")
-            }
-            StateError::DamagedRecord { .. } => anyhow!(
-                "{error} (rtp reset --state {} --dimension {})",
-                folder.display(),
-                self.dimension.id()
-            ),
-            _ => error.into(),
-        })
+    pub(crate) fn open_state(&self, absent: IfAbsent) -> Result<State> {
+        State::open(&self.state, &self.dimension, absent)
+    }
+
+    pub(crate) fn survey<'a>(&'a self, state: &'a State) -> Survey<'a> {
+        let survey = self.shape.into_iter().fold(Survey::new(&self.site), Survey::within);
+        let given = state.record.as_ref().map(|record| record.given());
+        survey.given(given).verdicts(state.verdicts.clone())
     }
 
     pub(crate) fn refuse_inside_world(&self, path: &Path) -> Result<()> {
@@ -172,11 +162,10 @@ fn roof(dimension: &Dimension, options: &WorldOptions) -> Result<Option<i32>> {
     if let Some(&roof) = options.roofs.get(dimension.id()) {
         return Ok(roof);
     }
-    let has_roof = dimension.has_ceiling().map_err(|error| {
+    roof_of(dimension).map_err(|error| {
         anyhow!(
             "cannot tell whether {} has a roof: {error}; say so under [roofs] in a config file",
             dimension.id()
         )
-    })?;
-    Ok(has_roof.then_some(Rule::NETHER_ROOF))
+    })
 }

@@ -12,6 +12,7 @@ mod keys;
 mod map;
 mod output;
 mod settings;
+mod state;
 mod threads;
 
 use std::process::ExitCode;

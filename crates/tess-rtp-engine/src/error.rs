@@ -1,10 +1,9 @@
-//! What stops a call, and what only costs a chunk.
+//! Why a call failed.
 
-use std::{fmt, io};
+use std::io;
 
-use rtp_curve::{ChunkPos, RegionPos};
-
-use crate::{SourceError, StateError};
+use rtp_state::StateError;
+use rtp_survey::SourceError;
 
 /// Why a call failed.
 #[derive(Debug, thiserror::Error)]
@@ -19,8 +18,8 @@ pub enum Error {
     /// The system refused a thread.
     #[error("cannot start a worker thread: {0}")]
     Threads(io::Error),
-    /// The survey cache's budget is more than can be allocated.
-    #[error("cannot allocate a survey cache of {0} bytes")]
+    /// The verdict cache's budget is more than can be allocated.
+    #[error("cannot allocate a verdict cache of {0} bytes")]
     SurveyBudget(usize),
     /// An area of this name exists.
     #[error("there is already an area named {0:?}")]
@@ -28,77 +27,22 @@ pub enum Error {
     /// No area has this name.
     #[error("there is no area named {0:?}")]
     NoSuchArea(String),
+    /// Another process recorded so many of the chunks first, and nothing was committed.
+    #[error("another process has given out {0} of these chunks")]
+    Taken(usize),
+    /// A scan was cancelled.
+    #[error("the scan was cancelled")]
+    Cancelled,
 }
 
-/// What a [`Warning`] is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum WarningKind {
-    /// A chunk or a whole file is damaged, and was skipped.
-    Damaged,
-    /// Reading failed for a reason that may pass, and what was being read was skipped.
-    Failed,
-    /// A chunk is of a newer game version than this crate knows, and was read all the same. Given once.
-    NewerVersion,
-}
-
-/// A fault that costs some chunks and stops nothing. It displays with the file, the chunk and the cause.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Warning {
-    region: RegionPos,
-    chunk: Option<ChunkPos>,
-    kind: WarningKind,
-    message: String,
-}
-
-impl Warning {
-    pub(crate) fn unreadable(subject: Subject, error: &SourceError) -> Self {
-        let kind = if error.is_transient() { WarningKind::Failed } else { WarningKind::Damaged };
-        let (region, chunk) = match subject {
-            Subject::Region(region) => (region, None),
-            Subject::Chunk(chunk) => (chunk.region(), Some(chunk)),
-        };
-        Self { region, chunk, kind, message: error.to_string() }
-    }
-
-    pub(crate) fn newer(chunk: ChunkPos, data_version: i32) -> Self {
-        let message = format!(
-            "this world has chunks of DataVersion {data_version}, newer than any known; \
-             they are read where their shape is a known one"
-        );
-        Self {
-            region: chunk.region(),
-            chunk: Some(chunk),
-            kind: WarningKind::NewerVersion,
-            message,
+impl From<rtp_survey::Error> for Error {
+    fn from(error: rtp_survey::Error) -> Self {
+        match error {
+            rtp_survey::Error::Source(error) => Self::Source(error),
+            rtp_survey::Error::State(error) => Self::State(error),
+            rtp_survey::Error::Threads(error) => Self::Threads(error),
+            rtp_survey::Error::Cancelled => Self::Cancelled,
+            other => Self::Source(SourceError::damaged(other)),
         }
     }
-
-    /// The kind of fault.
-    pub fn kind(&self) -> WarningKind {
-        self.kind
-    }
-
-    /// The region file concerned.
-    pub fn region(&self) -> RegionPos {
-        self.region
-    }
-
-    /// The chunk, unless the whole file is concerned.
-    pub fn chunk(&self) -> Option<ChunkPos> {
-        self.chunk
-    }
-}
-
-impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-/// What could not be read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Subject {
-    Region(RegionPos),
-    Chunk(ChunkPos),
 }

@@ -1,42 +1,54 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
-mod anvil_judge;
-mod anvil_source;
+mod approval;
 mod area;
-mod check;
+mod area_queues;
+mod clock;
 mod engine;
 mod error;
-mod exam;
-mod fence;
-mod finding;
-mod keys;
 mod picker;
-mod scan;
-mod site;
-mod source;
+mod queues;
+mod reading;
+mod shared_tables;
 mod spacing;
+mod spots;
+#[cfg(feature = "anvil")]
 mod state;
-mod tally;
-mod verdict;
-mod worker;
+mod stats;
+mod timers;
 
-pub use anvil_source::AnvilSource;
-pub use area::{Area, Barrier};
-pub use check::{Check, check};
-pub use engine::{Approval, AreaStats, Clock, Engine, EngineBuilder, Pulse, Queues, Spots, Stats};
-pub use error::{Error, Warning, WarningKind};
-pub use exam::Exam;
-pub use finding::{ColumnFinding, ColumnRefusal, Finding, Name, Refusal, Spot};
+pub use approval::Approval;
+pub use area::Area;
+pub use clock::{Clock, SystemClock};
+pub use engine::Engine;
+pub use engine::builder::EngineBuilder;
+pub use error::Error;
 pub use picker::{Picker, PickerBuilder};
+pub use queues::Queues;
 pub use rand_core;
+#[cfg(feature = "anvil")]
 pub use rtp_anvil::{self as anvil, Dimension, DimensionId, World};
 pub use rtp_backlog::Depth;
-pub use rtp_curve::{BlockPos, ChunkPos, ColumnPos, Rect, RegionPos, Shape};
+pub use rtp_curve::{BlockPos, ChunkPos, ColumnPos, Figure, Rect, RegionPos, Shape};
 pub use rtp_landing::{Block, Cause, Id, Rule, Terrain};
 pub use rtp_sampler::{Order, Seed, Stride};
-pub use scan::{BiomeCount, Outcome, RegionReport, Summary, scan};
-pub use site::Site;
-pub use source::{Listing, RegionReader, Source, SourceError, Stamp};
-pub use state::{Snapshot, State, StateError, StateOptions};
-pub use tally::Tally;
+pub use rtp_state::{ChunkSet, Commit, FileRecord, Record, Snapshot, StateError, VerdictStore};
+#[cfg(feature = "anvil")]
+pub use rtp_survey::AnvilSource;
+pub use rtp_survey::{
+    Barrier, BiomeCount, Check, ChunkJudge, ChunkVerdict, ColumnRefusal, ColumnVerdict, Listing,
+    Name, Outcome, Refusal, RegionReader, RegionReport, Site, Source, SourceError, Spot, Stamp,
+    Summary, Survey, Tally, Warning, WarningKind,
+};
+// The first names of two enums. A type alias could be deprecated, but its variants could not be imported.
+#[doc(hidden)]
+pub use rtp_survey::{ChunkVerdict as Finding, ColumnVerdict as ColumnFinding};
+pub use spots::Spots;
+#[cfg(feature = "anvil")]
+pub use state::{State, StateOptions, check, scan};
+pub use stats::{AreaStats, Pulse, Stats};
+
+/// The first name of [`ChunkJudge`].
+#[deprecated = "renamed to `ChunkJudge`"]
+pub type Exam = ChunkJudge;

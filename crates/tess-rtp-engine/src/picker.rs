@@ -3,12 +3,20 @@
 use std::time::Duration;
 
 use rand_core::Rng;
-use rtp_runtable::RunTable;
+use rtp_curve::{ChunkPos, Figure};
+use rtp_state::internal::BadChunks;
+use rtp_state::{Commit, Record, Snapshot, VerdictStore};
+use rtp_survey::internal::load_bad_chunks;
+use rtp_survey::{Site, Spot, Tally, Warning};
 
+use crate::approval::Approval;
+use crate::area::{Area, Plan};
+use crate::engine::Engine;
+use crate::error::Error;
+use crate::queues::Queues;
 use crate::spacing::Spacing;
-use crate::{
-    Approval, Area, Engine, Error, Queues, Site, Spot, Spots, State, Stats, Tally, Warning, keys,
-};
+use crate::spots::Spots;
+use crate::stats::Stats;
 
 const AREA: &str = "";
 
@@ -17,10 +25,11 @@ const AREA: &str = "";
 #[must_use]
 pub struct PickerBuilder {
     site: Site,
-    area: Area,
+    plan: Plan,
     expected: usize,
     min_distance: u32,
-    state: Option<State>,
+    record: Option<Box<dyn Record>>,
+    store: Option<VerdictStore>,
 }
 
 impl PickerBuilder {
@@ -36,70 +45,151 @@ impl PickerBuilder {
         Self { min_distance: blocks, ..self }
     }
 
-    /// Skips the chunks that the state has as given out or bad, and lets [`Picker::commit`] add to them.
-    pub fn state(self, state: impl Into<Option<State>>) -> Self {
-        Self { state: state.into(), ..self }
+    /// Skips the chunks that the record has, and commits to it.
+    pub fn record(self, record: impl Record + 'static) -> Self {
+        Self { record: Some(Box::new(record)), ..self }
+    }
+
+    /// Skips the chunks that the store knows to be bad, and adds to them with each commit.
+    pub fn verdicts(self, store: impl Into<Option<VerdictStore>>) -> Self {
+        Self { store: store.into(), ..self }
     }
 
     /// Starts the engine, keyed by `rng`. No chunk is read yet.
     ///
     /// # Errors
-    /// If the regions cannot be listed, the state is damaged, or the system refuses a thread.
+    /// If the regions cannot be listed, the verdicts are damaged, or the system refuses a thread.
     pub fn start<R: Rng + ?Sized>(self, rng: &mut R) -> Result<Picker, Error> {
-        let Self { site, area, expected, min_distance, state } = self;
-        let snapshot = state.as_ref().map(|state| state.load(&site)).transpose()?;
-        // One area draws no chunk twice, so only the batches in flight need pages, besides the spare one.
-        let pages = Engine::FLIGHTS_PER_THREAD * site.thread_count() + 1;
+        let Self { site, plan, expected, min_distance, record, store } = self;
+        let given = record.as_ref().map(|record| record.given().clone()).unwrap_or_default();
+        let bad = store.as_ref().map(|store| load_bad_chunks(&site, store)).transpose()?;
+        let snapshot =
+            Snapshot::from_parts(given, bad.clone().unwrap_or_else(|| BadChunks::new(0)));
+        // One area draws no chunk twice, so only the batches in progress need pages, besides the spare one.
+        let pages = Engine::BATCHES_PER_THREAD * site.thread_count() + 1;
         let builder = Engine::builder(site).survey_budget(pages * Engine::SURVEY_PAGE_BYTES);
-        let mut engine = match snapshot {
-            Some(snapshot) => builder.resume(snapshot).build()?,
-            None => builder.build()?,
-        };
+        let mut engine = builder.resume(snapshot).build()?;
         let ready = expected.min(256);
         let queues =
             Queues::default().backlog((expected / 4).clamp(8, 1 << 16)).cold(ready).hot(ready);
-        let spots = engine.add_area(AREA, area.ask_host(false), queues, rng)?;
-        let durable = state.map(|state| (state, keys::empty_table()));
-        Ok(Picker { engine, spots, spacing: Spacing::new(min_distance), durable })
+        let spots = engine.add_plan(AREA, Plan { asks_host: false, ..plan }, queues, rng)?;
+        let (spacing, stored) = (Spacing::new(min_distance), store.zip(bad));
+        Ok(Picker { engine, spots, spacing, record, stored, uncommitted: Vec::new(), lost: 0 })
     }
 }
 
 /// Yields an area's safe spots, one for each chunk, reading only the chunks that it needs.
 ///
-/// The same key, world, state and options give the same spots on any number of threads.
+/// The same key, world, record and options give the same spots on any number of threads.
+///
+/// ```
+/// use tess_rtp_engine::{Area, FileRecord, Picker, Rule, Seed, Site, World};
+///
+/// # let (world, state) = (tempfile::tempdir()?, tempfile::tempdir()?);
+/// # tess_rtp_demo::DemoWorld::new(1).radius(64).write(world.path())?;
+/// let overworld = World::open(world.path())?.dimension(None)?;
+/// let record = FileRecord::builder(&state, overworld.id().as_str()).open()?;
+/// let mut picker = Picker::builder(Site::anvil(&overworld, Rule::default())?, Area::everywhere())
+///     .verdicts(record.verdicts())
+///     .record(record)
+///     .start(&mut Seed::new(7))?;
+///
+/// let spots = picker.next_committed(3)?; // no run will give these chunks again
+/// assert_eq!(spots.len(), 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Picker {
     engine: Engine,
     spots: Spots,
     spacing: Spacing,
-    /// The state, and the chunks of the spots yielded.
-    durable: Option<(State, RunTable)>,
+    record: Option<Box<dyn Record>>,
+    /// The store, and the bad chunks that it has.
+    stored: Option<(VerdictStore, BadChunks)>,
+    /// With a record: the chunks yielded since the last commit.
+    uncommitted: Vec<ChunkPos>,
+    /// Spots that were drawn, and that another process then recorded first.
+    lost: u64,
 }
 
 impl Picker {
     /// Starts on a picker for one area.
-    pub fn builder(site: Site, area: Area) -> PickerBuilder {
-        PickerBuilder { site, area, expected: 64, min_distance: 0, state: None }
+    pub fn builder(site: Site, area: Area<impl Figure + Send + Sync + 'static>) -> PickerBuilder {
+        let plan = area.into_plan();
+        PickerBuilder { site, plan, expected: 64, min_distance: 0, record: None, store: None }
     }
 
-    /// Records the spots yielded so far as given out, synced to disk. Call it before anyone sees them.
-    /// With no state it does nothing.
+    /// Up to `count` further spots, which are in the record when this returns. Those that another process
+    /// records first are replaced.
     ///
     /// # Errors
-    /// If the state cannot be written. Those spots must then not be used.
-    pub fn commit(&mut self) -> Result<(), Error> {
-        if let Some((state, yielded)) = &mut self.durable {
-            // What is still queued reaches nobody unless it is yielded, and then it is committed.
-            let mut snapshot = self.engine.snapshot();
-            snapshot.given.clone_from(yielded);
-            state.store(snapshot)?;
+    /// If the record or the verdicts cannot be written.
+    pub fn next_committed(&mut self, count: usize) -> Result<Vec<Spot>, Error> {
+        Ok(self.next_prepared(count, |_| Ok::<_, Error>(()))?.0)
+    }
+
+    /// [`next_committed`](Self::next_committed), with a step between drawing the spots and recording them,
+    /// such as writing the file that will hold them. If it fails, no chunk is used up. It runs again if another
+    /// process takes some of the chunks meanwhile, so it must show the spots to nobody.
+    ///
+    /// # Errors
+    /// If `prepare` fails, or the record or the verdicts cannot be written.
+    pub fn next_prepared<T, E: From<Error>>(
+        &mut self,
+        count: usize,
+        mut prepare: impl FnMut(&[Spot]) -> Result<T, E>,
+    ) -> Result<(Vec<Spot>, T), E> {
+        let mut spots = Vec::new();
+        loop {
+            let missing = count - spots.len();
+            spots.extend(std::iter::from_fn(|| self.draw()).take(missing));
+            let prepared = prepare(&spots)?;
+            let chunks: Vec<_> = spots.iter().map(Spot::chunk).collect();
+            let Commit::Taken(mut taken) = self.try_commit(&chunks)? else {
+                return Ok((spots, prepared));
+            };
+            taken.sort_unstable();
+            spots.retain(|spot| taken.binary_search(&spot.chunk()).is_err());
+            self.lost += (chunks.len() - spots.len()) as u64;
         }
-        Ok(())
+    }
+
+    /// Records the spots that the iterator has yielded as given out, synced to disk. Call it before anyone
+    /// sees them. It suits a record that no other process adds to, such as that of a `State`.
+    ///
+    /// # Errors
+    /// If the record cannot be written, or has one of the chunks. Those spots must then not be used.
+    pub fn commit(&mut self) -> Result<(), Error> {
+        let chunks = std::mem::take(&mut self.uncommitted);
+        match self.try_commit(&chunks).inspect_err(|_| self.uncommitted.clone_from(&chunks))? {
+            Commit::Recorded => Ok(()),
+            Commit::Taken(chunks) => Err(Error::Taken(chunks.len())),
+        }
+    }
+
+    fn try_commit(&mut self, chunks: &[ChunkPos]) -> Result<Commit, Error> {
+        // The record goes last, so that a full disk never uses up chunks that nobody got.
+        if let Some((store, stored)) = &mut self.stored {
+            let bad = self.engine.bad_chunks();
+            if bad != *stored {
+                store.write_bad_chunks(&bad)?;
+                *stored = bad;
+            }
+        }
+        let Some(record) = &mut self.record else { return Ok(Commit::Recorded) };
+        let commit = record.commit(chunks)?;
+        if commit != Commit::Recorded {
+            self.engine.mark_given(record.given());
+        }
+        Ok(commit)
     }
 
     /// What became of the chunks so far. It includes some read ahead, until the iterator has ended.
     pub fn tally(&self) -> Tally {
-        self.engine.area_stats(AREA).map(|area| area.tally).unwrap_or_default()
+        let mut tally = self.engine.area_stats(AREA).map(|area| area.tally).unwrap_or_default();
+        tally.safe -= self.lost;
+        tally.given += self.lost;
+        tally
     }
 
     /// The engine's counters.
@@ -111,25 +201,16 @@ impl Picker {
     pub fn take_warnings(&mut self) -> Vec<Warning> {
         self.engine.take_warnings()
     }
-}
 
-impl Iterator for Picker {
-    type Item = Spot;
-
-    fn next(&mut self) -> Option<Spot> {
+    fn draw(&mut self) -> Option<Spot> {
         loop {
             if let Some(spot) = self.spots.take() {
-                if let Some(((_, yielded), key)) =
-                    self.durable.as_mut().zip(keys::key(spot.chunk()))
-                {
-                    yielded.insert(key);
-                }
                 return Some(spot);
             }
             if self.engine.is_idle() {
                 return None;
             }
-            let spaced = |_: &str, spot: &Spot| match self.spacing.admit(spot.pos.column()) {
+            let spaced = |_: &str, spot: &Spot| match self.spacing.admit(spot.pos().column()) {
                 true => Approval::Accept,
                 false => Approval::Reject,
             };
@@ -139,5 +220,15 @@ impl Iterator for Picker {
                 self.engine.wait();
             }
         }
+    }
+}
+
+impl Iterator for Picker {
+    type Item = Spot;
+
+    fn next(&mut self) -> Option<Spot> {
+        let spot = self.draw()?;
+        self.uncommitted.extend(self.record.is_some().then(|| spot.chunk()));
+        Some(spot)
     }
 }

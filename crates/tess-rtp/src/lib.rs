@@ -17,11 +17,15 @@ pub use rtp_landing as landing;
 pub use rtp_runtable as runtable;
 #[cfg(feature = "sampler")]
 pub use rtp_sampler as sampler;
+#[cfg(feature = "state")]
+pub use rtp_state as state;
+#[cfg(feature = "survey")]
+pub use rtp_survey as survey;
 #[cfg(feature = "meta")]
 pub use tess_meta as meta;
 #[cfg(feature = "demo")]
 pub use tess_rtp_demo as demo;
-#[cfg(feature = "engine")]
+#[cfg(feature = "engine-core")]
 pub use tess_rtp_engine as engine;
 #[cfg(feature = "schema")]
 pub use tess_schema as schema;

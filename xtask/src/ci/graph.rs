@@ -21,6 +21,18 @@ const LAYERS: &[(&str, MayUse)] = &[
     ("rtp-backlog", Only(&["rtp-curve"])),
     ("rtp-anvil", Only(&["rtp-curve"])),
     ("rtp-landing", Only(&["rtp-curve"])),
+    ("rtp-state", Only(&["rtp-curve", "rtp-runtable", "rtp-landing"])),
+    (
+        "rtp-survey",
+        Only(&[
+            "tess-storage",
+            "rtp-curve",
+            "rtp-runtable",
+            "rtp-anvil",
+            "rtp-landing",
+            "rtp-state",
+        ]),
+    ),
     ("rtp-claims", Only(&["rtp-curve", "rtp-anvil"])),
     ("tess-rtp-engine", AllAbove),
     ("rtp-game", Only(&["rtp-curve", "rtp-anvil", "rtp-landing"])),

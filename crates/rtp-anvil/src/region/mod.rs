@@ -7,6 +7,7 @@ mod file;
 mod fingerprint;
 mod reader;
 mod sectors;
+mod stored;
 
 pub use batch::Batch;
 pub use file::{ChunkEntry, RegionFile};

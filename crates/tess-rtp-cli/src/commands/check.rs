@@ -3,27 +3,28 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 use tess_rtp::curve::{BlockPos, ColumnPos, Rect};
-use tess_rtp::engine::{self, Barrier, ColumnFinding, Finding, Name, Spot};
 use tess_rtp::landing::Cause;
+use tess_rtp::survey::{Barrier, ChunkVerdict, ColumnVerdict, Name, Spot};
 
 use crate::args::{Check, ReportFormat};
 use crate::job::Job;
 use crate::output;
 use crate::output::spots::Record;
 use crate::output::terminal::{self, BAD, GOOD, short_name};
+use crate::state::IfAbsent;
 
 pub(super) fn run(args: Check) -> Result<()> {
     let job = Job::new(&args.world, args.common)?;
     let at = ColumnPos::new(args.x, args.z);
-    let found = engine::check(&job.site, &job.area(), job.open_state()?.as_ref(), at)?;
+    let found = job.survey(&job.open_state(IfAbsent::Warn)?).check(at)?;
     found.warning.iter().for_each(terminal::warning);
 
-    let barrier = found.barrier.map(|barrier| Verdict::barred(barrier, &job));
+    let barrier = found.barrier.map(|barrier| Statement::barred(barrier, &job));
     let chunk = match &barrier {
         Some(barrier) if found.chunk_outside => barrier.clone(),
-        _ => Verdict::of_chunk(&found.chunk),
+        _ => Statement::of_chunk(&found.chunk),
     };
-    let terrain = Verdict::of_column(&found.column);
+    let terrain = Statement::of_column(&found.column);
     let column = barrier.as_ref().unwrap_or(&terrain);
 
     if args.options.format(job.config.commands.check) == ReportFormat::Json {
@@ -36,7 +37,7 @@ pub(super) fn run(args: Check) -> Result<()> {
         return output::print_json(&json);
     }
     let mut text = format!("Column {at} in {}: {}\n", job.dimension.id(), column.text());
-    if barrier.is_some() && found.column != ColumnFinding::Ungenerated {
+    if barrier.is_some() && found.column != ColumnVerdict::Ungenerated {
         text += &format!("By its blocks alone: {}\n", terrain.text());
     }
     text += &format!("Chunk {}: {}\n", at.chunk(), chunk.text());
@@ -48,14 +49,14 @@ pub(super) fn run(args: Check) -> Result<()> {
 
 /// What is said of a column or a chunk, in words and in JSON.
 #[derive(Clone, Default)]
-struct Verdict {
+struct Statement {
     /// `None` if it is safe.
     cause: Option<&'static str>,
     words: Vec<String>,
     facts: Vec<(&'static str, Value)>,
 }
 
-impl Verdict {
+impl Statement {
     fn safe(spot: &Spot) -> Self {
         let (ground, biome) = (short_name(spot.ground()), short_name(spot.biome()));
         let words = format!("the landing is at {}, on {ground} in {biome}", spot.pos());
@@ -74,11 +75,11 @@ impl Verdict {
         Self::refused("ungenerated", "not generated, or not fully")
     }
 
-    fn of_column(finding: &ColumnFinding) -> Self {
-        let refusal = match finding {
-            ColumnFinding::Safe(spot) => return Self::safe(spot),
-            ColumnFinding::Ungenerated => return Self::ungenerated(),
-            ColumnFinding::Refused(refusal) => refusal,
+    fn of_column(verdict: &ColumnVerdict) -> Self {
+        let refusal = match verdict {
+            ColumnVerdict::Safe(spot) => return Self::safe(spot),
+            ColumnVerdict::Ungenerated => return Self::ungenerated(),
+            ColumnVerdict::Refused(refusal) => refusal,
         };
         let mut verdict = Self::by_rule(refusal.cause);
         if let Some((pos @ BlockPos { x, y, z }, name)) = &refusal.block {
@@ -92,11 +93,11 @@ impl Verdict {
         verdict.with_name("the biome is", "biome", refusal.biome.as_ref())
     }
 
-    fn of_chunk(finding: &Finding) -> Self {
-        match finding {
-            Finding::Safe(spot) => Self::safe(spot),
-            Finding::Ungenerated => Self::ungenerated(),
-            Finding::Refused(refusal) => Self::by_rule(refusal.cause)
+    fn of_chunk(verdict: &ChunkVerdict) -> Self {
+        match verdict {
+            ChunkVerdict::Safe(spot) => Self::safe(spot),
+            ChunkVerdict::Ungenerated => Self::ungenerated(),
+            ChunkVerdict::Refused(refusal) => Self::by_rule(refusal.cause)
                 .with_name(
                     "the rule does not know",
                     "unknown_block",

@@ -21,29 +21,28 @@ pub(super) fn run(args: Datapack) -> Result<Ending> {
     job.refuse_inside_world(&output)?;
     let release = options.game_version.map_or_else(|| release_of(&job), Ok)?;
     let mut target = GameDimension::new(&job, &draw)?;
-    let destination = Destination::new(&output)?;
+    Destination::new(&output)?;
 
     let mut drawing = Drawing::start(&job, &draw, Some(options.count()))?;
-    let spots = drawing.take(u64::MAX);
-    if spots.is_empty() {
-        drawing.commit()?;
-        return Ok(drawing.finish());
-    }
-    target.warn_of_foreign(&spots);
     let trigger = options.trigger.unwrap_or_default();
-    // A ground that the game could not name would pass no test, so its spot is left out.
-    let named =
-        spots.iter().flat_map(|spot| GameId::parse(spot.ground()).map(|it| (spot.pos(), it)));
-    let area = PackArea::new(trigger.clone(), target.id)
-        .cooldown_seconds(options.cooldown.unwrap_or(DEFAULT_COOLDOWN))
-        .rule(job.rule.clone())
-        .spots(named);
-    let zip = Pack::new(release, [area])?.to_zip()?;
-
     // In this order a full disk costs no spot, and no pack exists whose spots are not recorded.
-    let staged = destination.stage(&zip)?;
-    staged.sync()?;
-    drawing.commit()?;
+    let (spots, staged) = drawing.take_prepared(u64::MAX, |spots| {
+        if spots.is_empty() {
+            return Ok(None);
+        }
+        // A ground that the game could not name would pass no test, so its spot is left out.
+        let named =
+            spots.iter().flat_map(|spot| GameId::parse(spot.ground()).map(|it| (spot.pos(), it)));
+        let area = PackArea::new(trigger.clone(), target.id.clone())
+            .cooldown_seconds(options.cooldown.unwrap_or(DEFAULT_COOLDOWN))
+            .rule(job.rule.clone())
+            .spots(named);
+        let staged = Destination::new(&output)?.stage(&Pack::new(release, [area])?.to_zip()?)?;
+        staged.sync()?;
+        Ok(Some(staged))
+    })?;
+    let Some(staged) = staged else { return Ok(drawing.finish()) };
+    target.warn_of_foreign(&spots);
     staged.publish()?;
 
     let ending = drawing.finish();

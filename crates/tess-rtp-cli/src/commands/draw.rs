@@ -13,6 +13,7 @@ use crate::job::Job;
 use crate::output::counts::{Reason, reasons};
 use crate::output::terminal::{self, counted, grouped};
 use crate::output::warnings::Warnings;
+use crate::state::{IfAbsent, State};
 
 pub(super) struct Drawing {
     picker: Picker,
@@ -28,27 +29,34 @@ impl Drawing {
         let area = job.area().order(spread.order.unwrap_or_default());
         let mut rng = generator(spread.seed)?;
         let expected = wanted.and_then(|wanted| usize::try_from(wanted.get()).ok());
+        let State { record, verdicts } = job.open_state(IfAbsent::Create)?;
         let picker = Picker::builder(job.site.clone(), area)
             .expect(expected.unwrap_or(usize::MAX))
             .min_distance(spread.min_distance.unwrap_or(0))
-            .state(job.open_state()?)
-            .start(&mut rng)?;
+            .verdicts(verdicts);
+        let picker = record.into_iter().fold(picker, |picker, record| picker.record(record));
+        let picker = picker.start(&mut rng)?;
         Ok(Self { picker, warnings: job.warnings(), wanted, drawn: 0 })
     }
 
-    /// Up to `most` further spots. Nobody may see them before [`commit`](Self::commit).
-    pub(super) fn take(&mut self, most: u64) -> Vec<Spot> {
-        let left = self.wanted.map_or(u64::MAX, |wanted| wanted.get() - self.drawn);
-        let count = usize::try_from(left.min(most)).unwrap_or(usize::MAX);
-        let spots: Vec<Spot> = self.picker.by_ref().take(count).collect();
-        self.drawn += spots.len() as u64;
-        self.warnings.extend(self.picker.take_warnings());
-        spots
+    /// Up to `most` further spots, which are in the record when this returns.
+    pub(super) fn take(&mut self, most: u64) -> Result<Vec<Spot>> {
+        Ok(self.take_prepared(most, |_| Ok(()))?.0)
     }
 
-    /// Records the spots taken so far in the state, if there is one.
-    pub(super) fn commit(&mut self) -> Result<()> {
-        Ok(self.picker.commit()?)
+    /// The same, but they are recorded only if `prepare` succeeds. It runs again if another process takes
+    /// some of them meanwhile, and must show them to nobody.
+    pub(super) fn take_prepared<T>(
+        &mut self,
+        most: u64,
+        prepare: impl FnMut(&[Spot]) -> Result<T>,
+    ) -> Result<(Vec<Spot>, T)> {
+        let left = self.wanted.map_or(u64::MAX, |wanted| wanted.get() - self.drawn);
+        let count = usize::try_from(left.min(most)).unwrap_or(usize::MAX);
+        let (spots, prepared) = self.picker.next_prepared(count, prepare)?;
+        self.drawn += spots.len() as u64;
+        self.warnings.extend(self.picker.take_warnings());
+        Ok((spots, prepared))
     }
 
     /// Prints the warnings and, if there were too few spots, what became of the other chunks.

@@ -12,10 +12,9 @@ mod scan;
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use clap::CommandFactory;
 use clap_complete::Shell;
-use tess_rtp::engine::{State, StateError};
 
 use crate::args::{Command, Reset};
 use crate::config::{self, Config};
@@ -23,6 +22,7 @@ use crate::exit::{Ending, stdout_failed, usage};
 use crate::interrupt;
 use crate::output::file::Destination;
 use crate::output::terminal::{self, counted};
+use crate::state;
 
 pub(crate) fn run(command: Command) -> Result<Ending> {
     interrupt::survive_file_size_limit()?;
@@ -51,12 +51,7 @@ fn reset(args: Reset) -> Result<()> {
     let config = args.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
     let folder = args.state.or(config.state.state);
     let folder = folder.ok_or_else(|| usage("the config file names no state; pass --state DIR"))?;
-    let freed = match (State::reset(&folder, args.dimension.as_ref()), &args.dimension) {
-        (Err(StateError::Absent { .. }), Some(dimension)) if folder.is_dir() => {
-            bail!("{}: there is no state for {dimension} here to reset", folder.display())
-        }
-        (freed, _) => counted(freed?, "chunk"),
-    };
+    let freed = counted(state::reset(&folder, args.dimension.as_ref())?, "chunk");
     terminal::note(format_args!("{freed} can be given out again"));
     Ok(())
 }

@@ -42,11 +42,10 @@ pub(super) fn run(args: Pick) -> Result<Ending> {
     let mut writer = SpotWriter::new(anstream::stdout().lock(), format);
     let mut batch = *BATCHES.start();
     loop {
-        let spots = drawing.take(batch);
+        let spots = drawing.take(batch)?;
         if let Some(target) = &mut target {
             target.warn_of_foreign(&spots);
         }
-        drawing.commit()?;
         writer.write(&spots).map_err(stdout_failed)?;
         if (spots.len() as u64) < batch {
             break;

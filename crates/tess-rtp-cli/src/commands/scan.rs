@@ -2,13 +2,14 @@
 
 use anyhow::Result;
 use serde_json::{Map, Value, json};
-use tess_rtp::engine::{self, Outcome, RegionReport, Summary};
+use tess_rtp::survey::{Outcome, RegionReport, Summary};
 
 use crate::args::{ReportFormat, Scan};
 use crate::job::Job;
 use crate::output::counts::{Reason, reasons};
 use crate::output::terminal::{BOLD, counted, grouped, printable, short_name};
 use crate::output::{self, progress};
+use crate::state::IfAbsent;
 
 /// The text shows this many of the commonest unknown blocks, and JSON all.
 const UNKNOWN_BLOCKS_SHOWN: usize = 10;
@@ -33,10 +34,10 @@ pub(super) fn run(args: Scan) -> Result<()> {
 
 /// Scans the job's area, with a progress bar and the warnings.
 pub(super) fn scan(job: &Job, mut visit: impl FnMut(&RegionReport)) -> Result<Summary> {
-    let mut state = job.open_state()?;
+    let state = job.open_state(IfAbsent::Create)?;
     let mut warnings = job.warnings();
     let bar = progress::bar(0, "region files");
-    let summary = engine::scan(&job.site, &job.area(), state.as_mut(), |region| {
+    let summary = job.survey(&state).scan(|region| {
         let (done, all) = region.progress();
         bar.set_length(all as u64);
         bar.set_position(done as u64);

@@ -1,16 +1,17 @@
 //! What the host reports: edits, saves, its own verdicts, and a new border or exclusion.
 
+use std::sync::Arc;
+
 use rtp_backlog::{Ticket, Validity};
-use rtp_curve::{ChunkPos, Rect, RegionPos};
+use rtp_curve::{ChunkPos, Figure, Rect, RegionPos};
 use rtp_landing::Terrain;
+use rtp_state::ChunkSet;
+use rtp_state::internal::keys;
+use rtp_survey::internal::{Origin, SharedFigure, Subject, Zone};
+use rtp_survey::{ChunkJudge, ChunkVerdict, Spot};
 
 use super::Engine;
-use super::survey::Origin;
-use super::timers::Timer;
-use crate::area::Zone;
-use crate::error::Subject;
-use crate::fence::Exclusions;
-use crate::{Exam, Finding, Spot, keys};
+use crate::timers::Timer;
 
 impl Engine {
     /// Reports that blocks of a chunk have changed in memory. Once this returns, no spot in the chunk can
@@ -18,8 +19,8 @@ impl Engine {
     pub fn edited(&mut self, chunk: ChunkPos) {
         let Some(key) = keys::key(chunk) else { return };
         self.forget(chunk, key);
-        self.ledger.unsaved.insert(key);
-        self.ledger.unknown.insert(key);
+        self.tables.unsaved.insert(key);
+        self.tables.unknown.insert(key);
         if self.awaited.contains(&chunk) {
             // The entries that ask the host keep their places, and no entry keeps a verdict.
             self.tickets_at(chunk).into_iter().for_each(|ticket| self.leave_to_host(ticket));
@@ -34,8 +35,8 @@ impl Engine {
     pub fn saved(&mut self, chunk: ChunkPos) {
         let Some(key) = keys::key(chunk) else { return };
         self.discover(chunk.region());
-        self.ledger.unsaved.remove(key);
-        if self.survey.origin(chunk) == Some(Origin::Host) && !self.awaited.contains(&chunk) {
+        self.tables.unsaved.remove(key);
+        if self.cache.origin(chunk) == Some(Origin::Host) && !self.awaited.contains(&chunk) {
             // What was saved is what the host judged. An area whose edge leaves out that landing needs
             // the file, which may have been read too early, and so draws the chunk anew.
             for ticket in self.unverified_at(chunk) {
@@ -56,25 +57,25 @@ impl Engine {
     }
 
     /// Judges a chunk in the host's memory, on this thread. The verdict replaces any from a file, and stands
-    /// until the chunk is [`edited`](Self::edited) or its page leaves the survey cache.
-    pub fn judge(&mut self, terrain: &(impl Terrain + ?Sized)) -> Finding {
+    /// until the chunk is [`edited`](Self::edited) or its page leaves the verdict cache.
+    pub fn judge(&mut self, terrain: &(impl Terrain + ?Sized)) -> ChunkVerdict {
         let chunk = terrain.position();
-        let Some(key) = keys::key(chunk) else { return Finding::Ungenerated };
+        let Some(key) = keys::key(chunk) else { return ChunkVerdict::Ungenerated };
         let tickets = self.tickets_at(chunk);
         let edges = self.edges(&tickets);
-        let exam = self.exam.get_or_insert_with(|| Exam::new(self.site.rule.clone()));
-        let answer = exam.inspect(terrain, &edges);
+        let judge = self.judge.get_or_insert_with(|| ChunkJudge::new(self.site.rule().clone()));
+        let answer = judge.judge(terrain, &edges);
 
         self.discover(chunk.region());
-        self.survey.admit(chunk.region(), self.flights.keys().copied());
+        self.cache.admit(chunk.region(), self.in_progress.keys().copied());
         self.forget(chunk, key);
         self.answer_request(chunk);
         self.timers.cancel(Timer::Request(chunk));
-        if answer.whole == Finding::Ungenerated {
-            self.ledger.unknown.insert(key);
+        if answer.whole == ChunkVerdict::Ungenerated {
+            self.tables.unknown.insert(key);
             self.set_aside(Subject::Chunk(chunk), &tickets, true);
         } else {
-            self.survey.store(chunk, &answer.whole, Origin::Host);
+            self.cache.store(chunk, &answer.whole, Origin::Host);
             self.learn(chunk, &answer.whole);
             self.refresh(chunk);
             for ticket in tickets {
@@ -87,7 +88,7 @@ impl Engine {
     /// Ends the host's [rejection](crate::Approval::Reject) of a chunk. Returns whether there was one.
     pub fn pardon(&mut self, chunk: ChunkPos) -> bool {
         self.timers.cancel(Timer::Rejection(chunk));
-        let pardoned = keys::key(chunk).is_some_and(|key| self.ledger.rejected.remove(key));
+        let pardoned = keys::key(chunk).is_some_and(|key| self.tables.rejected.remove(key));
         self.refresh(chunk);
         pardoned
     }
@@ -95,21 +96,56 @@ impl Engine {
     /// Moves the world border, as in [`Site::border`](crate::Site::border). Once this returns, no spot
     /// beyond it can be taken. It costs a pass over the regions for each area.
     pub fn set_border(&mut self, border: impl Into<Option<Rect>>) {
-        self.site.fence.set_border(border.into());
-        self.refence();
+        self.site.mask_mut().set_border(border.into());
+        self.apply_new_mask();
     }
 
     /// Adds a rectangle of columns in which nobody lands. Once this returns, no spot in it can be taken.
     pub fn exclude(&mut self, rect: Rect) {
-        self.site.fence.exclusions.insert(rect);
+        self.site.mask_mut().exclude([rect]);
         self.withdraw_outsiders();
     }
 
     /// Replaces all exclusions. It costs a pass over the regions for each area.
     pub fn set_exclusions(&mut self, rects: impl IntoIterator<Item = Rect>) {
-        self.site.fence.exclusions = Exclusions::default();
-        self.site.fence.exclusions.extend(rects);
-        self.refence();
+        self.site.mask_mut().clear_exclusions();
+        self.site.mask_mut().exclude(rects);
+        self.apply_new_mask();
+    }
+
+    /// Replaces the figures of [`Site::keep_out`](crate::Site::keep_out). Once this returns, no spot in them
+    /// can be taken. It costs a pass over the regions for each area.
+    pub fn set_kept_out(
+        &mut self,
+        figures: impl IntoIterator<Item: Figure + Send + Sync + 'static>,
+    ) {
+        self.site.mask_mut().kept_out = shared(figures);
+        self.apply_new_mask();
+    }
+
+    /// The same for the figures of [`Site::keep_within`](crate::Site::keep_within).
+    pub fn set_kept_within(
+        &mut self,
+        figures: impl IntoIterator<Item: Figure + Send + Sync + 'static>,
+    ) {
+        self.site.mask_mut().within = shared(figures);
+        self.apply_new_mask();
+    }
+
+    /// Reports chunks that others have given out, such as those of a shared [`Record`](crate::Record). Once
+    /// this returns, no spot in them can be taken. It costs a pass over the set.
+    pub fn mark_given(&mut self, chunks: &ChunkSet) {
+        for area in &mut self.areas {
+            let mut lost = Vec::new();
+            area.withdraw(|spot| chunks.contains(spot.chunk()), &mut lost);
+            area.tally.safe -= lost.len() as u64;
+            area.tally.given += lost.len() as u64;
+        }
+        for run in chunks.as_table().runs() {
+            if self.tables.given.insert_range(run.clone()) > 0 {
+                self.areas.iter_mut().for_each(|area| area.tally.given += area.cover(run.clone()));
+            }
+        }
     }
 
     pub(super) fn expire(&mut self, timer: Timer) {
@@ -122,12 +158,12 @@ impl Engine {
                     self.set_aside(Subject::Chunk(chunk), &unanswered, true);
                 }
             }
-            Timer::Rest(Subject::Chunk(chunk)) => {
-                keys::key(chunk).map(|key| self.ledger.unreadable.remove(key));
+            Timer::Retry(Subject::Chunk(chunk)) => {
+                keys::key(chunk).map(|key| self.tables.unreadable.remove(key));
                 self.refresh(chunk);
             }
-            Timer::Rest(Subject::Region(region)) => {
-                self.ledger.unreadable.remove_range(keys::region_keys(region));
+            Timer::Retry(Subject::Region(region)) => {
+                self.tables.unreadable.remove_range(keys::region_keys(region));
                 self.refresh_region(region);
             }
         }
@@ -135,11 +171,10 @@ impl Engine {
 
     /// Drops every verdict on a chunk: cached, learned, queued, or still with a worker.
     fn forget(&mut self, chunk: ChunkPos, key: u64) {
-        self.survey.edit(chunk);
-        self.ledger.forget(key);
-        self.failures.remove(&Subject::Chunk(chunk));
-        self.timers.cancel(Timer::Rest(Subject::Chunk(chunk)));
-        if self.ledger.given.contains(key) {
+        self.cache.edit(chunk);
+        self.tables.forget(key);
+        self.timers.cancel(Timer::Retry(Subject::Chunk(chunk)));
+        if self.tables.given.contains(key) {
             self.withdraw(|_, spot| spot.chunk() == chunk);
         }
     }
@@ -167,56 +202,56 @@ impl Engine {
     }
 
     fn discover(&mut self, region: RegionPos) {
-        if !self.ledger.regions.contains_key(&region) {
-            self.ledger.regions.insert(region, Default::default());
+        if !self.tables.regions.contains_key(&region) {
+            self.tables.regions.insert(region, Default::default());
             self.refresh_region(region);
         }
     }
 
-    /// Brings each area's table into line with the ledger, for one chunk.
+    /// Brings each area's table into line with the shared tables, for one chunk.
     pub(super) fn refresh(&mut self, chunk: ChunkPos) {
         let Some(key) = keys::key(chunk) else { return };
         let (exists, queued) =
-            (self.ledger.regions.contains_key(&chunk.region()), self.tickets_at(chunk));
-        for lane in &mut self.lanes {
-            let open = (exists || lane.area.asks_host)
-                && lane.area.zone(&self.site.fence).reaches(Rect::cell(chunk.x, chunk.z))
-                && !self.ledger.blocks(key, lane.area.asks_host)
-                && queued.iter().all(|ticket| ticket.area() != lane.id);
-            lane.set_covered(key, !open);
+            (self.tables.regions.contains_key(&chunk.region()), self.tickets_at(chunk));
+        for area in &mut self.areas {
+            let open = (exists || area.plan.asks_host)
+                && area.plan.zone(self.site.mask()).reaches(Rect::cell(chunk.x, chunk.z))
+                && !self.tables.blocks(key, area.plan.asks_host)
+                && queued.iter().all(|ticket| ticket.area() != area.id);
+            area.set_covered(key, !open);
         }
     }
 
     fn refresh_region(&mut self, region: RegionPos) {
-        for lane in &mut self.lanes {
-            lane.rederive_region(region, &self.site.fence, &self.ledger);
-            let id = lane.id;
+        for area in &mut self.areas {
+            area.rederive_region(region, self.site.mask(), &self.tables);
+            let id = area.id;
             let queued = self.backlog.tickets_in(region).filter(|ticket| ticket.area() == id);
             queued
                 .filter_map(|ticket| keys::key(ticket.chunk()))
-                .for_each(|key| lane.set_covered(key, true));
+                .for_each(|key| area.set_covered(key, true));
         }
     }
 
     pub(super) fn rederive(&mut self, at: usize) {
-        let lane = &mut self.lanes[at];
-        let live = self.backlog.entries(lane.id).filter(|entry| *entry.1 != Validity::Invalidated);
-        lane.rederive(&self.site.fence, &self.ledger, live.map(|entry| entry.0.chunk()));
+        let area = &mut self.areas[at];
+        let live = self.backlog.entries(area.id).filter(|entry| *entry.1 != Validity::Invalidated);
+        area.rederive(self.site.mask(), &self.tables, live.map(|entry| entry.0.chunk()));
     }
 
-    fn refence(&mut self) {
+    fn apply_new_mask(&mut self) {
         self.withdraw_outsiders();
-        (0..self.lanes.len()).for_each(|at| self.rederive(at));
+        (0..self.areas.len()).for_each(|at| self.rederive(at));
     }
 
     /// Withdraws the spots, and reopens the entries, whose landing is no longer inside their area.
     pub(super) fn withdraw_outsiders(&mut self) {
-        self.withdraw(|zone, spot| !zone.allows(spot.pos.column()));
-        for lane in &self.lanes {
-            let zone = lane.area.zone(&self.site.fence);
+        self.withdraw(|zone, spot| !zone.allows(spot.pos().column()));
+        for area in &self.areas {
+            let zone = area.plan.zone(self.site.mask());
             let outside =
-                self.backlog.entries(lane.id).filter_map(|(ticket, validity)| match validity {
-                    Validity::Validated(spot) if !zone.allows(spot.pos.column()) => Some(ticket),
+                self.backlog.entries(area.id).filter_map(|(ticket, validity)| match validity {
+                    Validity::Validated(spot) if !zone.allows(spot.pos().column()) => Some(ticket),
                     _ => None,
                 });
             for ticket in outside.collect::<Vec<_>>() {
@@ -227,9 +262,9 @@ impl Engine {
 
     pub(super) fn withdraw(&mut self, stale: impl Fn(Zone<'_>, &Spot) -> bool) {
         let mut withdrawn = Vec::new();
-        for lane in &mut self.lanes {
-            let zone = lane.area.zone(&self.site.fence);
-            lane.withdraw(|spot| stale(zone, spot), &mut withdrawn);
+        for area in &mut self.areas {
+            let plan = area.plan.clone();
+            area.withdraw(|spot| stale(plan.zone(self.site.mask()), spot), &mut withdrawn);
         }
         self.stats.withdrawn += withdrawn.len() as u64;
         self.take_back(withdrawn);
@@ -238,8 +273,12 @@ impl Engine {
     /// Makes chunks that were queued and never taken available again.
     pub(super) fn take_back(&mut self, chunks: Vec<ChunkPos>) {
         for chunk in chunks {
-            keys::key(chunk).map(|key| self.ledger.given.remove(key));
+            keys::key(chunk).map(|key| self.tables.given.remove(key));
             self.refresh(chunk);
         }
     }
+}
+
+fn shared(figures: impl IntoIterator<Item: Figure + Send + Sync + 'static>) -> Vec<SharedFigure> {
+    figures.into_iter().map(|figure| Arc::new(figure) as SharedFigure).collect()
 }

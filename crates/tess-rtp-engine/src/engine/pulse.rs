@@ -1,63 +1,15 @@
-//! The pulse: one time slice of settling, promoting, dispatching and refilling.
+//! The pulse: one time slice of applying reports, promoting, dispatching and refilling.
 
-use std::sync::LazyLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use rtp_curve::RegionPos;
+use rtp_state::internal::keys;
+use rtp_survey::Spot;
 
 use super::Engine;
-use super::timers::Timer;
-use crate::{Spot, keys};
-
-/// The host's time. Any [`Instant`] stands for the system's clock, and a closure that returns a [`Duration`]
-/// is a clock too.
-pub trait Clock {
-    /// The time since any fixed moment. It must never go back.
-    fn now(&self) -> Duration;
-}
-
-impl Clock for Instant {
-    fn now(&self) -> Duration {
-        // Measured from `self`, time would stand still for a host that passes `Instant::now()` on each
-        // tick, and no rejection or request would ever run out.
-        static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
-        ORIGIN.elapsed()
-    }
-}
-
-impl<F: Fn() -> Duration> Clock for F {
-    fn now(&self) -> Duration {
-        self()
-    }
-}
-
-/// The host's answer on a verified spot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Approval {
-    /// The spot may be handed out.
-    Accept,
-    /// Ask again next pulse, as when the chunk is still loading. The area's later spots wait too.
-    Later,
-    /// No area uses this chunk until it is [pardoned](Engine::pardon).
-    Reject,
-    /// No area uses this chunk for so long.
-    RejectFor(Duration),
-}
-
-/// What one pulse did.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Pulse {
-    /// Batches that came back from the workers.
-    pub settled: usize,
-    /// Spots that joined a hot queue.
-    pub promoted: usize,
-    /// Candidates that joined a backlog.
-    pub drawn: usize,
-    /// The region file that was handed to the workers.
-    pub dispatched: Option<RegionPos>,
-}
+use crate::approval::Approval;
+use crate::clock::Clock;
+use crate::stats::Pulse;
+use crate::timers::Timer;
 
 struct Slice<'a, C: ?Sized> {
     clock: &'a C,
@@ -74,12 +26,25 @@ impl<C: Clock + ?Sized> Slice<'_, C> {
 
 impl Engine {
     /// Does up to `budget` of work, with no I/O and no waiting. Every verified spot is accepted.
+    ///
+    /// The [crate's example](crate) calls it once a tick.
     pub fn pulse(&mut self, clock: &(impl Clock + ?Sized), budget: Duration) -> Pulse {
         self.pulse_with(clock, budget, |_, _| Approval::Accept)
     }
 
     /// [Pulses](Self::pulse), and shows `check` each spot, with its area's name, before it can be taken.
     /// The time that `check` takes counts against the budget.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use tess_rtp_engine::{Approval, Engine, Rule, Site, SystemClock};
+    /// # let mut engine = Engine::new(Site::without_files(Rule::default()))?;
+    /// # let is_loaded = |_| true;
+    /// engine.pulse_with(&SystemClock, Duration::from_millis(1), |_area, spot| {
+    ///     if is_loaded(spot.chunk()) { Approval::Accept } else { Approval::Later }
+    /// });
+    /// # Ok::<(), tess_rtp_engine::Error>(())
+    /// ```
     pub fn pulse_with(
         &mut self,
         clock: &(impl Clock + ?Sized),
@@ -94,17 +59,17 @@ impl Engine {
         slice.repeat(|| self.timers.pop_due(self.now).map(|timer| self.expire(timer)).is_some());
         slice.repeat(|| {
             let Some(report) = self.pool.poll() else { return false };
-            self.settle(report);
+            self.apply_report(report);
             pulse.settled += 1;
             true
         });
-        self.each_lane(&slice, |engine, at| {
+        self.each_area(&slice, |engine, at| {
             engine.fill_cold(at) | engine.fill_hot(at, &mut check, &mut pulse.promoted)
         });
         // Before the refill if it can be, because the refill runs to the end of the budget.
         slice.repeat(|| self.dispatch(&mut pulse.dispatched));
         if !self.paused {
-            self.each_lane(&slice, |engine, at| engine.refill(at, &mut pulse.drawn));
+            self.each_area(&slice, |engine, at| engine.refill(at, &mut pulse.drawn));
         }
         slice.repeat(|| self.dispatch(&mut pulse.dispatched));
         pulse
@@ -117,18 +82,20 @@ impl Engine {
 
     /// Blocks until a batch comes back, if any is out.
     pub(crate) fn wait(&mut self) {
-        if let Some(report) = (!self.flights.is_empty()).then(|| self.pool.wait()).flatten() {
-            self.settle(report);
+        if let Some(report) =
+            (!self.in_progress.is_empty()).then(|| self.pool.wait(Duration::MAX)).flatten()
+        {
+            self.apply_report(report);
         }
     }
 
     /// Gives the areas a step each in turn, until none has one to take or the time is up.
-    fn each_lane<C: Clock + ?Sized>(
+    fn each_area<C: Clock + ?Sized>(
         &mut self,
         slice: &Slice<'_, C>,
         mut step: impl FnMut(&mut Self, usize) -> bool,
     ) {
-        let count = self.lanes.len();
+        let count = self.areas.len();
         let mut busy: Vec<usize> = (0..count).map(|at| (at + self.turn % count) % count).collect();
         let mut next = 0;
         slice.repeat(|| {
@@ -145,15 +112,15 @@ impl Engine {
     }
 
     fn refill(&mut self, at: usize, drawn: &mut usize) -> bool {
-        let lane = &mut self.lanes[at];
-        if lane.undrawn() == 0 || !self.backlog.wants_refill(lane.id) {
+        let area = &mut self.areas[at];
+        if area.undrawn() == 0 || !self.backlog.wants_refill(area.id) {
             return false;
         }
-        let Some(chunk) = lane.draw() else { return true };
-        if lane.area.zone(&self.site.fence).columns(chunk).is_empty() {
-            lane.count_outside(chunk, &self.ledger);
+        let Some(chunk) = area.draw() else { return true };
+        if area.plan.zone(self.site.mask()).columns(chunk).is_empty() {
+            area.count_outside(chunk, &self.tables);
         } else {
-            self.backlog.offer(lane.id, chunk).expect("a queue that wants a refill has room");
+            self.backlog.offer(area.id, chunk).expect("a queue that wants a refill has room");
             *drawn += 1;
         }
         true
@@ -161,20 +128,20 @@ impl Engine {
 
     /// From the backlog to the cold queue. This is where a chunk becomes one area's alone.
     fn fill_cold(&mut self, at: usize) -> bool {
-        let lane = &mut self.lanes[at];
-        if lane.cold.len() >= lane.queues.cold {
+        let area = &mut self.areas[at];
+        if area.cold.len() >= area.queues.cold {
             return false;
         }
-        let Some((chunk, spot)) = self.backlog.promote(lane.id) else { return false };
+        let Some((chunk, spot)) = self.backlog.promote(area.id) else { return false };
         let Some(key) = keys::key(chunk) else { return true };
-        if self.ledger.rejected.contains(key) {
-            lane.tally.rejected += 1;
-        } else if self.ledger.given.insert(key) {
-            lane.tally.safe += 1;
-            lane.cold.push_back(spot);
-            self.lanes.iter_mut().for_each(|lane| lane.set_covered(key, true));
+        if self.tables.rejected.contains(key) {
+            area.tally.rejected += 1;
+        } else if self.tables.given.insert(key) {
+            area.tally.safe += 1;
+            area.cold.push_back(spot);
+            self.areas.iter_mut().for_each(|area| area.set_covered(key, true));
         } else {
-            lane.tally.given += 1;
+            area.tally.given += 1;
         }
         true
     }
@@ -185,26 +152,26 @@ impl Engine {
         check: &mut impl FnMut(&str, &Spot) -> Approval,
         promoted: &mut usize,
     ) -> bool {
-        let lane = &mut self.lanes[at];
-        let Some(spot) = lane.cold.front().filter(|_| lane.held != Some(self.turn)) else {
+        let area = &mut self.areas[at];
+        let Some(spot) = area.cold.front().filter(|_| area.held != Some(self.turn)) else {
             return false;
         };
-        if lane.hot.len() >= lane.queues.hot {
+        if area.hot.len() >= area.queues.hot {
             return false;
         }
         let chunk = spot.chunk();
-        match check(&lane.name, spot) {
+        match check(&area.name, spot) {
             Approval::Accept => {
-                lane.hot.lock().extend(lane.cold.pop_front());
+                area.cold.pop_front().into_iter().for_each(|spot| area.hot.push(spot));
                 *promoted += 1;
             }
-            Approval::Later => lane.held = Some(self.turn),
+            Approval::Later => area.held = Some(self.turn),
             rejection @ (Approval::Reject | Approval::RejectFor(_)) => {
-                lane.cold.pop_front();
-                lane.tally.rejected += 1;
+                area.cold.pop_front();
+                area.tally.rejected += 1;
                 if let Some(key) = keys::key(chunk) {
-                    self.ledger.given.remove(key);
-                    self.ledger.rejected.insert(key);
+                    self.tables.given.remove(key);
+                    self.tables.rejected.insert(key);
                 }
                 if let Approval::RejectFor(time) = rejection {
                     self.timers.set(Timer::Rejection(chunk), self.now.saturating_add(time));

@@ -4,8 +4,9 @@ use std::time::{Duration, Instant, UNIX_EPOCH};
 use std::{fs, iter, thread};
 
 use tess_rtp_engine::{
-    AnvilSource, Approval, Area, ChunkPos, Clock, Engine, Error, Listing, Queues, RegionPos,
-    RegionReader, Rule, Shape, Site, Snapshot, Source, SourceError, Spot, Spots, State,
+    AnvilSource, Approval, Area, BlockPos, ChunkPos, Clock, Engine, Error, Listing, Queues, Rect,
+    RegionPos, RegionReader, Rule, Shape, Site, Snapshot, Source, SourceError, Spot, Spots, State,
+    SystemClock,
 };
 
 use crate::fixture::{Fixture, chunks_of, lake, meadow, rng, threads};
@@ -17,7 +18,7 @@ static_assertions::assert_impl_all!(State: Send, Sync);
 static_assertions::assert_impl_all!(Error: Send, Sync);
 
 fn pulse_until(engine: &mut Engine, mut done: impl FnMut(&Engine) -> bool) {
-    let clock = Instant::now();
+    let clock = SystemClock;
     while !done(engine) {
         engine.pulse(&clock, Duration::from_millis(1));
         thread::yield_now();
@@ -66,6 +67,35 @@ fn many_threads_take_each_chunk_once_from_overlapping_areas() {
 }
 
 #[test]
+fn a_take_that_waits_gets_the_next_spot_or_times_out() {
+    let world = Fixture::new([meadow(ChunkPos::new(0, 0))]);
+    let mut engine = Engine::new(world.site()).unwrap();
+    let spots = engine.add_area("all", Area::everywhere(), Queues::default(), &mut rng(1)).unwrap();
+    assert_eq!(spots.take_timeout(Duration::from_millis(1)), None);
+    thread::scope(|scope| {
+        let taker = scope.spawn(|| spots.take_timeout(Duration::MAX));
+        pulse_until(&mut engine, |_| taker.is_finished());
+        assert_eq!(taker.join().unwrap().unwrap().chunk(), ChunkPos::new(0, 0));
+    });
+}
+
+#[test]
+fn an_area_and_a_site_take_any_figure() {
+    let world = Fixture::lakeland();
+    let (strip, base) = (Rect::new((-128, 0), (127, 31)), Shape::square((0, 0), 64).unwrap());
+    let mut engine = Engine::new(world.site().keep_out(base)).unwrap();
+    let spots = engine.add_area("strip", Area::within(strip), Queues::default(), &mut rng(1));
+    let spots = spots.unwrap();
+    let taken = drain(&mut engine, &spots);
+    let allowed = |pos: BlockPos| strip.contains(pos.x, pos.z) && !base.contains(pos.x, pos.z);
+    assert!(taken.len() == 12 && taken.iter().map(Spot::pos).all(allowed));
+
+    engine.set_kept_within([Rect::new((0, 0), (999, 999))]);
+    engine.set_kept_out(None::<Rect>);
+    assert_eq!(drain(&mut engine, &spots).len(), 6);
+}
+
+#[test]
 fn taking_a_spot_allocates_nothing() {
     let world = Fixture::lakeland();
     let mut engine = Engine::new(world.site()).unwrap();
@@ -79,8 +109,7 @@ fn taking_a_spot_allocates_nothing() {
 #[test]
 fn an_area_grows_without_a_repeat_or_a_second_read() {
     let world = Fixture::lakeland();
-    let mut engine =
-        Engine::new(world.site().border(tess_rtp_engine::Rect::new((-64, -64), (63, 63)))).unwrap();
+    let mut engine = Engine::new(world.site().border(Rect::new((-64, -64), (63, 63)))).unwrap();
     let small = Shape::square((0, 0), 64).unwrap();
     let spots =
         engine.add_area("all", Area::within(small), Queues::default(), &mut rng(1)).unwrap();
@@ -171,7 +200,11 @@ impl RegionReader for Stuck {
         Ok(Arc::new(Listing::empty()))
     }
 
-    fn read(&mut self, _: ChunkPos, _: &mut tess_rtp_engine::Exam) -> Result<(), SourceError> {
+    fn read(
+        &mut self,
+        _: ChunkPos,
+        _: &mut tess_rtp_engine::ChunkJudge,
+    ) -> Result<(), SourceError> {
         Ok(())
     }
 }

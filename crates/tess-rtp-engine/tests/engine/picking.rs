@@ -2,7 +2,7 @@ use std::collections::HashSet;
 use std::fs;
 
 use tess_rtp_engine::{
-    Area, Barrier, Cause, ChunkPos, ColumnFinding, ColumnPos, Finding, Order, Outcome, Picker,
+    Area, Barrier, Cause, ChunkPos, ChunkVerdict, ColumnPos, ColumnVerdict, Order, Outcome, Picker,
     Rect, Shape, WarningKind, check,
 };
 
@@ -62,7 +62,7 @@ fn pick_scan_and_check_agree_on_every_edge() {
         );
         if let Outcome::Safe(spot) = outcome {
             assert!(allowed(spot.pos().x, spot.pos().z) && picked.contains(spot));
-            assert_eq!(checked.chunk, Finding::Safe(spot.clone()));
+            assert_eq!(checked.chunk, ChunkVerdict::Safe(spot.clone()));
         }
     }
     assert_eq!(picked.len() as u64, summary.tally().safe);
@@ -92,9 +92,9 @@ fn check_names_what_keeps_a_column_out() {
         barriers,
         [Some(Barrier::Border), Some(Barrier::Area), Some(Barrier::Exclusion(base)), None]
     );
-    assert!(matches!(at(8, 8).column, ColumnFinding::Safe(spot) if spot.pos().y == 4));
-    assert!(matches!(at(24, 8).column, ColumnFinding::Refused(why) if why.cause == Cause::Water));
-    assert_eq!(at(i32::MAX, i32::MIN).column, ColumnFinding::Ungenerated);
+    assert!(matches!(at(8, 8).column, ColumnVerdict::Safe(spot) if spot.pos().y == 4));
+    assert!(matches!(at(24, 8).column, ColumnVerdict::Refused(why) if why.cause == Cause::Water));
+    assert_eq!(at(i32::MAX, i32::MIN).column, ColumnVerdict::Ungenerated);
 }
 
 #[test]

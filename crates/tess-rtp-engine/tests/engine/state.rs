@@ -5,14 +5,18 @@ use std::path::{Path, PathBuf};
 
 use tess_rtp_demo::Level;
 use tess_rtp_engine::{
-    Area, ChunkPos, Error, Picker, Rule, Shape, Site, State, StateError, StateOptions, scan,
+    Area, ChunkPos, Error, FileRecord, Picker, Rule, Shape, Site, State, StateError, StateOptions,
+    scan,
 };
 
 use crate::fixture::{Fixture, chunks_of, lake, meadow, outcomes, rng, square, threads};
 
 const GIVEN: &str = "state/minecraft.overworld/given.rtps";
-const KNOWN: &str = "state/minecraft.overworld/known.rtps";
-const SURVEY: &str = "state/minecraft.overworld/surveys/r.0.0.rtps";
+
+/// The name of a file of verdicts under the default rule.
+fn verdicts(file: &str) -> String {
+    format!("state/minecraft.overworld/verdicts/{:016x}/{file}", Rule::default().fingerprint())
+}
 
 fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -62,6 +66,7 @@ fn what_is_known_bad_is_not_read_again() {
 #[test]
 fn a_second_scan_reads_only_what_changed() {
     let world = Fixture::lakeland();
+    world.regions().timestamp(1_750_000_000).write([meadow(ChunkPos::new(1, 1))]).unwrap();
     let (first, second) = (world.scan(), world.scan());
     assert_eq!((first.0.chunks_read(), second.0.chunks_read()), (256, 0));
     assert_eq!(
@@ -103,7 +108,60 @@ fn a_rewrite_that_leaves_the_header_alone_drops_the_files_verdicts() {
 }
 
 #[test]
-fn a_changed_rule_drops_the_verdicts_and_keeps_the_record() {
+fn a_second_save_under_the_same_stamp_is_noticed_beside_another_change() {
+    let (twice, other) = (ChunkPos::new(0, 0), ChunkPos::new(2, 0));
+    let world = Fixture::new([lake(twice), lake(ChunkPos::new(1, 0))]);
+    let file = "world/region/r.0.0.mca";
+    assert_eq!(world.scan().0.tally().safe, 0);
+
+    let later = Fixture::new([meadow(twice), lake(ChunkPos::new(1, 0)), meadow(other)]);
+    let (old, new) = (fs::read(world.path(file)).unwrap(), fs::read(later.path(file)).unwrap());
+    assert_eq!((&old[..8], &old[4096..4104]), (&new[..8], &new[4096..4104]));
+    fs::write(world.path(file), new).unwrap();
+    assert_eq!(world.picker(Area::everywhere(), 1).count(), 2);
+    let (summary, _) = world.scan();
+    assert_eq!((summary.tally().safe, summary.chunks_read()), (2, 2), "the lake is not inflated");
+}
+
+#[test]
+fn two_rules_keep_their_own_verdicts() {
+    let world = Fixture::lakeland();
+    let strict = Rule::builder().min_y(100).build().unwrap();
+    let sites = [world.site(), Site::anvil(&world.dimension(), strict).unwrap()];
+    let read = |site| outcomes(site, &Area::everywhere(), Some(&mut world.state().unwrap())).0;
+    let read = [0, 1, 0, 1].map(|rule| read(&sites[rule]).chunks_read());
+    assert_eq!(read, [256, 256, 0, 0]);
+}
+
+#[test]
+fn pickers_that_draw_the_same_chunks_at_once_share_none() {
+    let world = Fixture::lakeland();
+    let start = || {
+        let record =
+            FileRecord::builder(world.path("state"), "minecraft:overworld").open().unwrap();
+        let builder = Picker::builder(world.site(), Area::everywhere()).record(record);
+        builder.start(&mut rng(1)).unwrap()
+    };
+    let (mut first, mut second, mut late) = (start(), start(), start());
+    let mut spots = first.next_committed(50).unwrap();
+    spots.extend(second.next_committed(100).unwrap());
+    late.next();
+    assert!(matches!(late.commit(), Err(Error::Taken(1))));
+    spots.extend(first.next_committed(999).unwrap());
+    assert_eq!((spots.len(), chunks_of(&spots).len()), (192, 192));
+    assert_eq!(first.tally().safe, 92);
+}
+
+#[test]
+fn a_step_that_fails_before_the_commit_uses_nothing_up() {
+    let world = Fixture::lakeland();
+    let refuse = |_: &[_]| Err::<(), _>(Error::Cancelled);
+    assert!(world.picker(Area::everywhere(), 1).next_prepared(9, refuse).is_err());
+    assert_eq!(world.pick(999, 1).len(), 192);
+}
+
+#[test]
+fn a_changed_rule_judges_again_and_keeps_the_record() {
     let world = Fixture::lakeland();
     let given = chunks_of(&world.pick(10, 1));
     let strict =
@@ -149,7 +207,9 @@ fn damaged_state_is_refused_and_left_untouched() {
     let world = Fixture::new([meadow(ChunkPos::new(0, 0)), lake(ChunkPos::new(1, 0))]);
     world.pick(1, 1);
     world.scan();
-    for path in [GIVEN, KNOWN, SURVEY].map(|name| world.path(name)) {
+    for path in
+        [GIVEN, &verdicts("known.rtps"), &verdicts("r.0.0.rtps")].map(|name| world.path(name))
+    {
         let sound = fs::read(&path).unwrap();
         for at in (0..sound.len()).step_by(sound.len() / 40) {
             let mut flipped = sound.clone();
@@ -193,10 +253,10 @@ fn a_missing_or_huge_record_is_refused_until_a_reset() {
 fn newer_state_is_refused_even_by_a_reset() {
     let world = Fixture::lakeland();
     world.pick(5, 1);
-    let mut bytes = b"RTPD\0\x02whatever comes".to_vec();
+    let mut bytes = b"RTPD\0\x03whatever comes".to_vec();
     bytes.extend(crc32fast::hash(&bytes).to_be_bytes());
     fs::write(world.path(GIVEN), &bytes).unwrap();
-    assert!(matches!(refusal(&world), StateError::Newer { version: 2, .. }));
+    assert!(matches!(refusal(&world), StateError::Newer { version: 3, .. }));
     assert!(matches!(State::reset(world.path("state"), None), Err(StateError::Newer { .. })));
     assert_eq!(fs::read(world.path(GIVEN)).unwrap(), bytes);
 }
@@ -236,17 +296,21 @@ fn the_lock_admits_one_at_a_time() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_loses_nothing_and_uses_nothing_up() {
-    for full in [GIVEN, KNOWN] {
+    for full in [GIVEN, &verdicts("known.rtps")] {
         let world = Fixture::lakeland();
         let given = chunks_of(&world.pick(10, 1));
         std::os::unix::fs::symlink("/dev/full", world.path(&format!("{full}.tmp"))).unwrap();
-        let builder =
-            Picker::builder(world.site(), Area::everywhere()).state(world.state().unwrap());
-        let mut picker = builder.start(&mut rng(2)).unwrap();
+        let mut picker = world.picker(Area::everywhere(), 2);
         assert_eq!(picker.by_ref().count(), 182);
-        let error = picker.commit().unwrap_err().to_string();
+        let failed = if full == GIVEN {
+            // A commit would append, and only a snapshot replaces the file.
+            drop(picker);
+            world.state().unwrap().store(square(-8..8).collect()).map_err(Error::from)
+        } else {
+            { picker }.commit()
+        };
+        let error = failed.unwrap_err().to_string();
         assert!(error.contains(full) && error.contains("No space left"), "{error}");
-        drop(picker);
         let rest = chunks_of(&world.pick(999, 3));
         assert!(rest.len() == 182 && rest.is_disjoint(&given));
     }

@@ -36,7 +36,7 @@ fn serve(players: usize, radius: u32) -> Result<(), Box<dyn Error>> {
     let spots = engine.add_area("wild", Area::everywhere(), Queues::default(), &mut rng)?;
 
     let (mut queue, mut waits, mut pulses) = (VecDeque::new(), Vec::new(), Vec::new());
-    let (clock, mut landed) = (Instant::now(), HashSet::new());
+    let (clock, mut landed) = (tess_rtp::engine::SystemClock, HashSet::new());
     for tick in 0.. {
         let mut approved = Vec::new();
         let start = Instant::now();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::rig::{PATIENCE, Rig, TICK};
+use super::rig::{Rig, TICK, TIMEOUT_TICKS};
 use super::world::Fault;
 use crate::{
     Approval, Area, Cause, ChunkPos, Pulse, Queues, Rect, Shape, Spot, Spots, WarningKind,
@@ -101,16 +101,14 @@ fn a_failure_or_a_panic_costs_a_retry() {
     for fault in [Fault::OpenFails, Fault::ReadFails, Fault::ReadPanics] {
         let (mut rig, spots) = row(8, true, 4);
         rig.disk.files().fault = fault;
-        rig.tick();
-        rig.tick();
-        rig.disk.files().fault = Fault::None;
+        rig.disk.files().strikes = Some(2);
         assert_eq!(rig.drain(&spots).len(), 8);
         assert!(rig.engine.stats().retries >= 2 && rig.engine.take_warnings().is_empty());
     }
 }
 
 #[test]
-fn a_lasting_failure_is_warned_of_rests_and_is_never_learned() {
+fn a_lasting_failure_is_warned_of_is_retried_later_and_is_never_learned() {
     for fault in [Fault::OpenFails, Fault::ReadFails, Fault::ReadPanics] {
         let (mut rig, spots) = row(2, true, 4);
         rig.disk.files().fault = fault;
@@ -119,7 +117,7 @@ fn a_lasting_failure_is_warned_of_rests_and_is_never_learned() {
         assert_eq!(rig.engine.stats().bad_chunks, 0);
 
         rig.disk.files().fault = Fault::None;
-        rig.now += PATIENCE * TICK;
+        rig.now += TIMEOUT_TICKS * TICK;
         assert_eq!(rig.drain(&spots).len(), 2);
     }
 }
@@ -202,7 +200,7 @@ fn a_request_that_the_host_ignores_blocks_the_head_only_for_a_while() {
     }
     rig.tick();
     assert!(spots.is_empty());
-    rig.now += PATIENCE * TICK;
+    rig.now += TIMEOUT_TICKS * TICK;
     assert!(rig.drain(&spots).iter().map(Spot::chunk).eq(requests[1..].iter().copied()));
 }
 

@@ -2,7 +2,7 @@
 
 use std::iter;
 
-use super::rig::{PATIENCE, Rig};
+use super::rig::{Rig, TIMEOUT_TICKS};
 use crate::{Approval, Area, ChunkPos, Queues, Rect, Shape, Spot};
 
 const FIRST: ChunkPos = ChunkPos::new(0, 0);
@@ -70,7 +70,7 @@ fn saves_that_never_finish_a_chunk_block_the_head_only_for_a_while() {
         judge(&mut rig, *chunk);
     }
     rig.engine.saved(requests[0]);
-    for _ in 0..PATIENCE + 2 {
+    for _ in 0..TIMEOUT_TICKS + 2 {
         rig.tick();
         if let Some(chunk) = rig.engine.next_request() {
             rig.engine.saved(chunk);

@@ -9,13 +9,14 @@ use std::time::Duration;
 use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
+use rtp_survey::internal::{Job, Pool, Worker};
+
 use super::world::{Disk, Floor};
-use crate::engine::pool::{Pool, Report};
-use crate::worker::{Job, Worker};
+use crate::reading::{ReadBatch, Report};
 use crate::{Approval, Area, ChunkPos, Engine, Pulse, Queues, Rule, Site, Spot, Spots};
 
 pub(super) const TICK: Duration = Duration::from_millis(50);
-pub(super) const PATIENCE: u32 = 20;
+pub(super) const TIMEOUT_TICKS: u32 = 20;
 
 pub(super) struct Rig {
     pub(super) engine: Engine,
@@ -25,11 +26,11 @@ pub(super) struct Rig {
     pub(super) rng: Pcg64,
     pub(super) now: Duration,
     /// Jobs not yet run, and reports not yet delivered.
-    pub(super) jobs: Vec<Job>,
+    pub(super) jobs: Vec<ReadBatch>,
     pub(super) reports: Vec<Report>,
     worker: Worker,
-    inbox: Receiver<Job>,
-    outbox: Sender<Report>,
+    inbox: Receiver<ReadBatch>,
+    outbox: Sender<std::thread::Result<Report>>,
 }
 
 impl Rig {
@@ -43,10 +44,10 @@ impl Rig {
         let disk = Disk::default();
         disk.files().chunks.clone_from(&memory);
         let site = Site::new(disk.clone(), Rule::default()).threads(NonZeroUsize::MIN);
-        let worker = Worker::new(Arc::new(disk.clone()), site.rule.clone());
+        let worker = Worker::new(Arc::new(disk.clone()), site.rule().clone());
         let options = Engine::builder(site).survey_budget(pages * Engine::SURVEY_PAGE_BYTES);
-        let (pool, inbox, outbox) = Pool::unstaffed();
-        let engine = Engine::assemble(options.patience(PATIENCE * TICK), pool).unwrap();
+        let (pool, inbox, outbox) = Pool::without_threads();
+        let engine = options.request_timeout(TIMEOUT_TICKS * TICK).build_with(pool).unwrap();
         let (rng, jobs, reports) = (Pcg64::seed_from_u64(seed), Vec::new(), Vec::new());
         Self {
             engine,
@@ -82,10 +83,14 @@ impl Rig {
         let pulse = self.engine.pulse_with(&clock, Duration::from_micros(steps.into()), check);
         self.now += TICK;
         let job = self.inbox.try_recv().ok();
-        assert_eq!(job.as_ref().map(|job| job.region), pulse.dispatched);
+        assert_eq!(job.as_ref().map(|job| job.0.region), pulse.dispatched);
         assert!(self.inbox.try_recv().is_err(), "a second file in one pulse");
         assert!(
-            job.iter().all(|job| job.tasks.iter().all(|task| task.chunk.region() == job.region))
+            job.iter().all(|job| job
+                .0
+                .tasks
+                .iter()
+                .all(|task| task.chunk.region() == job.0.region))
         );
         self.jobs.extend(job);
         pulse
@@ -93,11 +98,11 @@ impl Rig {
 
     pub(super) fn run_job(&mut self, at: usize) {
         let job = self.jobs.remove(at);
-        self.reports.push((job.region, self.worker.run(&job)));
+        self.reports.push(job.run(&mut self.worker));
     }
 
     pub(super) fn deliver(&mut self, at: usize) {
-        self.outbox.send(self.reports.remove(at)).unwrap();
+        self.outbox.send(Ok(self.reports.remove(at))).unwrap();
     }
 
     /// A pulse, with workers that finish before the next.

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use rtp_backlog::{Ticket, Validity};
+use rtp_state::internal::keys;
 
-use super::rig::{PATIENCE, Rig, TICK};
+use super::rig::{Rig, TICK, TIMEOUT_TICKS};
 use super::world::{Fault, Floor};
-use crate::{Approval, Area, ChunkPos, Finding, Order, Queues, Rect, Shape, Spot, Spots, keys};
+use crate::{Approval, Area, ChunkPos, ChunkVerdict, Order, Queues, Rect, Shape, Spot, Spots};
 
 const NAMES: [&str; 3] = ["all", "ring", "frontier"];
 
@@ -24,7 +25,7 @@ struct Storm {
     taken: BTreeSet<ChunkPos>,
     /// The chunks disturbed last, whose old verdicts may still be on their way.
     victims: VecDeque<ChunkPos>,
-    /// It lasts for some jobs, so that chunks and files come to rest.
+    /// It lasts for some jobs, so that chunks and files are given up.
     fault: Fault,
 }
 
@@ -62,10 +63,10 @@ impl Storm {
     /// Half the time a chunk that is on its way to a player, where a change is most dangerous.
     fn victim(&mut self) -> ChunkPos {
         let engine = &self.rig.engine;
-        let queued = engine.lanes.iter().flat_map(|lane| {
+        let queued = engine.areas.iter().flat_map(|area| {
             let hot: Vec<_> =
-                lane.hot.lock().iter().chain(&lane.cold).map(|spot| spot.chunk()).collect();
-            engine.backlog.entries(lane.id).map(|entry| entry.0.chunk()).chain(hot)
+                area.hot.lock().ready.iter().chain(&area.cold).map(|spot| spot.chunk()).collect();
+            engine.backlog.entries(area.id).map(|entry| entry.0.chunk()).chain(hot)
         });
         let mut chunks: Vec<_> =
             queued.filter(|chunk| self.rig.memory.contains_key(chunk)).collect();
@@ -128,9 +129,9 @@ impl Storm {
                 _ => Approval::Accept,
             }
         });
-        for (lane, selected) in self.rig.engine.lanes.iter().zip(&mut self.selected) {
+        for (area, selected) in self.rig.engine.areas.iter().zip(&mut self.selected) {
             selected.extend(
-                self.rig.engine.backlog.entries(lane.id).map(|entry| (entry.0.chunk(), entry.0)),
+                self.rig.engine.backlog.entries(area.id).map(|entry| (entry.0.chunk(), entry.0)),
             );
         }
         self.work(stormy);
@@ -182,9 +183,15 @@ impl Storm {
     /// Most spots are withdrawn before anybody takes them, so every spot is checked wherever it waits.
     fn audit(&self) {
         let engine = &self.rig.engine;
-        for (area, lane) in engine.lanes.iter().enumerate() {
-            lane.hot.lock().iter().chain(&lane.cold).for_each(|spot| self.assert_sound(area, spot));
-            for (_, validity) in engine.backlog.entries(lane.id) {
+        for (area, queues) in engine.areas.iter().enumerate() {
+            queues
+                .hot
+                .lock()
+                .ready
+                .iter()
+                .chain(&queues.cold)
+                .for_each(|spot| self.assert_sound(area, spot));
+            for (_, validity) in engine.backlog.entries(queues.id) {
                 if let Validity::Validated(spot) = validity {
                     self.assert_sound(area, spot);
                 }
@@ -192,9 +199,9 @@ impl Storm {
         }
         // The next visit to the file would mend these, and so hide that they were ever wrong.
         for chunk in &self.victims {
-            let is_bad = engine.ledger.bad.contains(keys::key(*chunk).unwrap());
+            let is_bad = engine.tables.bad.contains(keys::key(*chunk).unwrap());
             assert!(!is_bad || !self.rig.memory[chunk].safe, "learned as bad: {chunk}");
-            if let Some(Finding::Safe(spot)) = engine.survey.finding(*chunk) {
+            if let Some(ChunkVerdict::Safe(spot)) = engine.cache.verdict(*chunk) {
                 assert!(self.rig.is_current(&spot), "stale in the cache: {spot:?}");
             }
         }
@@ -241,7 +248,7 @@ fn spots_are_current_in_order_and_given_once_and_none_is_lost() {
         storm.rig.engine.pause_refill(false);
         let unsaved = storm.rig.memory.values().filter(|floor| {
             let key = keys::key(floor.pos).unwrap();
-            storm.rig.engine.ledger.unsaved.contains(key)
+            storm.rig.engine.tables.unsaved.contains(key)
                 || !storm.rig.disk.files().chunks.contains_key(&floor.pos)
         });
         unsaved
@@ -249,7 +256,7 @@ fn spots_are_current_in_order_and_given_once_and_none_is_lost() {
             .collect::<Vec<_>>()
             .into_iter()
             .for_each(|pos| storm.rig.save(pos));
-        for tick in 0..250 + 2 * PATIENCE {
+        for tick in 0..250 + 2 * TIMEOUT_TICKS {
             storm.tick(false);
             (0..3).for_each(|area| while storm.take(area) {});
             if tick % 10 == 0 && storm.left_over().is_none() {

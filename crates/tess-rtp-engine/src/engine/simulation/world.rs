@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use rtp_landing::{Block, Id, Layer, Rule};
 
 use crate::{
-    ChunkPos, Exam, Listing, RegionPos, RegionReader, Source, SourceError, Stamp, Terrain,
+    ChunkJudge, ChunkPos, Listing, RegionPos, RegionReader, Source, SourceError, Stamp, Terrain,
 };
 
 /// A flat floor at the height of the chunk's version.
@@ -54,8 +54,19 @@ pub(super) enum Fault {
 pub(super) struct Files {
     pub(super) chunks: BTreeMap<ChunkPos, Floor>,
     pub(super) fault: Fault,
+    /// The fault ends after it has struck so often.
+    pub(super) strikes: Option<u32>,
     /// Every chunk that was read.
     pub(super) reads: Vec<Floor>,
+}
+
+impl Files {
+    fn strike(&mut self) {
+        self.strikes = self.strikes.map(|left| left - 1);
+        if self.strikes == Some(0) {
+            self.fault = Fault::None;
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -79,16 +90,20 @@ impl Source for Disk {
 
 impl RegionReader for Disk {
     fn open(&mut self, region: RegionPos) -> Result<Arc<Listing>, SourceError> {
-        let files = self.files();
+        let mut files = self.files();
         if matches!(files.fault, Fault::OpenFails) {
+            files.strike();
             return Err(SourceError::transient("the disk is away"));
         }
         let stamp = |chunk| Some(Stamp::new(files.chunks.get(&chunk)?.version as u64));
         Ok(Arc::new(Listing::new(region, 0, stamp)))
     }
 
-    fn read(&mut self, chunk: ChunkPos, exam: &mut Exam) -> Result<(), SourceError> {
+    fn read(&mut self, chunk: ChunkPos, judge: &mut ChunkJudge) -> Result<(), SourceError> {
         let fault = self.files().fault;
+        if matches!(fault, Fault::ReadFails | Fault::ReadPanics) {
+            self.files().strike();
+        }
         match fault {
             Fault::ReadFails => return Err(SourceError::transient("a bad sector")),
             // Unlike `panic!`, this prints nothing.
@@ -97,7 +112,7 @@ impl RegionReader for Disk {
         }
         let floor = self.files().chunks[&chunk];
         self.files().reads.push(floor);
-        exam.terrain(&floor);
+        judge.terrain(&floor);
         Ok(())
     }
 }

@@ -1,0 +1,12 @@
+//! The game's own region files, as a source of chunks for the rule.
+
+mod classes;
+mod dimension;
+mod source;
+pub(crate) mod terrain;
+#[cfg(test)]
+mod tests;
+mod unpack;
+
+pub use dimension::{roof_of, world_id};
+pub use source::AnvilSource;

@@ -1,0 +1,60 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "anvil")]
+mod anvil;
+mod cache;
+mod check;
+mod error;
+mod exclusions;
+mod interner;
+mod judge;
+mod known_bad;
+mod listing;
+mod mask;
+mod packing;
+mod pool;
+mod scan;
+mod site;
+mod source;
+mod survey;
+mod tally;
+mod verdict;
+mod warning;
+mod worker;
+mod zone;
+
+#[cfg(feature = "anvil")]
+pub use anvil::{AnvilSource, roof_of, world_id};
+pub use check::Check;
+pub use error::Error;
+pub use judge::ChunkJudge;
+pub use listing::Listing;
+#[cfg(feature = "anvil")]
+pub use rtp_anvil::{Dimension, DimensionId, World};
+pub use rtp_curve::{BlockPos, ChunkPos, ColumnPos, Figure, Rect, RegionPos, Shape};
+pub use rtp_landing::{Cause, Rule, Terrain};
+pub use rtp_state::{ChunkSet, Stamp, StateError, VerdictStore};
+pub use scan::{BiomeCount, Outcome, RegionReport, Summary};
+pub use site::Site;
+pub use source::{RegionReader, Source, SourceError};
+pub use survey::{CancelFlag, Survey};
+pub use tally::Tally;
+pub use verdict::{ChunkVerdict, ColumnRefusal, ColumnVerdict, Name, Refusal, Spot};
+pub use warning::{Warning, WarningKind};
+pub use zone::Barrier;
+
+/// What the engine shares with a scan: the workers, the cache and the zones. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use tess_storage::DirtyObservation as Observation;
+
+    pub use crate::cache::{Origin, Overtaken, VerdictCache};
+    pub use crate::judge::Answer;
+    pub use crate::known_bad::load_bad_chunks;
+    pub use crate::mask::{ColumnMask, SharedFigure};
+    pub use crate::pool::{Job, Pool};
+    pub use crate::warning::Subject;
+    pub use crate::worker::{Batch, Reading, Readings, Task, Worker};
+    pub use crate::zone::Zone;
+}

@@ -1,0 +1,52 @@
+//! The columns that are open to landings in every area.
+
+use std::sync::Arc;
+
+use rtp_curve::{Figure, Rect};
+
+use crate::exclusions::{Exclusions, WORLD};
+
+/// A figure that workers can share.
+pub type SharedFigure = Arc<dyn Figure + Send + Sync>;
+
+/// The world border, the exclusions, and the figures that the host keeps landings in or out of.
+#[derive(Clone)]
+pub struct ColumnMask {
+    /// `None` if no column is inside.
+    pub(crate) border: Option<Rect>,
+    pub(crate) exclusions: Arc<Exclusions>,
+    /// Landings lie inside all of these.
+    pub within: Vec<SharedFigure>,
+    /// Landings lie in none of these.
+    pub kept_out: Vec<SharedFigure>,
+}
+
+impl Default for ColumnMask {
+    fn default() -> Self {
+        let (within, kept_out) = Default::default();
+        Self { border: Some(WORLD), exclusions: Arc::default(), within, kept_out }
+    }
+}
+
+impl ColumnMask {
+    /// `None` is the widest border of the game.
+    pub fn set_border(&mut self, border: Option<Rect>) {
+        self.border = border.unwrap_or(WORLD).intersection(WORLD);
+    }
+
+    /// Adds to the exclusions.
+    pub fn exclude(&mut self, rects: impl IntoIterator<Item = Rect>) {
+        Arc::make_mut(&mut self.exclusions).extend(rects);
+    }
+
+    /// Removes all exclusions.
+    pub fn clear_exclusions(&mut self) {
+        self.exclusions = Arc::default();
+    }
+}
+
+impl std::fmt::Debug for ColumnMask {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ColumnMask").field("border", &self.border).finish_non_exhaustive()
+    }
+}

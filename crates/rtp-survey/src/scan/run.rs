@@ -1,0 +1,62 @@
+//! Hands a scan's regions to the pool, and gathers the reports.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use rtp_curve::Rect;
+use rtp_state::ChunkSet;
+
+use super::region::{RegionScan, Scanned, Scope};
+use super::report::RegionReport;
+use super::summary::Summary;
+use crate::error::Error;
+use crate::pool::Pool;
+use crate::warning::WarningKind;
+
+/// Enough that no worker waits for the visitor, and few enough that reports do not pile up.
+const JOBS_PER_THREAD: usize = 3;
+
+pub(crate) fn scan(
+    scope: Scope,
+    given: Option<&ChunkSet>,
+    is_cancelled: impl Fn() -> bool,
+    mut visit: impl FnMut(&RegionReport),
+) -> Result<Summary, Error> {
+    let scope = Arc::new(scope);
+    let mut regions = scope.site.regions()?;
+    regions.retain(|region| scope.zone().reaches(Rect::chunks_of(*region)));
+    let rule = scope.site.rule.fingerprint();
+    let stored = scope.store.as_ref().map(|store| store.read_bad_chunks(rule)).transpose()?;
+    let mut bad = stored.clone();
+
+    let threads = scope.site.thread_count().min(regions.len());
+    let mut pool = Pool::start(&scope.site, threads).map_err(Error::Threads)?;
+    let mut jobs = regions.iter().map(|&region| RegionScan {
+        scope: scope.clone(),
+        report: RegionReport::new(region, given),
+    });
+    jobs.by_ref().take(JOBS_PER_THREAD * threads).for_each(|job| pool.submit(job));
+
+    let (mut summary, mut warned_of_version) = (Summary::default(), false);
+    while summary.regions() < regions.len() && !is_cancelled() {
+        let scanned = pool.wait(Duration::MAX).expect("each job is answered");
+        let Scanned { mut report, summary: part, bad_runs } = scanned?;
+        jobs.next().into_iter().for_each(|job| pool.submit(job));
+        summary.add(&part);
+        if let Some((bad, (version, runs))) = bad.as_mut().zip(bad_runs) {
+            bad.learn(report.region, version, runs);
+        }
+        report.warnings.retain(|warning| {
+            warning.kind() != WarningKind::NewerVersion
+                || !std::mem::replace(&mut warned_of_version, true)
+        });
+        report.progress = (summary.regions(), regions.len());
+        visit(&report);
+    }
+    if let Some((store, bad)) = scope.store.as_ref().zip(bad.as_ref())
+        && stored.as_ref() != Some(bad)
+    {
+        store.write_bad_chunks(bad)?;
+    }
+    if summary.regions() < regions.len() { Err(Error::Cancelled) } else { Ok(summary) }
+}

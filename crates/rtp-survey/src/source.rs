@@ -1,0 +1,109 @@
+//! Where chunks come from: the traits that a region format implements.
+
+use std::error::Error as StdError;
+use std::fmt;
+use std::sync::Arc;
+
+use rtp_curve::{ChunkPos, RegionPos};
+
+use crate::judge::ChunkJudge;
+use crate::listing::Listing;
+
+/// The saved chunks of one dimension, grouped into regions. `AnvilSource` is the game's own format.
+pub trait Source: Send + Sync + 'static {
+    /// The regions that exist, in any order.
+    ///
+    /// # Errors
+    /// If they cannot be listed.
+    fn regions(&self) -> Result<Vec<RegionPos>, SourceError>;
+
+    /// A reader for one thread. After a panic it is dropped, and another is asked for.
+    fn reader(&self) -> Box<dyn RegionReader>;
+
+    /// The revision that the region's [`Listing`] would have now, if that is cheaper to tell than the listing.
+    /// The default is `None`.
+    fn revision(&self, region: RegionPos) -> Option<u64> {
+        let _ = region;
+        None
+    }
+}
+
+/// Reads one region at a time. It runs on a worker, so it may block.
+pub trait RegionReader {
+    /// Turns to a region, and lists it as it is now. A region that is absent has an [empty](Listing::empty) listing.
+    ///
+    /// # Errors
+    /// If the region exists and cannot be read.
+    fn open(&mut self, region: RegionPos) -> Result<Arc<Listing>, SourceError>;
+
+    /// Tells which chunks of the open region will be read next, in order, for a reader that can read ahead.
+    fn expect(&mut self, chunks: &[ChunkPos]) {
+        let _ = chunks;
+    }
+
+    /// Shows a listed chunk of the open region to `judge`. A chunk that is not shown counts as ungenerated.
+    ///
+    /// # Errors
+    /// If the chunk cannot be read. Whatever `judge` found is then ignored.
+    fn read(&mut self, chunk: ChunkPos, judge: &mut ChunkJudge) -> Result<(), SourceError>;
+}
+
+/// A source with no files, for a host that judges every chunk in memory.
+#[derive(Debug)]
+pub(crate) struct NoFiles;
+
+impl Source for NoFiles {
+    fn regions(&self) -> Result<Vec<RegionPos>, SourceError> {
+        Ok(Vec::new())
+    }
+
+    fn reader(&self) -> Box<dyn RegionReader> {
+        Box::new(Self)
+    }
+}
+
+impl RegionReader for NoFiles {
+    fn open(&mut self, _: RegionPos) -> Result<Arc<Listing>, SourceError> {
+        Ok(Arc::new(Listing::empty()))
+    }
+
+    fn read(&mut self, _: ChunkPos, _: &mut ChunkJudge) -> Result<(), SourceError> {
+        Ok(())
+    }
+}
+
+/// A source's failure. Its text should name the file, the chunk and the cause.
+#[derive(Debug)]
+pub struct SourceError {
+    transient: bool,
+    cause: Box<dyn StdError + Send + Sync>,
+}
+
+impl SourceError {
+    /// The bytes are wrong, so reading is not tried again until they change.
+    pub fn damaged(cause: impl Into<Box<dyn StdError + Send + Sync>>) -> Self {
+        Self { transient: false, cause: cause.into() }
+    }
+
+    /// Another try may succeed.
+    pub fn transient(cause: impl Into<Box<dyn StdError + Send + Sync>>) -> Self {
+        Self { transient: true, cause: cause.into() }
+    }
+
+    /// Whether another try may succeed.
+    pub fn is_transient(&self) -> bool {
+        self.transient
+    }
+}
+
+impl fmt::Display for SourceError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.cause.fmt(f)
+    }
+}
+
+impl StdError for SourceError {
+    fn source(&self) -> Option<&(dyn StdError + 'static)> {
+        self.cause.source()
+    }
+}

@@ -1,0 +1,142 @@
+//! What judging a chunk or a column finds, in values that outlive the chunk's bytes.
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use rtp_curve::{BlockPos, ChunkPos};
+use rtp_landing::{Cause, Columns};
+
+/// The name of a block or a biome, such as `minecraft:plains`. Cloning it allocates nothing.
+///
+/// It comes from a world, so it may hold any character: escape it where that matters.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Name(pub(crate) Arc<str>);
+
+impl Name {
+    /// The name as text.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<&str> for Name {
+    fn from(name: &str) -> Self {
+        Self(name.into())
+    }
+}
+
+impl Deref for Name {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Borrow<str> for Name {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+/// A safe place to land.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Spot {
+    pub(crate) pos: BlockPos,
+    pub(crate) biome: Name,
+    pub(crate) ground: Name,
+}
+
+impl Spot {
+    /// The block that holds the feet. Teleport to its centre: `x + 0.5`, `y`, `z + 0.5`.
+    pub fn pos(&self) -> BlockPos {
+        self.pos
+    }
+
+    /// The chunk that holds the spot.
+    pub fn chunk(&self) -> ChunkPos {
+        self.pos.chunk()
+    }
+
+    /// The biome at the feet.
+    pub fn biome(&self) -> &Name {
+        &self.biome
+    }
+
+    /// The block under the feet.
+    pub fn ground(&self) -> &Name {
+        &self.ground
+    }
+}
+
+/// Why a chunk has no safe column.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Refusal {
+    /// The cause that best describes the chunk.
+    pub cause: Cause,
+    /// A biome that stands for the chunk.
+    pub biome: Option<Name>,
+    /// The unknown block, if one decided.
+    pub unknown_block: Option<Name>,
+}
+
+/// The landing rule's answer for a chunk.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum ChunkVerdict {
+    /// The chunk's best spot.
+    Safe(Spot),
+    /// No column is safe.
+    Refused(Refusal),
+    /// The chunk is absent or unfinished: neither good nor bad.
+    Ungenerated,
+}
+
+impl ChunkVerdict {
+    /// Whether this verdict on a whole chunk is also the verdict on some of its columns.
+    pub(crate) fn holds_within(&self, columns: Columns) -> bool {
+        match self {
+            Self::Safe(spot) => columns.contains((spot.pos.x & 15) as u8, (spot.pos.z & 15) as u8),
+            Self::Refused(_) | Self::Ungenerated => true,
+        }
+    }
+}
+
+/// Why one column is not safe.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct ColumnRefusal {
+    /// The part of the rule that failed.
+    pub cause: Cause,
+    /// The height of the feet that was tried, if the column has a floor at all.
+    pub feet: Option<i32>,
+    /// The block that decided, and where it is.
+    pub block: Option<(BlockPos, Name)>,
+    /// The biome at the feet.
+    pub biome: Option<Name>,
+}
+
+/// The landing rule's answer for one column.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum ColumnVerdict {
+    /// A player can land here.
+    Safe(Spot),
+    /// A player cannot land here.
+    Refused(ColumnRefusal),
+    /// The chunk is absent or unfinished.
+    Ungenerated,
+}

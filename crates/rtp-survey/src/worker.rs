@@ -1,0 +1,196 @@
+//! Reads and judges some chunks of one region, and tries again what fails.
+
+use std::fmt;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+
+use rtp_curve::{ChunkPos, ColumnPos, RegionPos};
+use rtp_landing::{Columns, Rule};
+use rtp_state::Stamp;
+use rtp_state::internal::{Basis, Content, Version};
+
+use crate::judge::{Answer, ChunkJudge};
+use crate::listing::Listing;
+use crate::source::{RegionReader, Source, SourceError};
+use crate::warning::Subject;
+
+/// A chunk or a file is given up after this many failures in a row of a kind that may pass.
+const TRIES: u8 = 3;
+
+/// Some chunks of one region, to be judged.
+#[derive(Debug)]
+pub struct Batch {
+    /// The region.
+    pub region: RegionPos,
+    /// The version of the region that the cached verdicts belong to.
+    pub version: Option<Version>,
+    /// One for each chunk.
+    pub tasks: Vec<Task>,
+    /// A column whose verdict is to be explained.
+    pub column: Option<ColumnPos>,
+}
+
+/// One chunk to be judged.
+#[derive(Debug)]
+pub struct Task {
+    /// The chunk.
+    pub chunk: ChunkPos,
+    /// A cached verdict on this basis would do, unless it is stale.
+    pub cached: Option<Basis>,
+    /// The columns left by each edge that crosses the chunk.
+    pub edges: Vec<Columns>,
+}
+
+/// What became of a batch.
+#[derive(Debug)]
+pub struct Readings {
+    /// The region as it was found.
+    pub listing: Arc<Listing>,
+    /// One for each task.
+    pub chunks: Vec<Reading>,
+}
+
+/// What became of a task.
+#[derive(Debug)]
+pub enum Reading {
+    /// The region does not hold the chunk.
+    Absent,
+    /// The cached verdict holds, now on this basis.
+    Unchanged(Basis),
+    /// The chunk was read.
+    Judged(Basis, Answer),
+    /// It is damaged, or every try failed.
+    Failed(SourceError),
+}
+
+/// What one thread needs to judge chunks.
+pub struct Worker {
+    source: Arc<dyn Source>,
+    rule: Arc<Rule>,
+    /// Made on first use and again after a panic, which may have left them in any state.
+    tools: Option<Box<Tools>>,
+    retries: u64,
+}
+
+struct Tools {
+    reader: Box<dyn RegionReader>,
+    judge: ChunkJudge,
+}
+
+impl Worker {
+    /// It opens nothing yet.
+    pub fn new(source: Arc<dyn Source>, rule: Arc<Rule>) -> Self {
+        Self { source, rule, tools: None, retries: 0 }
+    }
+
+    /// Reads the chunks that have no verdict that holds, in their order on disk.
+    ///
+    /// # Errors
+    /// If the region cannot be opened.
+    pub fn run(&mut self, batch: &Batch) -> Result<Readings, SourceError> {
+        let whole = Subject::Region(batch.region);
+        let listing = self.with_retries(whole, |tools| tools.reader.open(batch.region))?;
+        let change = listing.version.since(batch.version);
+        let mut unread = Vec::new();
+        let triage = |(at, task): (usize, &Task)| {
+            let Some(stamp) = listing.stamp(task.chunk) else { return Reading::Absent };
+            match task.cached.and_then(|basis| basis.after(change, Some(stamp))) {
+                Some(basis) if basis.is_sure() => return Reading::Unchanged(basis),
+                Some(Basis { content: Content::Unchecked(sum), .. }) => {
+                    unread.push((stamp, at, Some(sum)));
+                }
+                _ => unread.push((stamp, at, None)),
+            }
+            Reading::Absent
+        };
+        let mut chunks: Vec<_> = batch.tasks.iter().enumerate().map(triage).collect();
+        unread.sort_unstable_by_key(|(stamp, ..)| stamp.get());
+        let order: Vec<_> = unread.iter().map(|(_, at, _)| batch.tasks[*at].chunk).collect();
+        self.with_retries(whole, |tools| {
+            tools.reader.expect(&order);
+            Ok(())
+        })?;
+        for (stamp, at, checksum) in unread {
+            let Task { chunk, ref edges, .. } = batch.tasks[at];
+            let reading = self.with_retries(Subject::Chunk(chunk), |tools| {
+                tools.judge.ask(edges, batch.column, checksum);
+                tools.read(chunk, stamp)
+            });
+            chunks[at] = reading.unwrap_or_else(Reading::Failed);
+        }
+        Ok(Readings { listing, chunks })
+    }
+
+    /// The number of reads that were tried again since the last call.
+    pub fn take_retries(&mut self) -> u64 {
+        std::mem::take(&mut self.retries)
+    }
+
+    #[inline]
+    fn with_retries<T>(
+        &mut self,
+        subject: Subject,
+        mut work: impl FnMut(&mut Tools) -> Result<T, SourceError>,
+    ) -> Result<T, SourceError> {
+        let mut tries = 1;
+        loop {
+            match self.catching_panics(subject, &mut work) {
+                Err(error) if error.is_transient() && tries < TRIES => self.retries += 1,
+                done => return done,
+            }
+            tries += 1;
+        }
+    }
+
+    #[inline]
+    fn catching_panics<T>(
+        &mut self,
+        subject: Subject,
+        work: impl FnOnce(&mut Tools) -> Result<T, SourceError>,
+    ) -> Result<T, SourceError> {
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
+            let mut tools = self.tools.take().map_or_else(|| self.new_tools(subject), Ok)?;
+            let result = work(&mut tools);
+            self.tools = Some(tools);
+            result
+        }));
+        outcome.unwrap_or_else(|payload| {
+            let text = payload.downcast_ref::<String>().map(String::as_str);
+            let text = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
+            Err(SourceError::transient(format!("{subject}: the reader panicked: {text}")))
+        })
+    }
+
+    #[cold]
+    fn new_tools(&self, subject: Subject) -> Result<Box<Tools>, SourceError> {
+        let mut reader = self.source.reader();
+        if let Subject::Chunk(chunk) = subject {
+            reader.open(chunk.region())?;
+        }
+        Ok(Box::new(Tools { reader, judge: ChunkJudge::new(self.rule.clone()) }))
+    }
+}
+
+impl Tools {
+    #[inline]
+    fn read(&mut self, chunk: ChunkPos, stamp: Stamp) -> Result<Reading, SourceError> {
+        self.reader.read(chunk, &mut self.judge)?;
+        let shown = self.judge.take_shown();
+        let content = shown.checksum.map_or(Content::ByStamp, Content::Checked);
+        let basis = Basis { stamp, content };
+        match shown.chunk {
+            None if shown.unchanged => Ok(Reading::Unchanged(basis)),
+            None => Ok(Reading::Judged(basis, Answer::UNGENERATED)),
+            Some((pos, answer)) if pos == chunk => Ok(Reading::Judged(basis, answer)),
+            Some((pos, _)) => {
+                Err(SourceError::damaged(format!("chunk {chunk}: it claims to lie at {pos}")))
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Worker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Worker").finish_non_exhaustive()
+    }
+}

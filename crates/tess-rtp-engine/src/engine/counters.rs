@@ -1,0 +1,44 @@
+//! Reading the engine's counters.
+
+use super::Engine;
+use crate::area_queues::AreaQueues;
+use crate::stats::{AreaStats, Stats};
+
+impl Engine {
+    /// The counters.
+    pub fn stats(&self) -> Stats {
+        Stats {
+            batches_in_flight: self.in_progress.len(),
+            bad_chunks: self.tables.bad.covered_count(),
+            given_chunks: self.tables.given.covered_count(),
+            survey_pages: self.cache.resident(),
+            survey_bytes: self.cache.bytes(),
+            table_bytes: self.tables.bytes()
+                + self.areas.iter().map(AreaQueues::table_bytes).sum::<usize>(),
+            ..self.stats
+        }
+    }
+
+    /// The state of the area of that name.
+    pub fn area_stats(&self, name: &str) -> Option<AreaStats> {
+        let area = &self.areas[self.area_named(name).ok()?];
+        Some(AreaStats {
+            undrawn: area.undrawn(),
+            backlog: self.backlog.depth(area.id)?,
+            cold: area.cold.len(),
+            hot: area.hot.len(),
+            idle: self.is_area_idle(area),
+            tally: area.tally.clone(),
+        })
+    }
+
+    /// Whether every area is [idle](AreaStats::idle).
+    pub fn is_idle(&self) -> bool {
+        self.areas.iter().all(|area| self.is_area_idle(area))
+    }
+
+    fn is_area_idle(&self, area: &AreaQueues) -> bool {
+        let depth = self.backlog.depth(area.id).unwrap_or_default();
+        area.undrawn() == 0 && depth.unverified + depth.validated == 0 && area.cold.is_empty()
+    }
+}

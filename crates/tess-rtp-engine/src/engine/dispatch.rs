@@ -1,0 +1,167 @@
+//! The start of a verification: from a batch of the backlog to a job for the workers.
+
+use rtp_backlog::Ticket;
+use rtp_curve::{ChunkPos, RegionPos};
+use rtp_landing::Columns;
+use rtp_state::internal::keys;
+use rtp_survey::ChunkVerdict;
+use rtp_survey::internal::{Batch, Origin};
+
+use super::Engine;
+use crate::reading::{InProgress, ReadBatch};
+use crate::timers::Timer;
+
+impl Engine {
+    /// Enough that a worker finds its next batch waiting.
+    pub(crate) const BATCHES_PER_THREAD: usize = 4;
+
+    /// Takes the batch of the oldest unverified entry. Returns true if that needed no file, so that the pulse
+    /// may try another.
+    pub(super) fn dispatch(&mut self, dispatched: &mut Option<RegionPos>) -> bool {
+        if dispatched.is_some() || self.in_progress.len() >= self.most_in_progress {
+            return false;
+        }
+        let Some(batch) = self.backlog.check_out() else { return false };
+        let region = batch.region();
+        let mut tickets = batch.tickets().to_vec();
+        tickets.retain(|ticket| self.needs_file(*ticket));
+        if tickets.is_empty() {
+            self.backlog.check_in(batch);
+            return true;
+        }
+        tickets.sort_unstable_by_key(|ticket| ticket.chunk().slot());
+        self.cache.admit(region, self.in_progress.keys().copied());
+        let tasks = tickets
+            .chunk_by(|a, b| a.chunk() == b.chunk())
+            .map(|same| self.cache.task(same[0].chunk(), self.edges(same)))
+            .collect();
+        let version = self.tables.regions.get(&region).and_then(|info| info.version);
+        self.in_progress
+            .insert(region, InProgress { batch, tickets, seen: self.cache.observe(region) });
+        self.pool.submit(ReadBatch(Batch { region, version, tasks, column: None }));
+        self.stats.batches += 1;
+        *dispatched = Some(region);
+        false
+    }
+
+    /// Decides an entry at once if the file has nothing to add.
+    fn needs_file(&mut self, ticket: Ticket) -> bool {
+        let chunk = ticket.chunk();
+        let (Some(at), Some(key)) = (self.area_of(ticket), keys::key(chunk)) else { return false };
+        let (tables, tally) = (&mut self.tables, &mut self.areas[at].tally);
+        if tables.blocks(key, true) {
+            tally.given += u64::from(tables.given.contains(key));
+            tally.known_bad += u64::from(tables.bad.contains(key));
+            self.backlog.invalidate(ticket);
+            return false;
+        }
+        if self.cache.origin(chunk) == Some(Origin::Host)
+            && self.cache.verdict(chunk).is_some_and(|verdict| self.resolve(ticket, &verdict, &[]))
+        {
+            self.stats.cache_hits += 1;
+            return false;
+        }
+        let tables = &self.tables;
+        let on_disk = tables.regions.contains_key(&chunk.region())
+            && !tables.unsaved.contains(key)
+            && !tables.unknown.contains(key);
+        if !on_disk {
+            self.leave_to_host(ticket);
+        }
+        on_disk
+    }
+
+    /// The columns that are left of the entries' chunk, for each whose area does not hold all of it.
+    pub(super) fn edges(&self, tickets: &[Ticket]) -> Vec<Columns> {
+        let columns = |ticket: &Ticket| {
+            Some(
+                self.areas[self.area_of(*ticket)?]
+                    .plan
+                    .zone(self.site.mask())
+                    .columns(ticket.chunk()),
+            )
+        };
+        tickets.iter().filter_map(columns).filter(|columns| *columns != Columns::ALL).collect()
+    }
+
+    /// Decides an entry with its chunk's verdict, and those on the columns inside edges. Returns false, and
+    /// leaves it unverified, if it needs columns that were not judged.
+    pub(super) fn resolve(
+        &mut self,
+        ticket: Ticket,
+        whole: &ChunkVerdict,
+        edges: &[(Columns, ChunkVerdict)],
+    ) -> bool {
+        let Some(at) = self.area_of(ticket) else { return true };
+        let area = &mut self.areas[at];
+        let zone = area.plan.zone(self.site.mask());
+        let verdict = match whole {
+            ChunkVerdict::Safe(spot) if !zone.allows(spot.pos().column()) => {
+                let columns = zone.columns(ticket.chunk());
+                if columns.is_empty() {
+                    area.tally.outside += u64::from(self.backlog.invalidate(ticket));
+                    return true;
+                }
+                let Some((_, verdict)) = edges.iter().find(|edge| edge.0 == columns) else {
+                    return false;
+                };
+                verdict
+            }
+            _ => whole,
+        };
+        match verdict {
+            ChunkVerdict::Safe(spot) => _ = self.backlog.validate(ticket, spot.clone()),
+            ChunkVerdict::Refused(refusal) => {
+                if self.backlog.invalidate(ticket) {
+                    area.tally.refuse(refusal.cause, 1);
+                }
+            }
+            ChunkVerdict::Ungenerated => {
+                area.tally.unfinished += 1;
+                self.leave_to_host(ticket);
+            }
+        }
+        true
+    }
+
+    /// The file cannot tell about this entry: ask the host if its area does, else skip it.
+    pub(super) fn leave_to_host(&mut self, ticket: Ticket) {
+        let chunk = ticket.chunk();
+        if !self.area_of(ticket).is_some_and(|at| self.areas[at].plan.asks_host) {
+            self.backlog.invalidate(ticket);
+        } else if self.backlog.defer(ticket) && self.awaited.insert(chunk) {
+            self.requests.push_back(chunk);
+        }
+    }
+
+    /// The next chunk that an area with [`Area::ask_host`](crate::Area::ask_host) waits for.
+    ///
+    /// Generate or load it, then pass it to [`judge`](Self::judge) or report it [`saved`](Self::saved). Spots
+    /// keep their order, so the area waits until then, or until the [timeout](crate::EngineBuilder::request_timeout).
+    pub fn next_request(&mut self) -> Option<ChunkPos> {
+        while let Some(chunk) = self.requests.pop_front() {
+            self.drop_outside(chunk);
+            if self.tickets_at(chunk).is_empty() {
+                self.awaited.remove(&chunk);
+                continue;
+            }
+            // Asking again, after a save that did not help, wins no more time.
+            if !self.timers.is_set(Timer::Request(chunk)) {
+                self.timers
+                    .set(Timer::Request(chunk), self.now.saturating_add(self.request_timeout));
+            }
+            return Some(chunk);
+        }
+        None
+    }
+
+    /// Drops a chunk's entries in the areas that have lost all its columns since they drew it.
+    fn drop_outside(&mut self, chunk: ChunkPos) {
+        for ticket in self.tickets_at(chunk) {
+            let Some(area) = self.area_of(ticket).map(|at| &mut self.areas[at]) else { continue };
+            if area.plan.zone(self.site.mask()).columns(chunk).is_empty() {
+                area.tally.outside += u64::from(self.backlog.invalidate(ticket));
+            }
+        }
+    }
+}

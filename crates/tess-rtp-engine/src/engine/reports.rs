@@ -1,0 +1,172 @@
+//! The end of a verification: from a worker's report to the shared tables, the verdict cache and the backlog.
+
+use rtp_backlog::{Ticket, Validity};
+use rtp_curve::{ChunkPos, RegionPos};
+
+use rtp_state::internal::{Change, keys};
+use rtp_survey::internal::{Origin, Overtaken, Reading, Readings, Subject};
+use rtp_survey::{ChunkVerdict, Listing, SourceError, Warning};
+
+use super::Engine;
+use crate::reading::Report;
+use crate::timers::Timer;
+
+impl Engine {
+    pub(super) fn apply_report(&mut self, Report { region, readings, retries }: Report) {
+        let Some(sent) = self.in_progress.remove(&region) else { return };
+        self.stats.retries += retries;
+        let overtaken = self.cache.conclude(sent.seen);
+        match readings {
+            Ok(readings) if overtaken == Overtaken::ByEviction => {
+                self.stats.overtaken += readings.chunks.len() as u64;
+            }
+            Ok(Readings { listing, chunks }) => {
+                self.compare(region, &listing, overtaken);
+                let groups = sent.tickets.chunk_by(|a, b| a.chunk() == b.chunk());
+                for (reading, tickets) in chunks.into_iter().zip(groups) {
+                    let chunk = tickets[0].chunk();
+                    self.stats.chunks_read += u64::from(matches!(reading, Reading::Judged(..)));
+                    if self.cache.stands(chunk, overtaken) {
+                        self.apply_reading(chunk, reading, tickets);
+                    } else {
+                        self.stats.overtaken += 1;
+                    }
+                }
+            }
+            Err(error) => self.fail(Subject::Region(region), &error, &sent.tickets),
+        }
+        self.backlog.check_in(sent.batch);
+    }
+
+    fn apply_reading(&mut self, chunk: ChunkPos, reading: Reading, tickets: &[Ticket]) {
+        // The file was only read for an edge, and is of no use unless it agrees with the host.
+        let is_hosts = self.cache.origin(chunk) == Some(Origin::Host);
+        let (whole, edges) = match reading {
+            Reading::Failed(error) => return self.fail(Subject::Chunk(chunk), &error, tickets),
+            Reading::Absent => {
+                if !is_hosts {
+                    self.learn(chunk, &ChunkVerdict::Ungenerated);
+                }
+                return tickets.iter().for_each(|ticket| self.leave_to_host(*ticket));
+            }
+            Reading::Judged(_, answer) if is_hosts => {
+                if self.cache.verdict(chunk).as_ref() != Some(&answer.whole) {
+                    return tickets.iter().for_each(|ticket| self.leave_to_host(*ticket));
+                }
+                (answer.whole, answer.edges)
+            }
+            Reading::Unchanged(basis) => {
+                let Some(verdict) = self.cache.confirm(chunk, basis) else { return };
+                self.stats.cache_hits += 1;
+                (verdict, Vec::new())
+            }
+            Reading::Judged(basis, answer) => {
+                self.cache.store(chunk, &answer.whole, Origin::File(basis));
+                if let Some(version) = answer.newer_version {
+                    self.warn(Warning::newer(chunk, version));
+                }
+                (answer.whole, answer.edges)
+            }
+        };
+        if whole != ChunkVerdict::Ungenerated && !self.awaited.contains(&chunk) {
+            self.timers.cancel(Timer::Request(chunk));
+        }
+        self.learn(chunk, &whole);
+        for ticket in tickets {
+            self.resolve(*ticket, &whole, &edges);
+        }
+    }
+
+    /// Tells every area what was found on all of a chunk's columns.
+    pub(super) fn learn(&mut self, chunk: ChunkPos, whole: &ChunkVerdict) {
+        let Some(key) = keys::key(chunk) else { return };
+        let is_bad = match whole {
+            ChunkVerdict::Safe(_) => return,
+            ChunkVerdict::Refused(_) => true,
+            ChunkVerdict::Ungenerated => false,
+        };
+        if is_bad { &mut self.tables.bad } else { &mut self.tables.unknown }.insert(key);
+        let areas = self.areas.iter_mut().filter(|area| is_bad || !area.plan.asks_host);
+        areas.for_each(|area| area.set_covered(key, true));
+    }
+
+    /// Gives up on what cannot be read. The worker has tried again where that could help.
+    fn fail(&mut self, subject: Subject, error: &SourceError, tickets: &[Ticket]) {
+        self.warn(Warning::unreadable(subject, error));
+        let mut areas: Vec<_> = tickets.iter().filter_map(|ticket| self.area_of(*ticket)).collect();
+        areas.sort_unstable();
+        areas.dedup();
+        areas.into_iter().for_each(|at| self.areas[at].tally.unreadable += 1);
+        // A damaged chunk comes back when it is rewritten. Nothing would show that for a file that stays shut.
+        let retry_later = error.is_transient() || matches!(subject, Subject::Region(_));
+        self.set_aside(subject, tickets, retry_later);
+    }
+
+    pub(super) fn set_aside(&mut self, subject: Subject, tickets: &[Ticket], retry_later: bool) {
+        let keys = match subject {
+            Subject::Region(region) => keys::region_keys(region),
+            Subject::Chunk(chunk) => keys::key(chunk).map_or(0..0, |key| key..key + 1),
+        };
+        self.tables.unreadable.insert_range(keys.clone());
+        self.areas.iter_mut().for_each(|area| _ = area.cover(keys.clone()));
+        for ticket in tickets {
+            self.backlog.invalidate(*ticket);
+        }
+        if retry_later {
+            self.timers.set(Timer::Retry(subject), self.now.saturating_add(self.request_timeout));
+        }
+    }
+
+    /// Takes in a region's listing: drops what a rewrite has outdated, and skips the absent chunks.
+    fn compare(&mut self, region: RegionPos, listing: &Listing, overtaken: Overtaken) {
+        let info = self.tables.regions.entry(region).or_default();
+        let old = info.version.replace(listing.version());
+        let listed = std::mem::replace(&mut info.listed, true);
+        match listing.version().since(old) {
+            Change::None if listed => return,
+            Change::None => {}
+            _ if old.is_none() => {}
+            change => self.drop_outdated(region, listing, change),
+        }
+        let absent = |chunk| {
+            listing.stamp(chunk).is_none()
+                && self.cache.stands(chunk, overtaken)
+                && self.cache.origin(chunk) != Some(Origin::Host)
+        };
+        for run in keys::runs_where(region, absent) {
+            self.tables.unknown.insert_range(run.clone());
+            let areas = self.areas.iter_mut().filter(|area| !area.plan.asks_host);
+            areas.for_each(|area| area.skip_absent(run.clone()));
+        }
+    }
+
+    /// Only a cached verdict that is sure to hold, or the host's own, survives a rewrite.
+    fn drop_outdated(&mut self, region: RegionPos, listing: &Listing, change: Change) {
+        let was_judged: Vec<_> =
+            region.chunks().map(|at| self.cache.origin(at).is_some()).collect();
+        self.cache.catch_up(region, listing, change);
+        let outdated = |chunk: ChunkPos| match self.cache.origin(chunk) {
+            Some(Origin::Host) => false,
+            Some(Origin::File(basis)) => !basis.is_sure(),
+            None if was_judged[chunk.slot()] => true,
+            None => keys::key(chunk).is_some_and(|key| !self.tables.unsaved.contains(key)),
+        };
+        let outdated: Vec<bool> = region.chunks().map(outdated).collect();
+        let is_outdated = |chunk: ChunkPos| chunk.region() == region && outdated[chunk.slot()];
+        self.withdraw(|_, spot| is_outdated(spot.chunk()));
+        let validated = |ticket: &Ticket| {
+            matches!(self.backlog.validity(*ticket), Some(Validity::Validated(_)))
+        };
+        let tickets = self.backlog.tickets_in(region).filter(|ticket| is_outdated(ticket.chunk()));
+        for ticket in tickets.filter(validated).collect::<Vec<_>>() {
+            self.backlog.reopen(ticket);
+        }
+        for chunk in region.chunks().filter(|chunk| is_outdated(*chunk)) {
+            let Some(key) = keys::key(chunk) else { continue };
+            let still_absent = listing.stamp(chunk).is_none() && self.tables.unknown.contains(key);
+            if !still_absent && (self.tables.forget(key) || was_judged[chunk.slot()]) {
+                self.refresh(chunk);
+            }
+        }
+    }
+}
