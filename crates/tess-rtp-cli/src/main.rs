@@ -9,7 +9,6 @@ mod input;
 mod interrupt;
 mod job;
 mod keys;
-mod map;
 mod output;
 mod settings;
 mod state;

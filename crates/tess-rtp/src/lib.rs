@@ -13,6 +13,8 @@ pub use rtp_curve as curve;
 pub use rtp_game as game;
 #[cfg(feature = "landing")]
 pub use rtp_landing as landing;
+#[cfg(feature = "map")]
+pub use rtp_map as map;
 #[cfg(feature = "runtable")]
 pub use rtp_runtable as runtable;
 #[cfg(feature = "sampler")]

@@ -35,6 +35,7 @@ const LAYERS: &[(&str, MayUse)] = &[
     ),
     ("rtp-claims", Only(&["rtp-curve", "rtp-anvil"])),
     ("tess-rtp-engine", AllAbove),
+    ("rtp-map", Only(&["rtp-curve", "rtp-landing", "rtp-survey"])),
     ("rtp-game", Only(&["rtp-curve", "rtp-anvil", "rtp-landing"])),
     ("tess-rtp-demo", Only(&["rtp-curve"])),
     ("tess-rtp", AllAbove),

@@ -1,8 +1,12 @@
 //! What a chunk is shown as, and in which colour.
 
-use tess_rtp::landing::Cause;
+use embedded_graphics::prelude::Point;
+use rtp_landing::Cause;
 
-use super::canvas::Ink;
+use crate::canvas::{Canvas, Ink};
+
+/// The least side, in pixels, of a black spot with a white rim.
+pub(crate) const MARK: i32 = 7;
 
 /// Related causes share a kind, because no more colours than these can be told apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,7 +26,7 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    pub(super) const ALL: [Self; 12] = [
+    pub(crate) const ALL: [Self; 12] = [
         Self::Safe,
         Self::Given,
         Self::DeniedBiome,
@@ -51,7 +55,7 @@ impl Kind {
         }
     }
 
-    pub(super) fn label(self) -> &'static str {
+    pub(crate) fn label(self) -> &'static str {
         match self {
             Self::Safe => "Safe to land",
             Self::Given => "Spot given out",
@@ -69,11 +73,11 @@ impl Kind {
     }
 
     /// Land that was not judged is hatched, which needs no colour of its own.
-    pub(super) fn is_hatched(self) -> bool {
+    fn is_hatched(self) -> bool {
         matches!(self, Self::Excluded | Self::Outside)
     }
 
-    pub(super) fn ink_at(self, x: i32, y: i32) -> Ink {
+    pub(crate) fn ink_at(self, x: i32, y: i32) -> Ink {
         match self {
             Self::Safe => Ink::Green,
             Self::Given => Ink::Black,
@@ -89,5 +93,17 @@ impl Kind {
             Self::Outside if (x + y) & 3 == 0 => Ink::Grey,
             Self::Excluded | Self::Outside => Ink::White,
         }
+    }
+}
+
+pub(crate) fn draw_cell(canvas: &mut Canvas, at: Point, side: i32, kind: Kind) {
+    if kind == Kind::Given && side >= MARK {
+        let rim = side / 5;
+        canvas.fill(at, side, side, Ink::White);
+        canvas.fill(at + Point::new(rim, rim), side - 2 * rim, side - 2 * rim, Ink::Black);
+    } else if kind.is_hatched() {
+        canvas.paint(at, side, side, |x, y| kind.ink_at(x, y));
+    } else {
+        canvas.fill(at, side, side, kind.ink_at(0, 0));
     }
 }

@@ -4,34 +4,32 @@ use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::{PrimitiveStyle, Triangle};
 use embedded_graphics::text::Alignment;
 
-use super::canvas::{CHAR, Canvas, Ink};
-use super::kind::Kind;
-use super::outline::Role;
-use super::view::View;
-use crate::output::terminal::{counted, grouped, printable};
+use crate::canvas::{CHAR, Canvas, Ink};
+use crate::error::Error;
+use crate::kind::{Kind, draw_cell};
+use crate::outline::Role;
+use crate::view::{INSET, View};
 
-/// Where the land's top left corner is. The left margin holds `z=-29999984`.
-pub(super) const INSET: Point = Point::new(12 * CHAR + 10, 64);
 const LEGEND_WIDTH: i32 = 36 * CHAR;
 const LEGEND_HEIGHT: i32 = 490;
 const GAP: i32 = 28;
 const LINE: i32 = 24;
 const SWATCH: i32 = 16;
 
-pub(super) struct Legend<'a> {
-    pub(super) title: &'a str,
+pub(crate) struct Legend<'a> {
+    pub(crate) title: &'a str,
     /// Chunks of each of [`Kind::ALL`].
-    pub(super) counts: [u64; Kind::ALL.len()],
-    pub(super) outlines: Vec<Role>,
+    pub(crate) counts: [u64; Kind::ALL.len()],
+    pub(crate) outlines: Vec<Role>,
 }
 
-pub(super) fn blank_page(view: &View) -> Canvas {
+pub(crate) fn blank_page(view: &View) -> Result<Canvas, Error> {
     let width = INSET.x + view.width() + GAP + LEGEND_WIDTH + GAP;
     Canvas::new(width, INSET.y + view.height().max(LEGEND_HEIGHT) + GAP)
 }
 
 /// Labelled ticks, and grid lines for the land to be drawn over.
-pub(super) fn draw_grid(canvas: &mut Canvas, view: &View) {
+pub(crate) fn draw_grid(canvas: &mut Canvas, view: &View) {
     let step = view.round_length(11 * CHAR + 3);
     for (axis, length) in [view.width(), view.height()].into_iter().enumerate() {
         let first = (view.origin()[axis] / step as f64).ceil() as i64;
@@ -54,8 +52,8 @@ pub(super) fn draw_grid(canvas: &mut Canvas, view: &View) {
 }
 
 impl Legend<'_> {
-    pub(super) fn draw(&self, canvas: &mut Canvas, view: &View) {
-        canvas.heading(&printable(self.title), Point::new(INSET.x, 20));
+    pub(crate) fn draw(&self, canvas: &mut Canvas, view: &View) {
+        canvas.heading(&self.title.replace(char::is_control, "?"), Point::new(INSET.x, 20));
         let mut at = INSET + Point::new(view.width() + GAP, SWATCH / 2);
         canvas.heading("Chunks of 16×16 blocks", at);
 
@@ -64,7 +62,7 @@ impl Legend<'_> {
         for (kind, count) in Kind::ALL.into_iter().zip(self.counts) {
             if count > 0 || kind == Kind::Safe {
                 at.y += LINE;
-                super::draw_cell(canvas, at + swatch, SWATCH, kind);
+                draw_cell(canvas, at + swatch, SWATCH, kind);
                 canvas.frame(at + swatch, SWATCH, SWATCH, Ink::Grey);
                 canvas.text(kind.label(), at + label, Alignment::Left);
                 canvas.text(&grouped(count), at + Point::new(LEGEND_WIDTH, 0), Alignment::Right);
@@ -93,9 +91,18 @@ fn draw_compass_and_scale(canvas: &mut Canvas, view: &View, at: Point) {
     let bar = at + Point::new(48, 26);
     canvas.fill(bar, pixels / 2, 6, Ink::Black);
     canvas.frame(bar, pixels, 6, Ink::Black);
-    canvas.text(&counted(blocks as u64, "block"), bar - Point::new(0, 14), Alignment::Left);
+    let length = format!("{} block{}", grouped(blocks as u64), if blocks == 1 { "" } else { "s" });
+    canvas.text(&length, bar - Point::new(0, 14), Alignment::Left);
     if view.cell_chunks > 1 {
         let note = format!("One pixel is {0}×{0} chunks.", view.cell_chunks);
         canvas.text(&note, at + Point::new(0, 56), Alignment::Left);
+    }
+}
+
+/// `1,234,567`.
+fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
     }
 }

@@ -1,17 +1,20 @@
 //! A picture in a fixed palette, and its PNG.
 
 use std::convert::Infallible;
+use std::io::{self, Write};
 
 use embedded_graphics::mono_font::MonoTextStyle;
 use embedded_graphics::mono_font::iso_8859_1::{FONT_9X15, FONT_9X15_BOLD};
 use embedded_graphics::prelude::*;
 use embedded_graphics::text::{Alignment, Baseline, Text, TextStyleBuilder};
 
+use crate::error::{Error, try_vec};
+
 /// The width of a character, in pixels.
-pub(super) const CHAR: i32 = 9;
+pub(crate) const CHAR: i32 = 9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Ink {
+pub(crate) enum Ink {
     White,
     Grey,
     Pale,
@@ -46,19 +49,19 @@ impl PixelColor for Ink {
     type Raw = ();
 }
 
-pub(super) struct Canvas {
+pub(crate) struct Canvas {
     size: Size,
     pixels: Vec<u8>,
 }
 
 impl Canvas {
-    pub(super) fn new(width: i32, height: i32) -> Self {
+    pub(crate) fn new(width: i32, height: i32) -> Result<Self, Error> {
         let size = Size::new(width as u32, height as u32);
-        Self { size, pixels: vec![Ink::White as u8; (width * height) as usize] }
+        Ok(Self { size, pixels: try_vec(Ink::White as u8, (width * height) as usize)? })
     }
 
     /// Paints the part of a rectangle that is on the canvas.
-    pub(super) fn paint(
+    pub(crate) fn paint(
         &mut self,
         at: Point,
         width: i32,
@@ -76,12 +79,12 @@ impl Canvas {
         }
     }
 
-    pub(super) fn fill(&mut self, at: Point, width: i32, height: i32, ink: Ink) {
+    pub(crate) fn fill(&mut self, at: Point, width: i32, height: i32, ink: Ink) {
         self.paint(at, width, height, |_, _| ink);
     }
 
     /// A line one pixel wide, just outside the rectangle.
-    pub(super) fn frame(&mut self, at: Point, width: i32, height: i32, ink: Ink) {
+    pub(crate) fn frame(&mut self, at: Point, width: i32, height: i32, ink: Ink) {
         self.fill(at + Point::new(-1, -1), width + 2, 1, ink);
         self.fill(at + Point::new(-1, height), width + 2, 1, ink);
         self.fill(at + Point::new(-1, 0), 1, height, ink);
@@ -89,29 +92,60 @@ impl Canvas {
     }
 
     /// Text whose middle line passes through `at`.
-    pub(super) fn text(&mut self, text: &str, at: Point, alignment: Alignment) {
+    pub(crate) fn text(&mut self, text: &str, at: Point, alignment: Alignment) {
         let layout = TextStyleBuilder::new().alignment(alignment).baseline(Baseline::Middle);
         let font = MonoTextStyle::new(&FONT_9X15, Ink::Black);
         let Ok(_) = Text::with_text_style(text, at, font, layout.build()).draw(self);
     }
 
-    pub(super) fn heading(&mut self, text: &str, at: Point) {
+    pub(crate) fn heading(&mut self, text: &str, at: Point) {
         let font = MonoTextStyle::new(&FONT_9X15_BOLD, Ink::Black);
         let Ok(_) = Text::with_baseline(text, at, font, Baseline::Middle).draw(self);
     }
 
-    pub(super) fn to_png(&self) -> Result<Vec<u8>, png::EncodingError> {
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, self.size.width, self.size.height);
+    pub(crate) fn to_png(&self) -> Result<Vec<u8>, Error> {
+        let mut png = Buffer::default();
+        let encoded = self.encode(&mut png);
+        if png.out_of_memory {
+            return Err(Error::OutOfMemory);
+        }
+        encoded.map(|()| png.bytes).map_err(|cause| Error::Encoding(cause.to_string()))
+    }
+
+    fn encode(&self, png: &mut Buffer) -> Result<(), png::EncodingError> {
+        let mut encoder = png::Encoder::new(png, self.size.width, self.size.height);
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(PALETTE.as_flattened());
         // Most rows repeat the one above, which the quickest setting already packs well.
         encoder.set_compression(png::Compression::Fastest);
         encoder.set_filter(png::Filter::Up);
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(&self.pixels)?;
-        writer.finish()?;
-        Ok(bytes)
+        // Given the whole image at once, the encoder would collect its output in a `Vec` of its own.
+        let mut rows = writer.stream_writer()?;
+        rows.write_all(&self.pixels)?;
+        rows.finish()?;
+        writer.finish()
+    }
+}
+
+/// Bytes in memory. The encoder's compressor panics on a failed write, so a failure is only noted.
+#[derive(Default)]
+struct Buffer {
+    bytes: Vec<u8>,
+    out_of_memory: bool,
+}
+
+impl Write for Buffer {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out_of_memory = self.out_of_memory || self.bytes.try_reserve(bytes.len()).is_err();
+        if !self.out_of_memory {
+            self.bytes.extend_from_slice(bytes);
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

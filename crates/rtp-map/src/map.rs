@@ -1,0 +1,177 @@
+//! A map: what is put on it, and which part of the world it shows.
+
+use std::fmt;
+
+use rtp_curve::{ChunkPos, Figure, Overlap, Rect, RegionPos};
+use rtp_survey::{Outcome, RegionReport};
+
+use crate::error::Error;
+use crate::kind::Kind;
+use crate::land::Land;
+use crate::margins::{self, Legend};
+use crate::outline::{Outline, Role};
+use crate::view::{Bounds, View};
+
+/// A picture of a survey, north up, with a legend. Figures are in blocks.
+///
+/// ```
+/// use rtp_curve::{Rect, Shape};
+/// use rtp_map::Map;
+///
+/// let map = Map::new("The wilds")
+///     .size(512)
+///     .area(Shape::circle((0, 0), 2000)?.with_hole(500)?)
+///     .border(Rect::new((-1800, -1800), (1799, 1799)));
+/// assert!(map.to_png()?.starts_with(b"\x89PNG"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use]
+pub struct Map<'a> {
+    title: String,
+    size: u16,
+    outlines: Vec<Outline<'a>>,
+    /// What the view is widened to hold.
+    landmarks: Vec<Bounds>,
+    land: Land,
+}
+
+impl<'a> Map<'a> {
+    /// A map without land. A character of the title that is not in Latin-1 is drawn as `?`.
+    pub fn new(title: impl Into<String>) -> Self {
+        let (outlines, landmarks, land) = Default::default();
+        Self { title: title.into(), size: 1024, outlines, landmarks, land }
+    }
+
+    /// Sets the most pixels that the land may take on a side: 1,024 by default, and brought into
+    /// the range from 256 to 8,192.
+    pub fn size(self, pixels: u16) -> Self {
+        Self { size: pixels.clamp(256, 8192), ..self }
+    }
+
+    /// Draws the edge of the surveyed area as a solid line.
+    pub fn area(self, figure: impl Figure + 'a) -> Self {
+        self.outline(Role::Area, Box::new(figure))
+    }
+
+    /// Draws a world border as a dashed line. There may be several.
+    pub fn border(self, figure: impl Figure + 'a) -> Self {
+        self.outline(Role::Border, Box::new(figure))
+    }
+
+    /// Widens the view to hold these blocks, unless that shrinks the land to a speck. The same is
+    /// done for the area and each border.
+    pub fn show(mut self, blocks: Rect) -> Self {
+        self.landmarks.push(Bounds::of_blocks(blocks));
+        self
+    }
+
+    fn outline(mut self, role: Role, figure: Box<dyn Figure + 'a>) -> Self {
+        let blocks = figure.bounds();
+        self.outlines.push(Outline { role, figure });
+        self.show(blocks)
+    }
+
+    /// Adds what a scan found in a region file, which takes a kilobyte. Set the area and the
+    /// borders first: they tell excluded chunks from those that lie outside.
+    ///
+    /// # Errors
+    ///
+    /// If there is no memory for it.
+    pub fn add(&mut self, report: &RegionReport) -> Result<(), Error> {
+        for (chunk, outcome) in report.chunks() {
+            let kind = match outcome {
+                Outcome::Absent => continue,
+                _ if report.is_given(chunk) => Kind::Given,
+                Outcome::Safe(_) => Kind::Safe,
+                Outcome::Refused(refusal) => Kind::of(refusal.cause),
+                Outcome::Unfinished => Kind::Unfinished,
+                Outcome::Outside if self.reaches(Rect::columns_of(chunk)) => Kind::Excluded,
+                Outcome::Outside => Kind::Outside,
+                _ => Kind::Unreadable,
+            };
+            self.land.insert(chunk, kind)?;
+        }
+        Ok(())
+    }
+
+    /// Whether any of the columns is inside the area and every border.
+    fn reaches(&self, columns: Rect) -> bool {
+        let overlaps = self.outlines.iter().map(|outline| outline.figure.overlap(columns));
+        match overlaps.fold(Overlap::Inside, Overlap::and) {
+            Overlap::Partly => crate::outline::halves(columns).any(|half| self.reaches(half)),
+            overlap => overlap == Overlap::Inside,
+        }
+    }
+
+    /// Whether any chunk that was added lies in the area.
+    pub fn has_land(&self) -> bool {
+        self.judged().is_some()
+    }
+
+    /// Those of `regions` that are in view and have no chunk on the map.
+    ///
+    /// A scan skips region files that lie wholly outside the area, so their land would be shown as
+    /// not generated. Give their chunks to [`add_outside`](Self::add_outside).
+    pub fn missing(&self, regions: impl IntoIterator<Item = RegionPos>) -> Vec<RegionPos> {
+        let shown = self.view_of_judged().map(|view| view.chunks());
+        let in_view =
+            |region| shown.is_none_or(|it| it.intersection(Rect::chunks_of(region)).is_some());
+        regions.into_iter().filter(|&region| in_view(region) && !self.land.has(region)).collect()
+    }
+
+    /// Adds chunks that exist outside the area.
+    ///
+    /// # Errors
+    ///
+    /// If there is no memory for them.
+    pub fn add_outside(&mut self, chunks: impl IntoIterator<Item = ChunkPos>) -> Result<(), Error> {
+        chunks.into_iter().try_for_each(|chunk| self.land.insert(chunk, Kind::Outside))
+    }
+
+    /// Draws the map, with up to five bytes of memory for each pixel.
+    ///
+    /// # Errors
+    ///
+    /// If there is no memory for it.
+    pub fn to_png(&self) -> Result<Vec<u8>, Error> {
+        let view = self.view_of_judged().unwrap_or_else(|| self.view_of_all());
+        let mut canvas = margins::blank_page(&view)?;
+        margins::draw_grid(&mut canvas, &view);
+        let counts = self.land.draw(&mut canvas, &view)?;
+        let mut legend = Legend { title: &self.title, counts, outlines: Vec::new() };
+        for outline in &self.outlines {
+            if outline.draw(&mut canvas, &view) && !legend.outlines.contains(&outline.role) {
+                legend.outlines.push(outline.role);
+            }
+        }
+        legend.draw(&mut canvas, &view);
+        canvas.to_png()
+    }
+
+    fn judged(&self) -> Option<Bounds> {
+        self.land.bounds(|kind| kind != Kind::Outside)
+    }
+
+    /// Shows the land inside the area, if any, and the landmarks that do not shrink it to a speck.
+    fn view_of_judged(&self) -> Option<View> {
+        let land = self.judged()?;
+        let near = |both: &Bounds| both.longer_side() <= 3 * land.longer_side();
+        let near = self.landmarks.iter().map(|landmark| landmark.union(land)).filter(near);
+        Some(View::fit(near.fold(land, Bounds::union), self.size.into()))
+    }
+
+    /// Shows where the area lies from the land, which is what helps when the two do not meet.
+    fn view_of_all(&self) -> View {
+        let areas = self.outlines.iter().filter(|outline| outline.role == Role::Area);
+        let areas = areas.map(|area| Bounds::of_blocks(area.figure.bounds()));
+        let all = areas.chain(self.land.bounds(|_| true)).reduce(Bounds::union);
+        View::fit(all.unwrap_or(Bounds::of(ChunkPos::default())), self.size.into())
+    }
+}
+
+impl fmt::Debug for Map<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut map = f.debug_struct("Map");
+        map.field("title", &self.title).field("size", &self.size).finish_non_exhaustive()
+    }
+}
