@@ -40,6 +40,17 @@ impl Id<'static> {
     }
 }
 
+impl<'a> Id<'a> {
+    /// The namespace and the path. `None` for a number.
+    pub(crate) fn parts(self) -> Option<(&'a [u8], &'a [u8])> {
+        let Key::Text(text) = self.0 else { return None };
+        Some(match text.iter().position(|&byte| byte == b':') {
+            Some(colon) => (&text[..colon], &text[colon + 1..]),
+            None => (b"minecraft", text),
+        })
+    }
+}
+
 impl<'a> From<&'a [u8]> for Id<'a> {
     #[inline]
     fn from(name: &'a [u8]) -> Self {

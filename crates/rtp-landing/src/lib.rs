@@ -12,7 +12,9 @@ mod facts;
 mod id;
 mod judge;
 mod layer;
+mod pattern;
 mod rule;
+mod tags;
 mod terrain;
 mod verdict;
 
@@ -24,8 +26,10 @@ pub use facts::{vanilla_biomes, vanilla_blocks};
 pub use id::{Id, canonical_name};
 pub use judge::Judge;
 pub use layer::{Layer, Row};
+pub use pattern::NamePattern;
 pub use rtp_curve::{BlockPos, ChunkPos, ColumnPos, RegionPos};
 pub use rule::{Rule, RuleBuilder, RuleError};
+pub use tags::{biome_tags, block_tags};
 pub use terrain::Terrain;
 pub use verdict::{Landing, Refusal, Verdict};
 

@@ -3,6 +3,7 @@
 mod builder;
 mod error;
 mod fingerprint;
+mod lists;
 #[cfg(feature = "serde")]
 mod serialize;
 
@@ -14,8 +15,9 @@ use core::ops::RangeInclusive;
 pub use builder::RuleBuilder;
 pub use error::RuleError;
 
-use crate::facts::{States, biomes, blocks};
-use crate::id::IdMap;
+use self::lists::{BiomeLists, BlockLists};
+use crate::facts::blocks;
+use crate::pattern::is_exact;
 use crate::{Block, BlockClass, Id};
 
 /// What a safe spot is. The default suits any dimension under a sky.
@@ -36,8 +38,8 @@ use crate::{Block, BlockClass, Id};
 #[derive(Clone)]
 pub struct Rule {
     settings: RuleBuilder,
-    blocks: IdMap<(BlockClass, States)>,
-    biomes: IdMap<bool>,
+    blocks: BlockLists,
+    biomes: BiomeLists,
     fingerprint: u64,
 }
 
@@ -59,41 +61,20 @@ impl Rule {
 
     /// Compiles settings that have been checked.
     fn new(settings: RuleBuilder) -> Self {
-        let vanilla = blocks::BLOCKS.iter().map(|&(name, class, states)| (name, (class, states)));
-        let mut blocks = IdMap::from_vanilla(vanilla);
-        for (name, &class) in &settings.classes {
-            let states = blocks.get(name.as_str().into()).map_or(States::Plain, |facts| facts.1);
-            blocks.insert(name, (class, states));
-        }
-
-        let allows = |names: &[&str]| {
-            !names.iter().any(|&name| settings.denied.contains(name))
-                && (settings.allowed.is_empty()
-                    || names.iter().any(|&name| settings.allowed.contains(name)))
-        };
-        let renamed = biomes::SUCCESSORS.iter().map(|&(old, new)| (old, allows(&[old, new])));
-        let mut biomes = IdMap::from_vanilla(renamed);
-        for name in settings.allowed.iter().chain(&settings.denied) {
-            if biomes.get(name.as_str().into()).is_none() {
-                biomes.insert(name, allows(&[name]));
-            }
-        }
+        let (blocks, biomes) = (BlockLists::new(&settings), BiomeLists::new(&settings));
         Self { fingerprint: fingerprint::of(&settings), settings, blocks, biomes }
     }
 
     /// The class of a block in its state.
     #[inline]
     pub fn classify(&self, block: Block<'_>) -> BlockClass {
-        match self.blocks.get(block.id()) {
-            Some((listed, states)) => block.class(listed, states),
-            None => BlockClass::Unknown,
-        }
+        self.blocks.classify(block)
     }
 
     /// Whether a player may land in this biome.
     #[inline]
     pub fn allows_biome<'a>(&self, biome: impl Into<Id<'a>>) -> bool {
-        self.biomes.get(biome.into()).unwrap_or(self.allows_unlisted_biomes())
+        self.biomes.allows(biome.into())
     }
 
     pub(crate) fn allows_unlisted_biomes(&self) -> bool {
@@ -101,7 +82,7 @@ impl Rule {
     }
 
     /// Every block that the rule knows, modded ones too, with the class of its default state, in
-    /// ascending order of name.
+    /// ascending order of name. A modded block that only a pattern matches is not among them.
     ///
     /// ```
     /// let rule = rtp_landing::Rule::default();
@@ -110,7 +91,8 @@ impl Rule {
     /// ```
     pub fn blocks(&self) -> impl Iterator<Item = (&str, BlockClass)> {
         let names = blocks::BLOCKS.iter().map(|&(name, ..)| name);
-        let names = names.chain(self.settings.classes.keys().map(String::as_str));
+        let names =
+            names.chain(self.settings.classes.keys().map(String::as_str).filter(|it| is_exact(it)));
         let classes = names.map(|name| (name, self.classify(Block::new(name))));
         classes.collect::<BTreeMap<_, _>>().into_iter()
     }

@@ -3,14 +3,16 @@
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 
-use super::error::{MAX_SAFETY_RADIUS, RuleError};
+use super::error::{MAX_PATTERNS, MAX_SAFETY_RADIUS, RuleError};
 use crate::facts::biomes;
-use crate::{BlockClass, WORLD_HEIGHTS, canonical_name};
+use crate::pattern::{NamePattern, is_exact};
+use crate::{BlockClass, WORLD_HEIGHTS};
 
 /// The settings of a [`Rule`](crate::Rule).
 ///
 /// Names may be in any letter case, with or without `minecraft:`. A name need not be a known one,
-/// since mods and later versions add their own.
+/// since mods and later versions add their own. Blocks and biomes may also be given as a
+/// [`NamePattern`]. An exact name wins over a pattern, and a longer pattern over a shorter one.
 ///
 /// ```
 /// use rtp_landing::{Rule, RuleError};
@@ -31,6 +33,8 @@ pub struct RuleBuilder {
     pub(super) max_y: i32,
     pub(super) max_inhabited_ticks: u64,
     pub(super) denied: BTreeSet<String>,
+    /// Allowed although a denied pattern matches them.
+    pub(super) excepted: BTreeSet<String>,
     pub(super) allowed: BTreeSet<String>,
     pub(super) classes: BTreeMap<String, BlockClass>,
     /// The first name that was not one, kept for `build` to report.
@@ -48,6 +52,7 @@ impl Default for RuleBuilder {
             max_y: i32::MAX,
             max_inhabited_ticks: u64::MAX,
             denied: biomes::DENIED.iter().map(|&name| name.into()).collect(),
+            excepted: BTreeSet::new(),
             allowed: BTreeSet::new(),
             classes: BTreeMap::new(),
             bad_name: None,
@@ -120,6 +125,19 @@ impl RuleBuilder {
         self
     }
 
+    /// Takes a biome off the denied list, or makes an exception of it from a denied pattern.
+    ///
+    /// A pattern also takes off the biomes that are denied by default and that it matches.
+    pub fn allow_biome(mut self, name: impl AsRef<str>) -> Self {
+        let Some(pattern) = self.pattern(name.as_ref()) else { return self };
+        for &name in biomes::DENIED.iter().filter(|&&name| pattern.matches(name)) {
+            self.denied.remove(name);
+        }
+        self.denied.remove(pattern.as_str());
+        self.excepted.insert(pattern.as_str().into());
+        self
+    }
+
     /// Allows only these biomes, and takes them off the denied list as it now stands. An empty
     /// list, the default, allows all that are not denied.
     pub fn allowed_biomes(mut self, names: impl IntoIterator<Item: AsRef<str>>) -> Self {
@@ -138,11 +156,15 @@ impl RuleBuilder {
     }
 
     fn canonical(&mut self, typed: &str) -> Option<String> {
-        canonical_name(typed).map_err(|error| self.bad_name.get_or_insert(error)).ok()
+        self.pattern(typed).map(|pattern| pattern.as_str().into())
+    }
+
+    fn pattern(&mut self, typed: &str) -> Option<NamePattern> {
+        NamePattern::parse(typed).map_err(|error| self.bad_name.get_or_insert(error)).ok()
     }
 
     /// These settings, unless one makes no sense.
-    pub(super) fn checked(self) -> Result<Self, RuleError> {
+    pub(super) fn checked(mut self) -> Result<Self, RuleError> {
         let (min, max) = (self.min_y, self.max_y);
         if let Some(error) = self.bad_name {
             return Err(error);
@@ -166,6 +188,14 @@ impl RuleBuilder {
         }
         if self.classes.get("minecraft:air").is_some_and(|&class| class != BlockClass::Free) {
             return Err(RuleError::Air);
+        }
+        if self.denied.iter().all(|name| is_exact(name)) {
+            // They change no verdict, and so must not change the fingerprint.
+            self.excepted.clear();
+        }
+        let items = [&self.denied, &self.excepted, &self.allowed].into_iter().flatten();
+        if items.chain(self.classes.keys()).filter(|item| !is_exact(item)).count() > MAX_PATTERNS {
+            return Err(RuleError::Patterns);
         }
         Ok(self)
     }

@@ -3,6 +3,8 @@
 use alloc::string::String;
 
 pub(super) const MAX_SAFETY_RADIUS: u8 = 7;
+/// Each is tried for every modded block that a chunk holds.
+pub(super) const MAX_PATTERNS: usize = 1000;
 
 /// Settings that no spot could meet, or that mean nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -42,4 +44,10 @@ pub enum RuleError {
     /// Chunks leave their air out, so its class cannot change.
     #[error("minecraft:air is always free")]
     Air,
+    /// Not one of [`block_tags`](crate::block_tags) or [`biome_tags`](crate::biome_tags).
+    #[error("{0:?} is not a known tag; list its members, or use a wildcard such as `*_log`")]
+    Tag(String),
+    /// Too many items of the lists have a wildcard or are a tag.
+    #[error("the lists may have at most {MAX_PATTERNS} wildcards and tags")]
+    Patterns,
 }

@@ -6,6 +6,7 @@ use twox_hash::XxHash64;
 
 use super::RuleBuilder;
 use crate::facts::{biomes, blocks};
+use crate::tags;
 
 /// Raise this with any change to the code that could alter a verdict, a cause or a chosen spot.
 const ALGORITHM: u8 = 1;
@@ -21,6 +22,7 @@ pub(super) fn of(settings: &RuleBuilder) -> u64 {
         max_y,
         max_inhabited_ticks,
         denied,
+        excepted,
         allowed,
         classes,
         bad_name: _,
@@ -36,6 +38,10 @@ pub(super) fn of(settings: &RuleBuilder) -> u64 {
         hash.list(names, |hash, name| hash.field(name.as_bytes()));
     }
     hash.list(classes, |hash, (name, &class)| hash.pair(name, &[class as u8]));
+    excepted.iter().for_each(|name| hash.pair("except", name.as_bytes()));
+    for name in [denied, excepted, allowed].into_iter().flatten().chain(classes.keys()) {
+        tags::members(name).into_iter().for_each(|members| hash.pair(name, members.as_bytes()));
+    }
 
     hash.list(blocks::BLOCKS, |hash, &(name, class, states)| {
         hash.pair(name, &[class as u8, states as u8]);

@@ -23,6 +23,8 @@ struct Settings {
     max_inhabited_ticks: Option<u64>,
     /// Left out, it is the default list without the allowed biomes.
     denied_biomes: Option<Vec<String>>,
+    /// Allowed although a denied pattern matches them.
+    excepted_biomes: Vec<String>,
     allowed_biomes: Vec<String>,
     blocks: BTreeMap<String, BlockClass>,
 }
@@ -38,6 +40,7 @@ impl Settings {
             max_y: Some(builder.max_y).filter(|&y| y < i32::MAX),
             max_inhabited_ticks: Some(builder.max_inhabited_ticks).filter(|&t| t < u64::MAX),
             denied_biomes: Some(builder.denied.iter().cloned().collect()),
+            excepted_biomes: builder.excepted.iter().cloned().collect(),
             allowed_biomes: builder.allowed.iter().cloned().collect(),
             blocks: builder.classes.clone(),
         }
@@ -52,6 +55,7 @@ impl Settings {
             .max_y(self.max_y.unwrap_or(i32::MAX))
             .max_inhabited_ticks(self.max_inhabited_ticks.unwrap_or(u64::MAX))
             .allowed_biomes(self.allowed_biomes);
+        builder = self.excepted_biomes.into_iter().fold(builder, RuleBuilder::allow_biome);
         if let Some(denied) = self.denied_biomes {
             builder = builder.denied_biomes(denied);
         }

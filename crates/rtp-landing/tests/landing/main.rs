@@ -4,6 +4,7 @@ mod choice;
 mod grid;
 mod hazards;
 mod laws;
+mod patterns;
 #[cfg(feature = "serde")]
 mod serialized;
 mod settings;
