@@ -11,6 +11,7 @@ use twox_hash::XxHash64;
 #[derive(Clone, PartialEq, Eq)]
 pub struct Listing {
     stamps: Box<[Option<Stamp>]>,
+    full: bool,
     pub(crate) version: Version,
 }
 
@@ -30,7 +31,11 @@ impl Listing {
             *bytes = stamp.map_or(0, Stamp::get).to_be_bytes();
         }
         let digest = XxHash64::oneshot(0, bytes.as_flattened());
-        Self { stamps, version: Version { revision, digest, settled: false } }
+        Self {
+            full: !stamps.contains(&None),
+            stamps,
+            version: Version { revision, digest, settled: false },
+        }
     }
 
     /// The listing of a region with no chunk.
@@ -42,6 +47,11 @@ impl Listing {
     #[inline]
     pub fn stamp(&self, chunk: ChunkPos) -> Option<Stamp> {
         self.stamps[chunk.slot()]
+    }
+
+    /// Whether every chunk of the region is there.
+    pub fn is_full(&self) -> bool {
+        self.full
     }
 
     #[doc(hidden)]

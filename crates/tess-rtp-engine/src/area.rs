@@ -87,6 +87,10 @@ impl AnyFigure {
     pub(crate) fn new(figure: impl Figure + Send + Sync + 'static) -> Self {
         Self(Arc::new(figure))
     }
+
+    pub(crate) fn shared(&self) -> SharedFigure {
+        self.0.clone()
+    }
 }
 
 impl fmt::Debug for AnyFigure {

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use rand_core::Rng;
 use rtp_backlog::AreaId;
-use rtp_curve::{ChunkPos, Key, RegionPos};
+use rtp_curve::{ChunkPos, Key, Overlap, Rect, RegionPos};
 use rtp_runtable::RunTable;
-use rtp_sampler::{Cursor, Draw, Sampler};
+use rtp_sampler::{Cursor, Draw, EXACT_RADIUS, Sampler};
 use rtp_state::internal::keys::{self, CURVE};
 use rtp_survey::internal::{ColumnMask, Zone};
 use rtp_survey::{Spot, Tally};
@@ -32,6 +32,9 @@ pub(crate) struct AreaQueues {
     latecomers: u64,
     pub(crate) cold: VecDeque<Spot>,
     pub(crate) hot: Spots,
+    /// How many spots the hot queue is filled to, and whether the last pulse got there.
+    hot_level: usize,
+    hot_was_full: bool,
     /// The pulse in which the host last put off the cold queue's head.
     pub(crate) held: Option<usize>,
     pub(crate) tally: Tally,
@@ -56,7 +59,21 @@ impl AreaQueues {
         let sampler = sampler.expect("the table is as long as the curve");
         let (name, cold, hot) = (name.to_owned(), VecDeque::new(), Spots::default());
         let (latecomers, held, maybe_absent) = (0, None, keys::empty_table());
-        Self { name, id, plan, queues, sampler, latecomers, cold, hot, held, tally, maybe_absent }
+        Self {
+            name,
+            id,
+            plan,
+            queues,
+            sampler,
+            latecomers,
+            cold,
+            hot,
+            hot_level: queues.hot,
+            hot_was_full: false,
+            held,
+            tally,
+            maybe_absent,
+        }
     }
 
     /// Starts a new epoch on a table derived afresh, less the chunks in `queued`.
@@ -125,17 +142,32 @@ impl AreaQueues {
     }
 
     /// Takes a bounded step, which may find nothing.
-    pub(crate) fn draw(&mut self) -> Option<ChunkPos> {
+    pub(crate) fn draw(&mut self, cursor: Cursor) -> Option<ChunkPos> {
         // An epoch over a large area outlasts the server, so new land must not wait for its end.
         if self.sampler.steps_left() == 0 || self.latecomers > self.undrawn() / 8 {
             self.sampler.next_epoch();
             self.latecomers = 0;
         }
-        let Draw::Found(candidate) = self.sampler.try_draw(Cursor::Backlog, STEPS) else {
+        let Draw::Found(candidate) = self.sampler.try_draw(cursor, STEPS) else {
             return None;
         };
         self.sampler.mark(candidate.key);
         Some(candidate.chunk)
+    }
+
+    /// Once a pulse: lets the hot queue grow while it is emptied between pulses, and shrink when it is not.
+    pub(crate) fn follow_demand(&mut self) {
+        let (left, level) = (self.hot.len(), self.hot_level);
+        if std::mem::take(&mut self.hot_was_full) && left == 0 {
+            self.hot_level = level.saturating_mul(2).min(self.queues.hot_under_load);
+        } else if left > level / 2 {
+            self.hot_level = (level - level.div_ceil(8)).max(self.queues.hot);
+        }
+    }
+
+    pub(crate) fn is_hot_full(&mut self) -> bool {
+        self.hot_was_full = self.hot.len() >= self.hot_level;
+        self.hot_was_full
     }
 
     /// Takes spots out of both queues. A taker either got a spot before this, or never does.
@@ -168,8 +200,18 @@ impl Drop for AreaQueues {
 /// A table in which the chunks that the zone does not reach are covered.
 fn whole_zone(zone: Zone<'_>) -> RunTable {
     let Some(bounds) = zone.bounds() else { return RunTable::full(CURVE.key_count()) };
-    rtp_sampler::area_table(CURVE, bounds.columns_to_chunks(), |chunks| {
-        zone.overlap(chunks.chunks_to_columns())
+    let mut chunks = bounds.columns_to_chunks();
+    if chunks.width().max(chunks.depth()) > 2 * u64::from(EXACT_RADIUS) + 1 {
+        // The table counts whole regions anyway. A border that cut through them would be followed tile by tile.
+        let (min, max) = (
+            (chunks.min_x() & !31, chunks.min_z() & !31),
+            (chunks.max_x() | 31, chunks.max_z() | 31),
+        );
+        chunks = Rect::new(min, max);
+    }
+    rtp_sampler::area_table(CURVE, chunks, |chunks| {
+        let inside = chunks.chunks_to_columns().intersection(bounds);
+        inside.map_or(Overlap::Outside, |columns| zone.overlap(columns))
     })
 }
 

@@ -4,17 +4,17 @@ pub(crate) mod builder;
 mod changes;
 mod counters;
 mod dispatch;
+mod files;
 mod pulse;
 mod reports;
 #[cfg(test)]
 mod simulation;
 
-use std::collections::VecDeque;
 use std::time::Duration;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 use rand_core::Rng;
-use rtp_backlog::{Backlog, Limits, Ticket};
+use rtp_backlog::{Backlog, Ticket};
 use rtp_curve::{ChunkPos, Figure, RegionPos, Shape};
 use rtp_state::Snapshot;
 use rtp_survey::internal::{Pool, VerdictCache};
@@ -23,8 +23,10 @@ use rtp_survey::{ChunkJudge, Site, Spot, Warning, WarningKind};
 use crate::area::{AnyFigure, Area, Plan};
 use crate::area_queues::AreaQueues;
 use crate::error::Error;
+use crate::memory::MemoryLimit;
 use crate::queues::Queues;
 use crate::reading::{InProgress, ReadBatch};
+use crate::requests::Requests;
 use crate::shared_tables::SharedTables;
 use crate::spots::Spots;
 use crate::stats::Stats;
@@ -49,9 +51,7 @@ pub struct Engine {
     /// Batches with the workers.
     in_progress: HashMap<RegionPos, InProgress>,
     most_in_progress: usize,
-    /// Chunks whose backlog entries wait for the host, and those of them that it has not been asked for yet.
-    awaited: HashSet<ChunkPos>,
-    requests: VecDeque<ChunkPos>,
+    requests: Requests,
     timers: Timers,
     request_timeout: Duration,
     /// When the last pulse began.
@@ -59,6 +59,7 @@ pub struct Engine {
     /// Counts pulses, so that each area gets to go first.
     turn: usize,
     paused: bool,
+    memory: MemoryLimit,
     /// Judges the host's chunks. Made on first use.
     judge: Option<ChunkJudge>,
     warnings: Vec<Warning>,
@@ -104,7 +105,7 @@ impl Engine {
         if self.area_named(name).is_ok() {
             return Err(Error::DuplicateArea(name.to_owned()));
         }
-        let id = self.backlog.add_area(Limits::new(queues.backlog));
+        let id = self.backlog.add_area(queues.backlog_limits());
         let area = AreaQueues::new(name, id, plan, queues, self.site.mask(), &self.tables, rng);
         let spots = area.hot.clone();
         self.areas.push(area);

@@ -20,6 +20,9 @@ use crate::stats::Stats;
 
 const AREA: &str = "";
 
+/// Enough that a worker finds its next batch waiting.
+const BATCHES_PER_THREAD: usize = 4;
+
 /// The options of a [`Picker`].
 #[derive(Debug)]
 #[must_use]
@@ -66,7 +69,7 @@ impl PickerBuilder {
         let snapshot =
             Snapshot::from_parts(given, bad.clone().unwrap_or_else(|| BadChunks::new(0)));
         // One area draws no chunk twice, so only the batches in progress need pages, besides the spare one.
-        let pages = Engine::BATCHES_PER_THREAD * site.thread_count() + 1;
+        let pages = BATCHES_PER_THREAD * site.thread_count() + 1;
         let builder = Engine::builder(site).survey_budget(pages * Engine::SURVEY_PAGE_BYTES);
         let mut engine = builder.resume(snapshot).build()?;
         let ready = expected.min(256);
@@ -217,7 +220,7 @@ impl Picker {
             // A clock that stands still: no slice ends, and nothing that was given up comes back.
             let pulse = self.engine.pulse_with(&|| Duration::ZERO, Duration::MAX, spaced);
             if pulse.promoted == 0 && pulse.dispatched.is_none() {
-                self.engine.wait();
+                self.engine.wait(Duration::MAX);
             }
         }
     }

@@ -1,5 +1,7 @@
 //! What the engine knows of the whole dimension, shared by all its areas.
 
+use std::sync::LazyLock;
+
 use hashbrown::HashMap;
 use rtp_curve::RegionPos;
 use rtp_runtable::RunTable;
@@ -7,6 +9,13 @@ use rtp_runtable::RunTable;
 use rtp_state::ChunkSet;
 use rtp_state::internal::keys::{empty_table, region_keys};
 use rtp_state::internal::{BadChunks, Version};
+use rtp_survey::Listing;
+
+/// The version of a region that has no file.
+static NO_FILE: LazyLock<Version> = LazyLock::new(|| Listing::empty().version());
+
+/// Stands for a file that was never opened. No file has it, so its verdicts last until the file is first read.
+const NEVER_READ: Version = Version { revision: 0, digest: 0, settled: false };
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct RegionInfo {
@@ -37,10 +46,19 @@ impl SharedTables {
     pub(crate) fn new(regions: Vec<RegionPos>, given: ChunkSet, mut known: BadChunks) -> Self {
         let info =
             |region| RegionInfo { version: known.versions.get(&region).copied(), listed: false };
-        let regions: HashMap<_, _> =
+        let mut regions: HashMap<_, _> =
             regions.into_iter().map(|region| (region, info(region))).collect();
-        for gone in known.versions.keys().filter(|region| !regions.contains_key(*region)) {
-            known.table.remove_range(region_keys(*gone));
+        let mut unknown = empty_table();
+        for (&region, &version) in &known.versions {
+            if regions.contains_key(&region) {
+                continue;
+            }
+            if version == *NO_FILE {
+                regions.insert(region, RegionInfo { version: Some(version), listed: true });
+                unknown.insert_range(region_keys(region));
+            } else {
+                known.table.remove_range(region_keys(region));
+            }
         }
         Self {
             regions,
@@ -48,27 +66,41 @@ impl SharedTables {
             given: given.into(),
             rejected: empty_table(),
             unreadable: empty_table(),
-            unknown: empty_table(),
+            unknown,
             unsaved: empty_table(),
         }
+    }
+
+    /// Adds a region that only the host has, so that no worker is sent to look for its file. Returns whether
+    /// it was new.
+    pub(crate) fn add_region_without_file(&mut self, region: RegionPos) -> bool {
+        let info = RegionInfo { version: Some(*NO_FILE), listed: true };
+        let is_new = self.regions.try_insert(region, info).is_ok();
+        if is_new {
+            self.unknown.insert_range(region_keys(region));
+        }
+        is_new
     }
 
     pub(crate) fn given_chunks(&self) -> ChunkSet {
         ChunkSet::from_table(self.given.clone()).expect("the table is as long as the curve")
     }
 
-    /// The bad chunks that are worth storing: those whose files were judged.
+    /// The bad chunks, with the versions of their regions.
     pub(crate) fn bad_chunks(&self, rule: u64) -> BadChunks {
         let mut bad = BadChunks { table: self.bad.clone(), ..BadChunks::new(rule) };
-        for (region, info) in &self.regions {
-            match info.version {
-                Some(version) => _ = bad.versions.insert(*region, version),
-                None => bad.forget(*region),
+        for (&region, info) in &self.regions {
+            let has_bad = || self.bad.runs_in(region_keys(region)).next().is_some();
+            let Some(version) = info.version.or_else(|| has_bad().then_some(NEVER_READ)) else {
+                continue;
+            };
+            bad.versions.insert(region, version);
+            // The host's verdict on an unsaved chunk says nothing about the file.
+            if version != *NO_FILE {
+                for run in self.unsaved.runs_in(region_keys(region)) {
+                    bad.table.remove_range(run);
+                }
             }
-        }
-        // The host's verdict on an unsaved chunk says nothing about the file.
-        for run in self.unsaved.runs() {
-            bad.table.remove_range(run);
         }
         bad
     }

@@ -15,8 +15,10 @@ pub struct Pulse {
     pub promoted: usize,
     /// Candidates that joined a backlog.
     pub drawn: usize,
-    /// The region file that was handed to the workers.
+    /// The first region file that was handed to the workers.
     pub dispatched: Option<RegionPos>,
+    /// Batches that were handed to the workers, each of one region file.
+    pub batches: usize,
 }
 
 /// Counters of the whole engine since it started, and its present size.
@@ -48,6 +50,8 @@ pub struct Stats {
     pub survey_bytes: usize,
     /// Bytes of all run tables, and of the list of regions.
     pub table_bytes: usize,
+    /// No candidates are drawn, because the [memory limit](crate::EngineBuilder::memory_limit) is exceeded.
+    pub over_memory_limit: bool,
 }
 
 /// The state of one area.

@@ -11,8 +11,6 @@ use rtp_survey::internal::Subject;
 pub(crate) enum Timer {
     /// The host's rejection ends.
     Rejection(ChunkPos),
-    /// The host has had long enough to answer.
-    Request(ChunkPos),
     /// Reading may be tried again.
     Retry(Subject),
 }
@@ -28,10 +26,6 @@ impl Timers {
         self.cancel(timer);
         self.deadlines.insert(timer, deadline);
         self.order.insert((deadline, timer));
-    }
-
-    pub(crate) fn is_set(&self, timer: Timer) -> bool {
-        self.deadlines.contains_key(&timer)
     }
 
     pub(crate) fn cancel(&mut self, timer: Timer) {

@@ -1,9 +1,8 @@
 //! Starting an engine.
 
-use std::collections::VecDeque;
 use std::time::Duration;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 use rtp_backlog::Backlog;
 use rtp_state::Snapshot;
 use rtp_survey::Site;
@@ -11,10 +10,15 @@ use rtp_survey::internal::{Pool, VerdictCache};
 
 use super::Engine;
 use crate::error::Error;
+use crate::memory::MemoryLimit;
 use crate::reading::ReadBatch;
+use crate::requests::Requests;
 use crate::shared_tables::SharedTables;
 use crate::stats::Stats;
 use crate::timers::Timers;
+
+/// What a worker gets through between two ticks, where each batch is one chunk of another file.
+const MOST_BATCHES_PER_THREAD: usize = 256;
 
 impl Engine {
     /// An engine with the default options and no area yet.
@@ -28,7 +32,13 @@ impl Engine {
     /// Starts on an engine with other options.
     pub fn builder(site: Site) -> EngineBuilder {
         let (request_timeout, snapshot) = (Duration::from_secs(30), Snapshot::default());
-        EngineBuilder { site, cache_budget: 16 << 20, request_timeout, snapshot }
+        EngineBuilder {
+            site,
+            cache_budget: 16 << 20,
+            request_timeout,
+            snapshot,
+            memory: MemoryLimit::default(),
+        }
     }
 }
 
@@ -54,6 +64,7 @@ pub struct EngineBuilder {
     cache_budget: usize,
     request_timeout: Duration,
     snapshot: Snapshot,
+    memory: MemoryLimit,
 }
 
 impl EngineBuilder {
@@ -63,7 +74,8 @@ impl EngineBuilder {
         Self { cache_budget: bytes, ..self }
     }
 
-    /// Sets how long the host has to answer a [request](Engine::next_request). After that, or after three
+    /// Sets how long the host has to answer a [request](Engine::next_request), counted from when it
+    /// was asked or last answered an earlier one. After that, or after three
     /// failed reads, the chunk is skipped for as long again. The default is 30 seconds.
     pub fn request_timeout(self, timeout: Duration) -> Self {
         Self { request_timeout: timeout, ..self }
@@ -73,6 +85,20 @@ impl EngineBuilder {
     #[deprecated = "renamed to `request_timeout`"]
     pub fn patience(self, patience: Duration) -> Self {
         self.request_timeout(patience)
+    }
+
+    /// Stops drawing candidates while the engine's cache, tables and queues take more than this. What is
+    /// queued still moves on. It is measured once a second, and by default there is no limit.
+    pub fn memory_limit(mut self, bytes: usize) -> Self {
+        self.memory.bytes = Some(bytes);
+        self
+    }
+
+    /// Holds the host's own measure against the [memory limit](Self::memory_limit), such as the size of its
+    /// heap. It is called within a pulse.
+    pub fn memory_gauge(mut self, bytes_used: impl Fn() -> usize + Send + Sync + 'static) -> Self {
+        self.memory.gauge = Some(Box::new(bytes_used));
+        self
     }
 
     /// Starts from what an earlier engine knew. Verdicts reached under another rule are dropped.
@@ -90,28 +116,27 @@ impl EngineBuilder {
     }
 
     pub(super) fn build_with(self, pool: Pool<ReadBatch>) -> Result<Engine, Error> {
-        let Self { site, cache_budget, request_timeout, snapshot } = self;
+        let Self { site, cache_budget, request_timeout, snapshot, memory } = self;
         let (given, bad) = snapshot.into_parts();
         let cache = VerdictCache::new(cache_budget).ok_or(Error::SurveyBudget(cache_budget))?;
         Ok(Engine {
             tables: SharedTables::new(site.regions()?, given, bad.under(site.rule().fingerprint())),
             // Each batch needs its page, and the host's verdicts one more, or they would evict a batch's.
-            most_in_progress: (Engine::BATCHES_PER_THREAD * site.thread_count())
-                .min(cache.capacity() - 1)
-                .max(1),
+            most_in_progress: (cache.capacity() - 1)
+                .clamp(1, MOST_BATCHES_PER_THREAD * site.thread_count()),
             site,
             cache,
             backlog: Backlog::new(),
             areas: Vec::new(),
             pool,
             in_progress: HashMap::new(),
-            awaited: HashSet::new(),
-            requests: VecDeque::new(),
+            requests: Requests::default(),
             timers: Timers::default(),
             request_timeout,
             now: Duration::ZERO,
             turn: 0,
             paused: false,
+            memory,
             judge: None,
             warnings: Vec::new(),
             warned_of_version: false,

@@ -21,7 +21,7 @@ impl Engine {
         self.forget(chunk, key);
         self.tables.unsaved.insert(key);
         self.tables.unknown.insert(key);
-        if self.awaited.contains(&chunk) {
+        if self.requests.is_awaited(chunk) {
             // The entries that ask the host keep their places, and no entry keeps a verdict.
             self.tickets_at(chunk).into_iter().for_each(|ticket| self.leave_to_host(ticket));
         } else {
@@ -36,7 +36,7 @@ impl Engine {
         let Some(key) = keys::key(chunk) else { return };
         self.discover(chunk.region());
         self.tables.unsaved.remove(key);
-        if self.cache.origin(chunk) == Some(Origin::Host) && !self.awaited.contains(&chunk) {
+        if self.cache.origin(chunk) == Some(Origin::Host) && !self.requests.is_awaited(chunk) {
             // What was saved is what the host judged. An area whose edge leaves out that landing needs
             // the file, which may have been read too early, and so draws the chunk anew.
             for ticket in self.unverified_at(chunk) {
@@ -46,7 +46,7 @@ impl Engine {
         }
         self.forget(chunk, key);
         // The request's time runs on until there is a verdict, for the file may still lack the chunk.
-        if self.answer_request(chunk) {
+        if self.requests.stop_awaiting(chunk) {
             for ticket in self.tickets_at(chunk) {
                 self.backlog.reopen(ticket);
             }
@@ -66,11 +66,13 @@ impl Engine {
         let judge = self.judge.get_or_insert_with(|| ChunkJudge::new(self.site.rule().clone()));
         let answer = judge.judge(terrain, &edges);
 
-        self.discover(chunk.region());
+        if self.tables.add_region_without_file(chunk.region()) {
+            self.refresh_region(chunk.region());
+        }
         self.cache.admit(chunk.region(), self.in_progress.keys().copied());
         self.forget(chunk, key);
-        self.answer_request(chunk);
-        self.timers.cancel(Timer::Request(chunk));
+        self.requests.stop_awaiting(chunk);
+        self.requests.answered(chunk, self.now);
         if answer.whole == ChunkVerdict::Ungenerated {
             self.tables.unknown.insert(key);
             self.set_aside(Subject::Chunk(chunk), &tickets, true);
@@ -151,13 +153,6 @@ impl Engine {
     pub(super) fn expire(&mut self, timer: Timer) {
         match timer {
             Timer::Rejection(chunk) => _ = self.pardon(chunk),
-            Timer::Request(chunk) => {
-                self.answer_request(chunk);
-                let unanswered = self.unverified_at(chunk);
-                if !unanswered.is_empty() {
-                    self.set_aside(Subject::Chunk(chunk), &unanswered, true);
-                }
-            }
             Timer::Retry(Subject::Chunk(chunk)) => {
                 keys::key(chunk).map(|key| self.tables.unreadable.remove(key));
                 self.refresh(chunk);
@@ -186,13 +181,12 @@ impl Engine {
         }
     }
 
-    /// Returns whether the host's verdict on this chunk was awaited.
-    fn answer_request(&mut self, chunk: ChunkPos) -> bool {
-        let awaited = self.awaited.remove(&chunk);
-        if awaited {
-            self.requests.retain(|other| *other != chunk);
+    /// Skips a chunk that the host has not answered for in time.
+    pub(super) fn give_up_request(&mut self, chunk: ChunkPos) {
+        let unanswered = self.unverified_at(chunk);
+        if !unanswered.is_empty() {
+            self.set_aside(Subject::Chunk(chunk), &unanswered, true);
         }
-        awaited
     }
 
     fn unverified_at(&self, chunk: ChunkPos) -> Vec<Ticket> {
@@ -201,7 +195,7 @@ impl Engine {
         tickets
     }
 
-    fn discover(&mut self, region: RegionPos) {
+    pub(super) fn discover(&mut self, region: RegionPos) {
         if !self.tables.regions.contains_key(&region) {
             self.tables.regions.insert(region, Default::default());
             self.refresh_region(region);
@@ -270,8 +264,16 @@ impl Engine {
         self.take_back(withdrawn);
     }
 
-    /// Makes chunks that were queued and never taken available again.
-    pub(super) fn take_back(&mut self, chunks: Vec<ChunkPos>) {
+    /// Makes chunks available again: those of spots that were taken and reached nobody, or all after a reset
+    /// of the record. Spots that are queued in them are withdrawn first.
+    pub fn give_back(&mut self, chunks: impl IntoIterator<Item = ChunkPos>) {
+        let chunks: ChunkSet = chunks.into_iter().collect();
+        self.withdraw(|_, spot| chunks.contains(spot.chunk()));
+        self.take_back(chunks.iter());
+    }
+
+    /// The same for chunks that are in no queue.
+    pub(super) fn take_back(&mut self, chunks: impl IntoIterator<Item = ChunkPos>) {
         for chunk in chunks {
             keys::key(chunk).map(|key| self.tables.given.remove(key));
             self.refresh(chunk);

@@ -4,6 +4,9 @@ use super::Engine;
 use crate::area_queues::AreaQueues;
 use crate::stats::{AreaStats, Stats};
 
+/// An entry, its place in the index, and the slack of both.
+const QUEUE_ENTRY_BYTES: usize = 256;
+
 impl Engine {
     /// The counters.
     pub fn stats(&self) -> Stats {
@@ -15,8 +18,20 @@ impl Engine {
             survey_bytes: self.cache.bytes(),
             table_bytes: self.tables.bytes()
                 + self.areas.iter().map(AreaQueues::table_bytes).sum::<usize>(),
+            over_memory_limit: self.memory.exceeded,
             ..self.stats
         }
+    }
+
+    /// The verdict cache, the tables and the spots in the queues.
+    pub(super) fn own_bytes(&self) -> usize {
+        let queued = |area: &AreaQueues| {
+            let depth = self.backlog.depth(area.id).unwrap_or_default();
+            depth.unverified + depth.validated + area.cold.len() + area.hot.len()
+        };
+        let stats = self.stats();
+        let entries: usize = self.areas.iter().map(queued).sum();
+        stats.survey_bytes + stats.table_bytes + entries * QUEUE_ENTRY_BYTES
     }
 
     /// The state of the area of that name.

@@ -1,7 +1,7 @@
 //! The start of a verification: from a batch of the backlog to a job for the workers.
 
 use rtp_backlog::Ticket;
-use rtp_curve::{ChunkPos, RegionPos};
+use rtp_curve::ChunkPos;
 use rtp_landing::Columns;
 use rtp_state::internal::keys;
 use rtp_survey::ChunkVerdict;
@@ -9,16 +9,12 @@ use rtp_survey::internal::{Batch, Origin};
 
 use super::Engine;
 use crate::reading::{InProgress, ReadBatch};
-use crate::timers::Timer;
+use crate::stats::Pulse;
 
 impl Engine {
-    /// Enough that a worker finds its next batch waiting.
-    pub(crate) const BATCHES_PER_THREAD: usize = 4;
-
-    /// Takes the batch of the oldest unverified entry. Returns true if that needed no file, so that the pulse
-    /// may try another.
-    pub(super) fn dispatch(&mut self, dispatched: &mut Option<RegionPos>) -> bool {
-        if dispatched.is_some() || self.in_progress.len() >= self.most_in_progress {
+    /// Hands the batch of the oldest unverified entry to the workers. Returns whether there may be another.
+    pub(super) fn dispatch(&mut self, pulse: &mut Pulse) -> bool {
+        if self.in_progress.len() >= self.most_in_progress {
             return false;
         }
         let Some(batch) = self.backlog.check_out() else { return false };
@@ -40,8 +36,9 @@ impl Engine {
             .insert(region, InProgress { batch, tickets, seen: self.cache.observe(region) });
         self.pool.submit(ReadBatch(Batch { region, version, tasks, column: None }));
         self.stats.batches += 1;
-        *dispatched = Some(region);
-        false
+        pulse.batches += 1;
+        pulse.dispatched.get_or_insert(region);
+        true
     }
 
     /// Decides an entry at once if the file has nothing to add.
@@ -126,33 +123,27 @@ impl Engine {
 
     /// The file cannot tell about this entry: ask the host if its area does, else skip it.
     pub(super) fn leave_to_host(&mut self, ticket: Ticket) {
-        let chunk = ticket.chunk();
         if !self.area_of(ticket).is_some_and(|at| self.areas[at].plan.asks_host) {
             self.backlog.invalidate(ticket);
-        } else if self.backlog.defer(ticket) && self.awaited.insert(chunk) {
-            self.requests.push_back(chunk);
+        } else if self.backlog.defer(ticket) {
+            self.requests.add(ticket);
         }
     }
 
     /// The next chunk that an area with [`Area::ask_host`](crate::Area::ask_host) waits for.
     ///
-    /// Generate or load it, then pass it to [`judge`](Self::judge) or report it [`saved`](Self::saved). Spots
-    /// keep their order, so the area waits until then, or until the [timeout](crate::EngineBuilder::request_timeout).
+    /// Generate or load it, then pass it to [`judge`](Self::judge) or report it [`saved`](Self::saved). Requests
+    /// come in the order in which their spots will be given out. Spots keep that order, so the area waits until then, or until the [timeout](crate::EngineBuilder::request_timeout).
     pub fn next_request(&mut self) -> Option<ChunkPos> {
-        while let Some(chunk) = self.requests.pop_front() {
+        loop {
+            let chunk = self.requests.next(&self.backlog)?;
             self.drop_outside(chunk);
-            if self.tickets_at(chunk).is_empty() {
-                self.awaited.remove(&chunk);
-                continue;
+            if !self.tickets_at(chunk).is_empty() {
+                self.requests.start_clock(chunk, self.now);
+                return Some(chunk);
             }
-            // Asking again, after a save that did not help, wins no more time.
-            if !self.timers.is_set(Timer::Request(chunk)) {
-                self.timers
-                    .set(Timer::Request(chunk), self.now.saturating_add(self.request_timeout));
-            }
-            return Some(chunk);
+            self.requests.stop_awaiting(chunk);
         }
-        None
     }
 
     /// Drops a chunk's entries in the areas that have lost all its columns since they drew it.

@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
+use rtp_sampler::Cursor;
 use rtp_state::internal::keys;
 use rtp_survey::Spot;
 
 use super::Engine;
 use crate::approval::Approval;
+use crate::area_queues::AreaQueues;
 use crate::clock::Clock;
 use crate::stats::Pulse;
 use crate::timers::Timer;
@@ -58,6 +60,14 @@ impl Engine {
 
         slice.repeat(|| self.timers.pop_due(self.now).map(|timer| self.expire(timer)).is_some());
         slice.repeat(|| {
+            let expired = self.requests.pop_expired(self.now, self.request_timeout);
+            expired.map(|chunk| self.give_up_request(chunk)).is_some()
+        });
+        self.areas.iter_mut().for_each(AreaQueues::follow_demand);
+        if self.memory.is_due(self.now) {
+            self.memory.measure(self.now, self.own_bytes());
+        }
+        slice.repeat(|| {
             let Some(report) = self.pool.poll() else { return false };
             self.apply_report(report);
             pulse.settled += 1;
@@ -67,11 +77,11 @@ impl Engine {
             engine.fill_cold(at) | engine.fill_hot(at, &mut check, &mut pulse.promoted)
         });
         // Before the refill if it can be, because the refill runs to the end of the budget.
-        slice.repeat(|| self.dispatch(&mut pulse.dispatched));
-        if !self.paused {
+        slice.repeat(|| self.dispatch(&mut pulse));
+        if !self.paused && !self.memory.exceeded {
             self.each_area(&slice, |engine, at| engine.refill(at, &mut pulse.drawn));
         }
-        slice.repeat(|| self.dispatch(&mut pulse.dispatched));
+        slice.repeat(|| self.dispatch(&mut pulse));
         pulse
     }
 
@@ -80,13 +90,11 @@ impl Engine {
         self.paused = paused;
     }
 
-    /// Blocks until a batch comes back, if any is out.
-    pub(crate) fn wait(&mut self) {
-        if let Some(report) =
-            (!self.in_progress.is_empty()).then(|| self.pool.wait(Duration::MAX)).flatten()
-        {
-            self.apply_report(report);
-        }
+    /// Blocks until a batch comes back from the workers, for a host with no tick of its own. Returns `false`
+    /// if none came in time, and at once if none is with them.
+    pub fn wait(&mut self, timeout: Duration) -> bool {
+        let report = (!self.in_progress.is_empty()).then(|| self.pool.wait(timeout)).flatten();
+        report.map(|report| self.apply_report(report)).is_some()
     }
 
     /// Gives the areas a step each in turn, until none has one to take or the time is up.
@@ -116,17 +124,21 @@ impl Engine {
         if area.undrawn() == 0 || !self.backlog.wants_refill(area.id) {
             return false;
         }
-        let Some(chunk) = area.draw() else { return true };
+        let Some(chunk) = area.draw(Cursor::Backlog) else { return true };
         if area.plan.zone(self.site.mask()).columns(chunk).is_empty() {
             area.count_outside(chunk, &self.tables);
         } else {
-            self.backlog.offer(area.id, chunk).expect("a queue that wants a refill has room");
+            let ticket = self.backlog.offer(area.id, chunk);
+            let ticket = ticket.expect("a queue that wants a refill has room");
+            if area.plan.asks_host {
+                self.requests.reserve(ticket, &self.backlog);
+            }
             *drawn += 1;
         }
         true
     }
 
-    /// From the backlog to the cold queue. This is where a chunk becomes one area's alone.
+    /// From the backlog to the cold queue.
     fn fill_cold(&mut self, at: usize) -> bool {
         let area = &mut self.areas[at];
         if area.cold.len() >= area.queues.cold {
@@ -134,16 +146,25 @@ impl Engine {
         }
         let Some((chunk, spot)) = self.backlog.promote(area.id) else { return false };
         let Some(key) = keys::key(chunk) else { return true };
-        if self.tables.rejected.contains(key) {
-            area.tally.rejected += 1;
-        } else if self.tables.given.insert(key) {
-            area.tally.safe += 1;
-            area.cold.push_back(spot);
-            self.areas.iter_mut().for_each(|area| area.set_covered(key, true));
-        } else {
-            area.tally.given += 1;
+        if self.give(at, key) {
+            self.areas[at].cold.push_back(spot);
         }
         true
+    }
+
+    /// Makes a safe chunk this area's alone. Returns `false` if it is another's, or rejected.
+    pub(super) fn give(&mut self, at: usize, key: u64) -> bool {
+        let tally = &mut self.areas[at].tally;
+        if self.tables.rejected.contains(key) {
+            tally.rejected += 1;
+        } else if self.tables.given.insert(key) {
+            tally.safe += 1;
+            self.areas.iter_mut().for_each(|area| area.set_covered(key, true));
+            return true;
+        } else {
+            tally.given += 1;
+        }
+        false
     }
 
     fn fill_hot(
@@ -153,12 +174,10 @@ impl Engine {
         promoted: &mut usize,
     ) -> bool {
         let area = &mut self.areas[at];
-        let Some(spot) = area.cold.front().filter(|_| area.held != Some(self.turn)) else {
-            return false;
-        };
-        if area.hot.len() >= area.queues.hot {
+        if area.is_hot_full() || area.held == Some(self.turn) {
             return false;
         }
+        let Some(spot) = area.cold.front() else { return false };
         let chunk = spot.chunk();
         match check(&area.name, spot) {
             Approval::Accept => {

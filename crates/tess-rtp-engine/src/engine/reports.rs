@@ -68,8 +68,8 @@ impl Engine {
                 (answer.whole, answer.edges)
             }
         };
-        if whole != ChunkVerdict::Ungenerated && !self.awaited.contains(&chunk) {
-            self.timers.cancel(Timer::Request(chunk));
+        if whole != ChunkVerdict::Ungenerated && !self.requests.is_awaited(chunk) {
+            self.requests.answered(chunk, self.now);
         }
         self.learn(chunk, &whole);
         for ticket in tickets {
@@ -118,7 +118,7 @@ impl Engine {
     }
 
     /// Takes in a region's listing: drops what a rewrite has outdated, and skips the absent chunks.
-    fn compare(&mut self, region: RegionPos, listing: &Listing, overtaken: Overtaken) {
+    pub(super) fn compare(&mut self, region: RegionPos, listing: &Listing, overtaken: Overtaken) {
         let info = self.tables.regions.entry(region).or_default();
         let old = info.version.replace(listing.version());
         let listed = std::mem::replace(&mut info.listed, true);
@@ -127,6 +127,9 @@ impl Engine {
             Change::None => {}
             _ if old.is_none() => {}
             change => self.drop_outdated(region, listing, change),
+        }
+        if listing.is_full() {
+            return;
         }
         let absent = |chunk| {
             listing.stamp(chunk).is_none()

@@ -96,6 +96,36 @@ fn an_area_and_a_site_take_any_figure() {
 }
 
 #[test]
+fn a_checked_take_and_a_look_at_the_files_follow_a_server_that_reports_nothing() {
+    let (flooded, dry, new) = (ChunkPos::new(0, 0), ChunkPos::new(1, 0), ChunkPos::new(99, -99));
+    let world = Fixture::new([meadow(flooded), meadow(dry)]);
+    let mut engine = Engine::new(world.site()).unwrap();
+    let spots = engine.add_area("all", Area::everywhere(), Queues::default(), &mut rng(1)).unwrap();
+    pulse_until(&mut engine, Engine::is_idle);
+    assert_eq!(spots.len(), 2);
+
+    world.regions().write([lake(flooded), meadow(new)]).unwrap();
+    let mut taken = engine.take_checked("all", 9).unwrap();
+    taken.extend(drain(&mut engine, &spots));
+    assert_eq!(chunks_of(&taken), [dry].into());
+
+    engine.follow_files().unwrap();
+    engine.give_back([dry]);
+    assert_eq!(chunks_of(&drain(&mut engine, &spots)), [dry, new].into());
+}
+
+#[test]
+fn a_direct_draw_needs_no_pulse_and_shares_no_chunk_with_the_queues() {
+    let world = Fixture::lakeland();
+    let mut engine = Engine::new(world.site().border(Rect::new((-128, -128), (127, 127)))).unwrap();
+    let spots = engine.add_area("all", Area::everywhere(), Queues::default(), &mut rng(1)).unwrap();
+    let mut taken: Vec<_> = (0..20).map(|_| engine.take_or_draw("all").unwrap().unwrap()).collect();
+    taken.extend(drain(&mut engine, &spots));
+    assert_eq!((taken.len(), chunks_of(&taken).len()), (192, 192));
+    assert_eq!(engine.take_or_draw("all").unwrap(), None);
+}
+
+#[test]
 fn taking_a_spot_allocates_nothing() {
     let world = Fixture::lakeland();
     let mut engine = Engine::new(world.site()).unwrap();
@@ -219,7 +249,7 @@ fn stuck_workers_block_no_pulse_and_end_with_the_engine() {
     for _ in 0..100 {
         engine.pulse(&|| Duration::ZERO, Duration::MAX);
     }
-    assert_eq!((engine.stats().batches, engine.stats().batches_in_flight), (8, 8));
+    assert_eq!((engine.stats().batches, engine.stats().batches_in_flight), (50, 50));
     drop(release);
     drop(engine);
     assert_eq!(Arc::strong_count(&source.0), 1);

@@ -1,12 +1,13 @@
 use std::collections::BTreeMap;
 use std::fs;
-use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use rtp_survey::CancelFlag;
 use tess_rtp_demo::Level;
 use tess_rtp_engine::{
-    Area, ChunkPos, Error, FileRecord, Picker, Rule, Shape, Site, State, StateError, StateOptions,
-    scan,
+    Area, ChunkPos, Error, FileRecord, Picker, Record, Rule, Shape, Site, State, StateError,
+    StateOptions, Survey, scan,
 };
 
 use crate::fixture::{Fixture, chunks_of, lake, meadow, outcomes, rng, square, threads};
@@ -190,16 +191,31 @@ fn a_refusal_at_an_edge_is_never_learned() {
 #[test]
 fn an_interrupted_scan_resumes() {
     let world = Fixture::lakeland();
-    let stop = |report: &tess_rtp_engine::RegionReport| {
-        if report.progress().0 == 3 {
-            panic::resume_unwind(Box::new(()));
-        }
-    };
-    let site = world.site().threads(threads(1));
-    let cut = || scan(&site, &Area::everywhere(), Some(&mut world.state().unwrap()), stop);
-    assert!(panic::catch_unwind(AssertUnwindSafe(cut)).is_err());
+    let (site, flag) = (world.site().threads(threads(1)), CancelFlag::default());
+    let record = FileRecord::builder(world.path("state"), "minecraft:overworld").open().unwrap();
+    let survey = Survey::new(&site).verdicts(record.verdicts()).cancel_with(&flag);
+    let cut = survey.scan(|report| (report.progress().0 == 2).then(|| flag.cancel()).unwrap_or(()));
+    assert!(matches!(cut, Err(rtp_survey::Error::Cancelled)));
     let (summary, _) = world.scan();
-    assert_eq!((summary.chunks_read(), summary.tally().safe), (64, 192));
+    // The worker may have got ahead of the visitor.
+    assert!(summary.chunks_read() <= 128 && summary.tally().safe == 192);
+}
+
+#[test]
+fn a_scan_holds_up_no_pick() {
+    let world = Fixture::lakeland();
+    let open = || {
+        let builder = FileRecord::builder(world.path("state"), "minecraft:overworld");
+        builder.timeout(Duration::ZERO).open().unwrap()
+    };
+    let (site, scanners, mut picked) = (world.site(), open(), 0);
+    let pick = |_: &_| {
+        let builder = Picker::builder(world.site(), Area::everywhere()).verdicts(open().verdicts());
+        picked +=
+            builder.record(open()).start(&mut rng(1)).unwrap().next_committed(5).unwrap().len();
+    };
+    Survey::new(&site).given(scanners.given()).verdicts(scanners.verdicts()).scan(pick).unwrap();
+    assert_eq!((picked, open().given().len()), (20, 20));
 }
 
 #[test]

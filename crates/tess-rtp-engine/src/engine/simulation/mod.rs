@@ -2,6 +2,7 @@
 
 mod cases;
 mod host;
+mod load;
 mod rig;
 mod storm;
 mod world;

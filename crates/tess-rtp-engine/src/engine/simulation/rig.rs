@@ -71,7 +71,7 @@ impl Rig {
         self.engine.add_area(name, area, queues, &mut self.rng).unwrap()
     }
 
-    /// One pulse, which must name one file at most.
+    /// One pulse, whose every job must be of one file.
     pub(super) fn pulse(
         &mut self,
         steps: u32,
@@ -82,17 +82,13 @@ impl Rig {
         let clock = || now + Duration::from_micros(looks.replace(looks.get() + 1));
         let pulse = self.engine.pulse_with(&clock, Duration::from_micros(steps.into()), check);
         self.now += TICK;
-        let job = self.inbox.try_recv().ok();
-        assert_eq!(job.as_ref().map(|job| job.0.region), pulse.dispatched);
-        assert!(self.inbox.try_recv().is_err(), "a second file in one pulse");
-        assert!(
-            job.iter().all(|job| job
-                .0
-                .tasks
-                .iter()
-                .all(|task| task.chunk.region() == job.0.region))
-        );
-        self.jobs.extend(job);
+        let jobs: Vec<_> = self.inbox.try_iter().collect();
+        assert_eq!(jobs.first().map(|job| job.0.region), pulse.dispatched);
+        assert_eq!(jobs.len(), pulse.batches);
+        for ReadBatch(batch) in &jobs {
+            assert!(batch.tasks.iter().all(|task| task.chunk.region() == batch.region));
+        }
+        self.jobs.extend(jobs);
         pulse
     }
 

@@ -1,0 +1,103 @@
+//! For a host that does not write the world and cannot report its changes: looking at the files.
+//! These calls do I/O, on the caller's thread.
+
+use hashbrown::HashSet;
+use rtp_curve::RegionPos;
+use rtp_sampler::Cursor;
+use rtp_state::internal::keys;
+use rtp_survey::internal::{Origin, Overtaken};
+use rtp_survey::{ChunkVerdict, Listing, RegionReader, Spot, Survey};
+
+use super::Engine;
+use crate::error::Error;
+
+/// The chunks that one direct draw may look at.
+const DIRECT_TRIES: usize = 64;
+
+impl Engine {
+    /// Finds the region files that are new, changed or gone, and withdraws the spots that they outdate.
+    ///
+    /// It costs a listing of the folder and one look at each file that has been read. Beside a server that
+    /// reports nothing, call it every few seconds.
+    ///
+    /// # Errors
+    /// If the regions cannot be listed.
+    pub fn follow_files(&mut self) -> Result<(), Error> {
+        for region in self.site.regions()? {
+            self.discover(region);
+        }
+        let read = self.tables.regions.iter().filter(|(_, info)| info.version.is_some());
+        let mut reader = None;
+        for region in read.map(|(region, _)| *region).collect::<Vec<_>>() {
+            self.follow_region(region, &mut reader);
+        }
+        Ok(())
+    }
+
+    /// Takes up to `count` ready spots of an area, each after a look at its region file. A spot whose chunk
+    /// has been written since it was judged is withdrawn instead, and judged again later.
+    ///
+    /// # Errors
+    /// If no area has this name.
+    pub fn take_checked(&mut self, area: &str, count: usize) -> Result<Vec<Spot>, Error> {
+        let hot = self.areas[self.area_named(area)?].hot.clone();
+        let (mut spots, mut checked, mut reader) = (Vec::new(), HashSet::new(), None);
+        while spots.len() < count {
+            let mut queue = hot.lock();
+            let Some(region) = queue.ready.front().map(|spot| spot.chunk().region()) else { break };
+            if checked.insert(region) {
+                drop(queue);
+                self.follow_region(region, &mut reader);
+            } else {
+                spots.extend(queue.ready.pop_front());
+            }
+        }
+        Ok(spots)
+    }
+
+    /// Takes a ready spot, or if there is none, draws and reads chunks on this thread until one is safe.
+    ///
+    /// It is for a player who waits while the queues are empty. Such a spot passes no host's check, and
+    /// the queues' order is not changed by it. Returns `None` if 64 candidates gave no spot.
+    ///
+    /// # Errors
+    /// If no area has this name.
+    pub fn take_or_draw(&mut self, area: &str) -> Result<Option<Spot>, Error> {
+        let at = self.area_named(area)?;
+        let ready = self.areas[at].hot.take();
+        Ok(ready.or_else(|| (0..DIRECT_TRIES).find_map(|_| self.draw_direct(at))))
+    }
+
+    fn draw_direct(&mut self, at: usize) -> Option<Spot> {
+        let area = Some(&mut self.areas[at]).filter(|area| area.undrawn() > 0)?;
+        let chunk = area.draw(Cursor::Direct)?;
+        let key = keys::key(chunk)?;
+        let figure = area.plan.figure.iter().map(|figure| figure.shared());
+        let survey = figure.fold(Survey::new(&self.site), Survey::within);
+        let file_tells =
+            !self.tables.unsaved.contains(key) && self.cache.origin(chunk) != Some(Origin::Host);
+        match file_tells.then(|| survey.check(chunk.origin())) {
+            Some(Ok(found)) if found.chunk_outside => area.tally.outside += 1,
+            Some(Ok(found)) => match found.chunk {
+                ChunkVerdict::Safe(spot) => return self.give(at, key).then_some(spot),
+                ChunkVerdict::Refused(refusal) => area.tally.refuse(refusal.cause, 1),
+                ChunkVerdict::Ungenerated if area.plan.asks_host => self.refresh(chunk),
+                ChunkVerdict::Ungenerated => self.learn(chunk, &ChunkVerdict::Ungenerated),
+            },
+            // The backlog knows what to do with a fault, or with a chunk that only the host knows.
+            Some(Err(_)) | None => self.refresh(chunk),
+        }
+        None
+    }
+
+    fn follow_region(&mut self, region: RegionPos, reader: &mut Option<Box<dyn RegionReader>>) {
+        let source = self.site.source();
+        let old = self.tables.regions.get(&region).and_then(|info| info.version);
+        if old.is_some_and(|old| old.settled && source.revision(region) == Some(old.revision)) {
+            return;
+        }
+        // Nothing holds in a file that cannot be opened. It comes back as a change when it can.
+        let listing = reader.get_or_insert_with(|| source.reader()).open(region);
+        self.compare(region, &listing.unwrap_or_else(|_| Listing::empty().into()), Overtaken::No);
+    }
+}
