@@ -15,7 +15,7 @@ pub enum Outline {
     Square,
 }
 
-/// Why a [`Shape`] makes no sense.
+/// Why a [`Shape`], an [`Ellipse`](crate::Ellipse) or a [`Rectangle`](crate::Rectangle) makes no sense.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ShapeError {
@@ -30,6 +30,9 @@ pub enum ShapeError {
         /// The radius of the shape.
         radius: u32,
     },
+    /// The angle is infinite or not a number.
+    #[error("the rotation must be a finite number of degrees")]
+    Rotation,
 }
 
 /// The cells whose distance from a centre is at least an inner radius and at most a radius.

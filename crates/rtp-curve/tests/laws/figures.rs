@@ -16,7 +16,7 @@ fn shapes(spread: i32, max_radius: u32) -> impl Strategy<Value = Shape> {
     )
 }
 
-fn cells(rect: Rect) -> impl Iterator<Item = (i32, i32)> {
+pub(crate) fn cells(rect: Rect) -> impl Iterator<Item = (i32, i32)> {
     (rect.min_x()..=rect.max_x())
         .flat_map(move |x| (rect.min_z()..=rect.max_z()).map(move |z| (x, z)))
 }

@@ -2,6 +2,7 @@
 
 mod curve;
 mod figures;
+mod outlines;
 #[cfg(feature = "serde")]
 mod serialized;
 
