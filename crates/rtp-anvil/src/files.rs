@@ -6,7 +6,10 @@ use std::path::Path;
 
 /// Replaces `out` with a file of at most `limit` bytes. False means that there is no such file.
 pub(crate) fn read_file(path: &Path, limit: usize, out: &mut Vec<u8>) -> io::Result<bool> {
-    let too_large = || io::Error::from(io::ErrorKind::FileTooLarge);
+    let too_large = || {
+        let cause = format!("the file is larger than the limit of {} MiB", limit >> 20);
+        io::Error::new(io::ErrorKind::FileTooLarge, cause)
+    };
     let Some(file) = open_file(path)? else { return Ok(false) };
     let len = file.metadata()?.len();
     if len > limit as u64 {

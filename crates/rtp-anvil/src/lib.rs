@@ -22,4 +22,4 @@ pub use error::{ChunkError, Error};
 pub use nbt::NbtError;
 pub use region::{Batch, ChunkEntry, ChunkReader, Fingerprint, RawChunk, RegionFile};
 pub use rtp_curve::{ChunkPos, ColumnPos, RegionPos};
-pub use world::{Border, Dimension, DimensionId, ParseDimensionError, World};
+pub use world::{Border, Dimension, DimensionId, ParseDimensionError, Server, World};

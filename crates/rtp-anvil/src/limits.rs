@@ -15,5 +15,5 @@ pub const MAX_PALETTE: usize = 8192;
 /// Entries in all the palettes of one chunk, with one more for each palette.
 pub const MAX_ALL_PALETTES: usize = 1 << 22;
 
-/// Bytes of `server.properties`.
+/// Bytes of `server.properties`, and of `bukkit.yml`.
 pub const MAX_PROPERTIES_BYTES: usize = 1 << 20;

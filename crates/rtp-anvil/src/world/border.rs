@@ -42,6 +42,12 @@ impl Border {
             && (self.min.z..=self.max.z).contains(&column.z)
     }
 
+    /// The border of `max-world-size`, which the game holds within the same limits.
+    pub(super) fn around_origin(radius: i32) -> Self {
+        let radius = radius.clamp(1, REACH);
+        Self { min: ColumnPos::new(-radius, -radius), max: ColumnPos::new(radius - 1, radius - 1) }
+    }
+
     pub(super) fn intersection(self, other: Self) -> Self {
         Self {
             min: ColumnPos::new(self.min.x.max(other.min.x), self.min.z.max(other.min.z)),

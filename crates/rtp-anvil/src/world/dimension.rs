@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rtp_curve::RegionPos;
 
 use super::border::Keys;
-use super::{dat, listing};
+use super::{dat, listing, server};
 use crate::files::is_absent;
 use crate::nbt::Compound;
 use crate::{Border, Damage, DimensionId, Error, Fingerprint};
@@ -29,6 +29,11 @@ const GENERATOR_FILE: &str = "world_gen_settings.dat";
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Dimension {
     pub(super) id: DimensionId,
+    pub(super) layout_id: DimensionId,
+    /// Whether `id` is what the game calls it.
+    pub(super) id_is_known: bool,
+    /// The folder of its server.
+    pub(super) server: Option<PathBuf>,
     /// The folder of the `level.dat` that governs it.
     pub(super) world: PathBuf,
     /// The folder of its `data`.
@@ -48,12 +53,47 @@ struct Kind {
 impl Dimension {
     pub(super) fn new(id: DimensionId, world: &Path, folder: PathBuf) -> Self {
         let (world, region_dir) = (world.to_owned(), folder.join("region"));
-        Self { id, world, folder, region_dir, own_world: false }
+        let (layout_id, id_is_known) = (id.clone(), id.forge_number().is_none());
+        Self {
+            id,
+            layout_id,
+            id_is_known,
+            server: None,
+            world,
+            folder,
+            region_dir,
+            own_world: false,
+        }
     }
 
-    /// The dimension's id.
+    /// The dimension's id. It is made up, as `forge:dim7` or `unnamed:my_dim`, for a folder that
+    /// tells none, so commands must use [`game_id`](Self::game_id).
     pub fn id(&self) -> &DimensionId {
         &self.id
+    }
+
+    /// The id by which commands know the dimension, or `None` if its folders do not tell.
+    pub fn game_id(&self) -> Option<&DimensionId> {
+        self.id_is_known.then_some(&self.id)
+    }
+
+    /// The id that the layout of its own folder gives it.
+    ///
+    /// It differs from [`id`](Self::id) for a plugin's extra world, where it says whether that is an
+    /// Overworld, a Nether or an End, and for a folder that tells no id, where it is the Overworld's.
+    pub fn layout_id(&self) -> &DimensionId {
+        &self.layout_id
+    }
+
+    /// The name by which Bukkit's plugins know it, such as `world_nether`.
+    pub fn bukkit_name(&self) -> String {
+        let (world, id) = (listing::name(&self.world), &self.layout_id);
+        match id.as_str().strip_prefix("minecraft:") {
+            _ if self.own_world || *id == DimensionId::OVERWORLD => world.to_owned(),
+            // From 26.1 Paper keeps a plugin's world among the main world's dimensions.
+            Some(name) if !DimensionId::VANILLA.contains(id) => name.to_owned(),
+            _ => format!("{world}_{}", id.bukkit_suffix()),
+        }
     }
 
     /// The folder of its region files, as an absolute path.
@@ -90,10 +130,11 @@ impl Dimension {
     /// The world border, or [`Border::WIDEST`] if no file sets one. A moving border counts at the
     /// smaller of its two sizes.
     ///
-    /// The dimension's own `world_border.dat` governs if there is one, and else `level.dat`.
+    /// The dimension's own `world_border.dat` governs if there is one, and else `level.dat`. The
+    /// server's `max-world-size` cuts it down.
     ///
     /// # Errors
-    /// If the file that governs is unreadable.
+    /// If the file that governs is unreadable, or `server.properties` is.
     pub fn border(&self) -> Result<Border, Error> {
         let own = dat::saved(&self.folder, "world_border.dat", |data| {
             let keys = Keys::SINCE_1_21_9;
@@ -106,7 +147,9 @@ impl Dimension {
             None => dat::level(&self.world, |data| self.shared_border(data).map(Some))?,
             own => own,
         };
-        Ok(border.unwrap_or(Border::WIDEST))
+        let radius = self.server.as_deref().map_or(Ok(None), server::max_world_size)?;
+        let limit = radius.map_or(Border::WIDEST, Border::around_origin);
+        Ok(border.unwrap_or(Border::WIDEST).intersection(limit))
     }
 
     /// The game shares one border among dimensions, and divides its centre by their scale, which
@@ -118,7 +161,8 @@ impl Dimension {
             None => (Keys::UNTIL_1_21_8, data),
         };
         let unscaled = keys.read(fields, 1.0)?;
-        if self.own_world || data.has("Bukkit.Version") || self.id == DimensionId::OVERWORLD {
+        if self.own_world || data.has("Bukkit.Version") || self.layout_id == DimensionId::OVERWORLD
+        {
             return Ok(unscaled);
         }
         let stated = data.child("WorldGenSettings").map(|settings| self.stated_kind(settings));
@@ -157,9 +201,8 @@ impl Dimension {
     /// # Errors
     /// If the settings are unreadable, and the dimension is none of the game's own three.
     pub fn has_ceiling(&self) -> Result<bool, Error> {
-        let vanilla = [DimensionId::OVERWORLD, DimensionId::NETHER, DimensionId::END];
         let stated = match self.generator(|settings| self.stated_kind(settings)) {
-            Err(_) if vanilla.contains(&self.id) => None,
+            Err(_) if DimensionId::VANILLA.contains(&self.layout_id) => None,
             stated => stated?,
         };
         Ok(stated.unwrap_or(self.usual_kind()).ceiling)
@@ -179,12 +222,13 @@ impl Dimension {
     }
 
     fn usual_kind(&self) -> Kind {
-        let nether = self.id == DimensionId::NETHER;
+        let nether = self.layout_id == DimensionId::NETHER;
         Kind { ceiling: nether, scale: if nether { 8.0 } else { 1.0 } }
     }
 
     fn stated_kind(&self, settings: Compound<'_>) -> Result<Option<Kind>, Damage> {
-        let listed = settings.child("dimensions").and_then(|all| all.child(self.id.as_str()));
+        let listed =
+            settings.child("dimensions").and_then(|all| all.child(self.layout_id.as_str()));
         let Some(listed) = listed else { return Ok(None) };
         if let Some(inline) = listed.child("type") {
             let scale = inline.number("coordinate_scale")?.unwrap_or(1.0);

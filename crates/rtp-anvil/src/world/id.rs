@@ -30,6 +30,8 @@ impl DimensionId {
     /// `minecraft:the_end`.
     pub const END: Self = Self(Cow::Borrowed("minecraft:the_end"));
 
+    pub(super) const VANILLA: [Self; 3] = [Self::OVERWORLD, Self::NETHER, Self::END];
+
     /// The id as text.
     pub fn as_str(&self) -> &str {
         &self.0
@@ -38,6 +40,33 @@ impl DimensionId {
     /// The number of a mod's dimension on old Forge, which no command can name by its id.
     pub fn forge_number(&self) -> Option<i32> {
         self.0.strip_prefix("forge:dim")?.parse().ok()
+    }
+
+    /// What Bukkit puts after `world_` to name the folder of a dimension.
+    pub(super) fn bukkit_suffix(&self) -> String {
+        match self.as_str() {
+            "minecraft:the_nether" => "nether".to_owned(),
+            "minecraft:the_end" => "the_end".to_owned(),
+            other => other.replace([':', '/'], "_"),
+        }
+    }
+
+    /// Sorts the game's own three first.
+    pub(super) fn rank(&self) -> usize {
+        Self::VANILLA.iter().position(|known| known == self).unwrap_or(Self::VANILLA.len())
+    }
+
+    /// An id for a folder whose name is none: `unnamed:my_dim` for `My Dim`.
+    pub(super) fn made_up(name: &str) -> Self {
+        let mut id = "unnamed:".to_owned();
+        for byte in name.bytes() {
+            match byte {
+                0x80.. => id += &format!("{byte:x}"),
+                _ if byte.is_ascii_alphanumeric() => id.push(byte.to_ascii_lowercase().into()),
+                _ => id.push('_'),
+            }
+        }
+        Self(if name.is_empty() { id + "_" } else { id }.into())
     }
 
     /// The dimension in a folder called `DIM<n>`.

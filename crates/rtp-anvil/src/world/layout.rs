@@ -21,9 +21,7 @@ pub(super) fn dimensions(world: &Path) -> Vec<Dimension> {
     let at = if saved_by_bukkit == Some(false) { found.len() } else { 0 };
     found.splice(at..at, beside);
 
-    let vanilla = [DimensionId::OVERWORLD, DimensionId::NETHER, DimensionId::END];
-    let rank = |id: &DimensionId| vanilla.iter().position(|known| known == id).unwrap_or(3);
-    found.sort_by(|a, b| (rank(&a.id), &a.id).cmp(&(rank(&b.id), &b.id)));
+    found.sort_by(|a, b| (a.id.rank(), &a.id).cmp(&(b.id.rank(), &b.id)));
     found.dedup_by(|later, kept| {
         let same = later.id == kept.id;
         if same && is_bare(kept) && !is_bare(later) {
@@ -77,18 +75,9 @@ fn beside(world: &Path) -> Vec<Dimension> {
     };
     let mut found = Vec::new();
     for (name, folder) in folders(server, |name| name.starts_with(&prefix)) {
-        let named_so = |dimension: &Dimension| name[prefix.len()..] == bukkit_suffix(&dimension.id);
+        let named_so = |dimension: &Dimension| name[prefix.len()..] == dimension.id.bukkit_suffix();
         found.extend(inside(&folder).into_iter().filter(named_so));
     }
     found.iter_mut().for_each(|dimension| dimension.own_world = true);
     found
-}
-
-/// What Bukkit puts after `world_` to name the folder of a dimension.
-pub(super) fn bukkit_suffix(id: &DimensionId) -> String {
-    match id.as_str() {
-        "minecraft:the_nether" => "nether".to_owned(),
-        "minecraft:the_end" => "the_end".to_owned(),
-        other => other.replace([':', '/'], "_"),
-    }
 }

@@ -5,16 +5,15 @@ use std::path::{self, Component, Path, PathBuf};
 
 use super::layout::{self, MAX_NAME_PARTS};
 use super::listing::{self, Contents, name};
-use super::properties;
-use crate::files::read_file;
-use crate::limits::MAX_PROPERTIES_BYTES;
-use crate::{Dimension, DimensionId, Error};
+use crate::{Dimension, DimensionId, Error, Server};
 
 pub(super) struct Location {
     pub(super) world: PathBuf,
     pub(super) pointed_at: Option<Dimension>,
     /// Whether the path is a folder of region files whose dimension nothing around it names.
     pub(super) lone: bool,
+    /// The path, if it is a server's folder.
+    pub(super) server: Option<PathBuf>,
 }
 
 pub(super) fn locate(given: &Path) -> Result<Location, Error> {
@@ -76,14 +75,15 @@ fn classify(path: &Path) -> Result<Location, Error> {
 }
 
 fn from_server(server: &Path) -> Result<Location, Error> {
-    let (file, mut bytes) = (server.join("server.properties"), Vec::new());
-    let configured =
-        read_file(&file, MAX_PROPERTIES_BYTES, &mut bytes).map_err(|e| Error::io(&file, e))?;
-    let level = properties::value(&bytes, "level-name").filter(|level| !level.is_empty());
-    let level = level.as_deref().unwrap_or("world");
-    let world = server.join(level);
+    let settings = Server::open(server)?;
+    let level = settings.as_ref().map_or("world", Server::level_name);
+    let world = settings.as_ref().map_or_else(|| server.join(level), Server::main_world);
+    let configured = settings.is_some();
     if is_world(&world) && !is_bedrock(&world) {
-        return Ok(from_folder(&world));
+        return Ok(Location {
+            server: configured.then(|| server.to_owned()),
+            ..from_folder(&world)
+        });
     }
     let mut bedrock = [world.clone(), server.join("worlds").join(level)].into_iter();
     Err(match bedrock.find(|folder| is_bedrock(folder)) {
@@ -98,15 +98,17 @@ fn from_regions(folder: &Path, region_dir: &Path) -> Location {
         && !has_level(folder)
         && !folder.join("level.dat_old").exists()
         && layout::dimensions(folder).iter().all(|found| found.region_dir == region_dir);
-    let mut dimension =
-        named.unwrap_or_else(|| Dimension::new(DimensionId::OVERWORLD, folder, folder.to_owned()));
+    let mut dimension = named
+        .or_else(|| as_unnamed(folder))
+        .unwrap_or_else(|| Dimension::new(DimensionId::OVERWORLD, folder, folder.to_owned()));
     region_dir.clone_into(&mut dimension.region_dir);
     Location { lone, ..pointing_at(dimension) }
 }
 
 /// For the folder of a world or of a dimension.
 fn from_folder(folder: &Path) -> Location {
-    if let Some(dimension) = as_dimension(folder).filter(|found| found.region_dir.is_dir()) {
+    let dimension = as_dimension(folder).or_else(|| as_unnamed(folder));
+    if let Some(dimension) = dimension.filter(|found| found.region_dir.is_dir()) {
         return pointing_at(dimension);
     }
     // A folder of Bukkit's with no overworld stands for the one dimension in it.
@@ -119,7 +121,7 @@ fn from_folder(folder: &Path) -> Location {
         {
             pointing_at(Dimension { own_world: true, ..only })
         }
-        _ => Location { world: folder.to_owned(), pointed_at: None, lone: false },
+        _ => Location { world: folder.to_owned(), pointed_at: None, lone: false, server: None },
     }
 }
 
@@ -127,12 +129,12 @@ fn pointing_at(mut dimension: Dimension) -> Location {
     let main = main_world(&dimension).filter(|_| !layout::has_overworld(&dimension.world));
     dimension.own_world |= main.is_some();
     let world = main.filter(|main| is_world(main)).unwrap_or_else(|| dimension.world.clone());
-    Location { world, pointed_at: Some(dimension), lone: false }
+    Location { world, pointed_at: Some(dimension), lone: false, server: None }
 }
 
 /// `world`, for the Nether in `world_nether` and its like.
 fn main_world(dimension: &Dimension) -> Option<PathBuf> {
-    let rest = name(&dimension.world).strip_suffix(&layout::bukkit_suffix(&dimension.id))?;
+    let rest = name(&dimension.world).strip_suffix(&dimension.id.bukkit_suffix())?;
     Some(dimension.world.with_file_name(rest.strip_suffix('_')?))
 }
 
@@ -154,4 +156,22 @@ fn as_dimension(folder: &Path) -> Option<Dimension> {
         let id = DimensionId::from_parts(name(namespace), &parts.join("/"))?;
         Some(Dimension::new(id, world, folder.to_owned()))
     })
+}
+
+/// A folder that lies in a world as a dimension does, under a name that is no id: `DIM_MYST5` or
+/// `dimensions/mod/My Dim`.
+fn as_unnamed(folder: &Path) -> Option<Dimension> {
+    if has_level(folder) || !folder.join("region").is_dir() {
+        return None;
+    }
+    let world = folder.ancestors().enumerate().skip(1).find_map(|(steps, above)| {
+        let world = if name(above) == "dimensions" { above.parent()? } else { above };
+        let in_dimensions = world != above && (steps == 2 || has_level(world));
+        (in_dimensions || (steps == 1 && has_level(world))).then_some(world)
+    })?;
+    let path = folder.strip_prefix(world).ok()?;
+    let id =
+        DimensionId::made_up(&path.strip_prefix("dimensions").unwrap_or(path).to_string_lossy());
+    let as_overworld = Dimension::new(DimensionId::OVERWORLD, world, folder.to_owned());
+    Some(Dimension { id, id_is_known: false, ..as_overworld })
 }

@@ -3,11 +3,13 @@
 mod border;
 mod dat;
 mod dimension;
+mod extra;
 mod id;
 mod layout;
 mod listing;
 mod locate;
 mod properties;
+mod server;
 
 use std::path::{Path, PathBuf};
 
@@ -16,6 +18,7 @@ pub use dimension::Dimension;
 pub use id::{DimensionId, ParseDimensionError};
 use listing::Contents;
 use locate::Location;
+pub use server::Server;
 
 use crate::Error;
 
@@ -39,6 +42,7 @@ pub struct World {
     dimensions: Vec<Dimension>,
     default: DimensionId,
     lone: bool,
+    server: Option<PathBuf>,
 }
 
 impl World {
@@ -47,16 +51,33 @@ impl World {
     /// # Errors
     /// If the path is unreadable or none of these. A damaged `level.dat` is no error here.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let Location { world, pointed_at, lone } = locate::locate(path.as_ref())?;
+        let Location { world, pointed_at, lone, server } = locate::locate(path.as_ref())?;
         let mut dimensions = layout::dimensions(&world);
-        let default = pointed_at.as_ref().map_or(DimensionId::OVERWORLD, |it| it.id.clone());
-        if let Some(pointed_at) = pointed_at {
-            match dimensions.iter_mut().find(|found| found.id == default) {
-                Some(found) => *found = pointed_at,
-                None => dimensions.push(pointed_at),
+        let id = pointed_at.as_ref().map_or(DimensionId::OVERWORLD, |it| it.id.clone());
+        let mut place = dimensions.iter().position(|found| found.id == id);
+        match (pointed_at, place) {
+            (Some(pointed_at), Some(place)) => dimensions[place] = pointed_at,
+            (Some(pointed_at), None) => {
+                place = Some(dimensions.len());
+                dimensions.push(pointed_at);
             }
+            (None, _) => {}
         }
-        Ok(Self { path: world, dimensions, default, lone })
+        let server = server.or_else(|| server::above(&world));
+        if let Some(server) = &server {
+            extra::apply(&mut dimensions, &world, server);
+        }
+        dimensions.iter_mut().for_each(|dimension| dimension.server.clone_from(&server));
+        let default = place.map_or(id, |place| dimensions[place].id.clone());
+        Ok(Self { path: world, dimensions, default, lone, server })
+    }
+
+    /// The server that the world belongs to: the folder that was opened, or one above the world.
+    ///
+    /// # Errors
+    /// If the server's settings are unreadable.
+    pub fn server(&self) -> Result<Option<Server>, Error> {
+        self.server.as_ref().map_or(Ok(None), Server::open)
     }
 
     /// The world folder, as an absolute path. It may lie above or below the path that was opened.
@@ -73,7 +94,8 @@ impl World {
         folders
     }
 
-    /// The dimensions that have a region folder, the game's own three first.
+    /// The dimensions that have a region folder, the game's own three first. Those of a server's
+    /// main world end with the worlds that plugins have added.
     pub fn dimensions(&self) -> impl ExactSizeIterator<Item = &DimensionId> + Clone {
         self.dimensions.iter().map(Dimension::id)
     }
@@ -88,8 +110,7 @@ impl World {
     /// a region's `.linear` file is newer than its `.mca` file.
     pub fn dimension(&self, id: Option<&DimensionId>) -> Result<Dimension, Error> {
         let wanted = id.unwrap_or(&self.default);
-        let Some(found) = self.dimensions.iter().find(|found| self.lone || found.id == *wanted)
-        else {
+        let Some(found) = self.find(wanted) else {
             let present = self.dimensions().cloned().collect();
             let (path, wanted) = (self.path.clone(), wanted.clone());
             return Err(Error::NoSuchDimension { path, wanted, present });
@@ -100,8 +121,25 @@ impl World {
             Contents::McRegion => Err(Error::McRegion { path }),
             Contents::Anvil | Contents::Nothing => match listing::newer_linear(&path) {
                 Some(path) => Err(Error::Linear { path }),
-                None => Ok(Dimension { id: wanted.clone(), ..found.clone() }),
+                None => Ok(found),
             },
         }
+    }
+
+    fn find(&self, wanted: &DimensionId) -> Option<Dimension> {
+        let by_id = |id: &DimensionId| self.dimensions.iter().find(|found| found.id == *id);
+        let default = by_id(&self.default);
+        if let Some(default) = default.filter(|default| default.layout_id == *wanted) {
+            return Some(default.clone());
+        }
+        if let Some(lone) = default.filter(|default| self.lone && default.id != *wanted) {
+            let named = Dimension::new(wanted.clone(), &lone.world, lone.folder.clone());
+            let (region_dir, server) = (lone.region_dir.clone(), lone.server.clone());
+            return Some(Dimension { region_dir, server, ..named });
+        }
+        // From within an extra world, `nether` means the Nether that is named after it.
+        let is_extra = default.is_some_and(|default| default.id != default.layout_id);
+        let by_layout = || self.dimensions.iter().find(|found| found.layout_id == *wanted);
+        by_id(wanted).or_else(|| by_layout().filter(|_| is_extra)).cloned()
     }
 }

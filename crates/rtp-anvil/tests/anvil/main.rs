@@ -9,6 +9,7 @@ mod level_data;
 mod regions;
 #[cfg(feature = "serde")]
 mod serialized;
+mod servers;
 mod write;
 
 use std::path::Path;
