@@ -1,5 +1,6 @@
 //! The embedded engine: taking a spot, the length of a pulse, repeated reads, and memory.
 
+mod load;
 mod memory;
 mod pulse;
 mod sources;
@@ -33,6 +34,7 @@ fn main() -> Result<()> {
 
     take(&mut suite)?;
     pulse::lengths(&mut suite, &dimension)?;
+    load::rows(&mut suite)?;
     memory::repeated_reads(&mut suite, &dimension)?;
     memory::many_draws(&mut suite)?;
     Ok(suite.finish()?)

@@ -1,6 +1,6 @@
 //! What the engine reads twice, and what it holds.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{iter, thread};
 
 use anyhow::{Result, ensure};
