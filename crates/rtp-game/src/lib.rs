@@ -5,6 +5,7 @@ mod centre;
 mod error;
 mod id;
 mod pack;
+mod rcon;
 mod release;
 mod trigger;
 
@@ -12,6 +13,7 @@ pub use centre::Centre;
 pub use error::{PackError, ParseError};
 pub use id::GameId;
 pub use pack::{Pack, PackArea};
+pub use rcon::{Rcon, RconError};
 pub use release::Release;
 pub use rtp_curve::BlockPos;
 pub use rtp_landing::Rule;

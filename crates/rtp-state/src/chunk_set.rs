@@ -56,6 +56,28 @@ impl ChunkSet {
         self.0.union_with(&other.0);
     }
 
+    /// The chunks that are not in the other set.
+    #[must_use]
+    pub fn difference(&self, other: &Self) -> Self {
+        let mut rest = Self::new();
+        let mut theirs = other.0.runs().peekable();
+        for mut run in self.0.runs() {
+            while let Some(cut) = theirs.peek().filter(|cut| cut.start < run.end).cloned() {
+                if run.start < cut.start {
+                    rest.0.insert_range(run.start..cut.start);
+                }
+                run.start = run.start.max(cut.end);
+                if theirs.next_if(|_| cut.end <= run.end).is_none() {
+                    break;
+                }
+            }
+            if !run.is_empty() {
+                rest.0.insert_range(run);
+            }
+        }
+        rest
+    }
+
     /// The chunks, region by region from the origin outward.
     pub fn iter(&self) -> impl Iterator<Item = ChunkPos> + '_ {
         self.0.runs().flatten().filter_map(|key| CURVE.chunk(Key::new(key)))
@@ -109,5 +131,21 @@ impl FromIterator<ChunkPos> for ChunkSet {
 impl fmt::Debug for ChunkSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "ChunkSet({} chunks)", self.len())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_difference_holds_the_bits_of_one_mask_that_the_other_lacks() {
+        let set = |mask: u64| -> ChunkSet {
+            let keys = (0..6).filter(|key| mask >> key & 1 == 1);
+            keys.filter_map(|key| CURVE.chunk(Key::new(key))).collect()
+        };
+        for (ours, theirs) in (0..64).flat_map(|ours| (0..64).map(move |theirs| (ours, theirs))) {
+            assert_eq!(set(ours).difference(&set(theirs)), set(ours & !theirs));
+        }
     }
 }

@@ -12,6 +12,8 @@ mod verdicts;
 
 pub use chunk_set::ChunkSet;
 pub use error::StateError;
+#[cfg(feature = "redis")]
+pub use record::redis::{RedisError, RedisRecord, RedisRecordBuilder, RedisServer};
 pub use record::{Commit, FileRecord, FileRecordBuilder, Record, WorldId};
 pub use rtp_curve::ChunkPos;
 pub use rtp_runtable::RunTable;

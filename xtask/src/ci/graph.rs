@@ -40,6 +40,7 @@ const LAYERS: &[(&str, MayUse)] = &[
     ("tess-rtp-demo", Only(&["rtp-curve"])),
     ("tess-rtp", AllAbove),
     ("tess-rtp-cli", Only(&["tess-rtp"])),
+    ("tess-rtp-rig", Only(&["tess-rtp-demo"])),
     ("tess-rtp-benches", AllAbove),
     ("xtask", Only(&[])),
 ];

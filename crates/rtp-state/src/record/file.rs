@@ -46,7 +46,7 @@ impl FileRecord {
     }
 
     /// Runs `work` under the lock, on the record as it is now.
-    fn locked<T>(
+    pub(super) fn locked<T>(
         &mut self,
         work: impl FnOnce(&mut Journal) -> Result<T, StateError>,
     ) -> Result<T, StateError> {

@@ -1,4 +1,4 @@
-//! The record of the chunks given out: the trait, and its form in a folder.
+//! The record of the chunks given out: the trait, and its forms in a folder and in Redis.
 
 mod builder;
 mod contract;
@@ -6,6 +6,8 @@ mod file;
 mod folder;
 mod journal;
 mod lock;
+#[cfg(feature = "redis")]
+pub(crate) mod redis;
 mod world_id;
 
 pub use builder::FileRecordBuilder;

@@ -11,7 +11,7 @@ use crate::codec::{Decoder, Encoder, Flaw};
 /// seed, if their folders are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WorldId {
-    seed: Option<u64>,
+    pub(super) seed: Option<u64>,
     folder: u64,
 }
 
