@@ -25,7 +25,7 @@ mod worker;
 mod zone;
 
 #[cfg(feature = "anvil")]
-pub use anvil::{AnvilSource, roof_of, world_id};
+pub use anvil::{AnvilSource, Census, roof_of, world_id};
 pub use check::Check;
 pub use error::Error;
 pub use judge::ChunkJudge;

@@ -34,7 +34,7 @@ pub(crate) struct Job {
     pub(crate) settings: Layer,
     pub(crate) site: Site,
     state: StateFlags,
-    verbose: bool,
+    pub(crate) verbose: bool,
 }
 
 impl Job {

@@ -9,6 +9,7 @@ mod input;
 mod interrupt;
 mod job;
 mod keys;
+mod modded;
 mod output;
 mod settings;
 mod state;

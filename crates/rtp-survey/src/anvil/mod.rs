@@ -1,5 +1,6 @@
 //! The game's own region files, as a source of chunks for the rule.
 
+mod census;
 mod classes;
 mod dimension;
 mod source;
@@ -8,5 +9,6 @@ pub(crate) mod terrain;
 mod tests;
 mod unpack;
 
+pub use census::Census;
 pub use dimension::{roof_of, world_id};
 pub use source::AnvilSource;

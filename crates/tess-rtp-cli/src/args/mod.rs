@@ -21,7 +21,7 @@ pub(crate) use self::demo::Demo;
 pub(crate) use self::map::{Map, MapOptions};
 pub(crate) use self::pick::{Pick, PickOptions, SpotFormat};
 pub(crate) use self::reset::Reset;
-pub(crate) use self::scan::Scan;
+pub(crate) use self::scan::{Scan, ScanOptions};
 use crate::input::values;
 
 /// Safe landing spots for random teleports, from the files of a Minecraft Java world

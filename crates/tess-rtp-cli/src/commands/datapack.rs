@@ -8,6 +8,7 @@ use super::game_dimension::GameDimension;
 use crate::args::Datapack;
 use crate::exit::Ending;
 use crate::job::Job;
+use crate::modded;
 use crate::output::file::Destination;
 use crate::output::terminal::{self, counted};
 
@@ -35,7 +36,7 @@ pub(super) fn run(args: Datapack) -> Result<Ending> {
             spots.iter().flat_map(|spot| GameId::parse(spot.ground()).map(|it| (spot.pos(), it)));
         let area = PackArea::new(trigger.clone(), target.id.clone())
             .cooldown_seconds(options.cooldown.unwrap_or(DEFAULT_COOLDOWN))
-            .rule(job.rule.clone())
+            .rule(modded::pack_rule(&job, spots.iter().map(|spot| spot.pos()))?)
             .spots(named);
         let staged = Destination::new(&output)?.stage(&Pack::new(release, [area])?.to_zip()?)?;
         staged.sync()?;

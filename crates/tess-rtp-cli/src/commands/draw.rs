@@ -10,6 +10,7 @@ use tess_rtp::engine::{Picker, Spot};
 use crate::args::Draw;
 use crate::exit::Ending;
 use crate::job::Job;
+use crate::modded;
 use crate::output::counts::{Reason, reasons};
 use crate::output::terminal::{self, counted, grouped};
 use crate::output::warnings::Warnings;
@@ -25,6 +26,7 @@ pub(super) struct Drawing {
 
 impl Drawing {
     pub(super) fn start(job: &Job, options: &Draw, wanted: Option<NonZeroU64>) -> Result<Self> {
+        modded::warn_of_numbered_biomes(job);
         let spread = &options.spread;
         let area = job.area().order(spread.order.unwrap_or_default());
         let mut rng = generator(spread.seed)?;

@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 use serde_json::{Map, Value, json};
-use tess_rtp::survey::{Outcome, RegionReport, Summary};
+use tess_rtp::survey::{ChunkSet, Outcome, RegionReport, Summary};
 
 use crate::args::{ReportFormat, Scan};
 use crate::job::Job;
+use crate::modded;
 use crate::output::counts::{Reason, reasons};
 use crate::output::terminal::{BOLD, counted, grouped, printable, short_name};
 use crate::output::{self, progress};
@@ -18,6 +19,10 @@ pub(super) const NO_LAND: &str = "the area has no generated chunk inside the wor
 
 pub(super) fn run(args: Scan) -> Result<()> {
     let job = Job::new(&args.world, args.common)?;
+    let options = args.options.over(job.config.commands.scan);
+    if options.suggest {
+        return suggest(&job);
+    }
     let mut excluded = 0;
     let summary = scan(&job, |region| {
         let outside = region.chunks().filter(|&(_, outcome)| *outcome == Outcome::Outside);
@@ -26,27 +31,42 @@ pub(super) fn run(args: Scan) -> Result<()> {
     let refused = reasons(summary.tally(), [Reason::new("excluded", "excluded", excluded)]);
     let chunks = summary.tally().safe + refused.iter().map(|reason| reason.chunks).sum::<u64>();
     let report = Report { job: &job, summary, refused, chunks };
-    match args.options.format(job.config.commands.scan) {
+    match options.format.unwrap_or(ReportFormat::Text) {
         ReportFormat::Text => output::print(&report.text()),
         ReportFormat::Json => output::print_json(&report.json()),
     }
+}
+
+fn suggest(job: &Job) -> Result<()> {
+    let mut refused = ChunkSet::new();
+    scan(job, |region| {
+        refused.extend(region.chunks().filter_map(|(chunk, outcome)| match outcome {
+            Outcome::Refused(refusal) => refusal.unknown_block.as_ref().map(|_| chunk),
+            _ => None,
+        }));
+    })?;
+    output::print(&modded::suggest(job, &refused)?)
 }
 
 /// Scans the job's area, with a progress bar and the warnings.
 pub(super) fn scan(job: &Job, mut visit: impl FnMut(&RegionReport)) -> Result<Summary> {
     let state = job.open_state(IfAbsent::Create)?;
     let mut warnings = job.warnings();
+    let mut unmet = modded::Unmet::new(job);
     let bar = progress::bar(0, "region files");
     let summary = job.survey(&state).scan(|region| {
         let (done, all) = region.progress();
         bar.set_length(all as u64);
         bar.set_position(done as u64);
         warnings.extend(region.warnings().iter().cloned());
+        unmet.note(region);
         visit(region);
     });
     drop(bar);
     warnings.print();
-    Ok(summary?)
+    let summary = summary?;
+    unmet.warn(&summary)?;
+    Ok(summary)
 }
 
 struct Report<'a> {
@@ -97,7 +117,7 @@ impl Report<'_> {
             text.extend(rows.iter().map(|row| line(row.each_ref().map(String::as_str)) + "\n"));
         }
         if !tables[2].1.is_empty() {
-            text += "\nTo use land with unknown blocks, sort them under [blocks] in a config file (rtp init).\n";
+            text += "\nTo use land with unknown blocks, sort them under [blocks] in a config file (--suggest drafts it).\n";
         }
         text
     }

@@ -4,6 +4,7 @@ use anyhow::{Error, anyhow};
 
 use super::limits::MAX_DEPTH;
 use super::template::places_of;
+use crate::input::foreign;
 use crate::input::names::nearest;
 use crate::keys::{KeyError, Problem};
 
@@ -18,6 +19,8 @@ pub(super) fn syntax(source: &str, error: &toml::de::Error) -> Error {
         "; use straight quotes"
     } else if text.contains('\\') {
         "; put a Windows path in 'single quotes'"
+    } else if text.split('#').next().is_some_and(|code| code.contains(':') && !code.contains('=')) {
+        "; if this is another plugin's YAML file, `rtp import` converts it"
     } else {
         ""
     };
@@ -32,6 +35,9 @@ pub(super) fn key(source: &str, error: &KeyError) -> Error {
     let places = places_of(key);
     if !places.is_empty() {
         return anyhow!("line {line}: `{key}` belongs {}", places.join(" or "));
+    }
+    if let Some(ours) = foreign::key(key) {
+        return anyhow!("line {line}: {error}; in rtp it is {ours}");
     }
     match nearest(key, known.iter().copied()) {
         Some(right) => anyhow!("line {line}: {error}; did you mean `{right}`?"),

@@ -15,7 +15,7 @@ use toml::de::DeTable;
 
 use self::limits::{MAX_AREAS, MAX_BYTES};
 pub(crate) use self::template::template;
-use crate::args::{MapOptions, PickOptions, ReportOptions};
+use crate::args::{MapOptions, PickOptions, ReportOptions, ScanOptions};
 use crate::input::names::nearest;
 use crate::keys::{KeyError, Section, Source, value};
 use crate::settings::{Blocks, Layer, RunOptions, StateFlags, WorldOptions};
@@ -39,7 +39,7 @@ pub(crate) struct Config {
 #[serde(default)]
 pub(crate) struct Commands {
     pub(crate) pick: PickOptions,
-    pub(crate) scan: ReportOptions,
+    pub(crate) scan: ScanOptions,
     pub(crate) check: ReportOptions,
     pub(crate) map: MapOptions,
 }

@@ -1,4 +1,5 @@
 //! Files and values that people write.
 
+pub(crate) mod foreign;
 pub(crate) mod names;
 pub(crate) mod values;

@@ -1,8 +1,10 @@
 //! Names of blocks and biomes, checked against the game's own.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use tess_rtp::game::GameId;
-use tess_rtp::landing::{vanilla_biomes, vanilla_blocks};
+use tess_rtp::landing::{
+    NamePattern, RuleError, biome_tags, block_tags, vanilla_biomes, vanilla_blocks,
+};
 
 const VANILLA: &str = "minecraft";
 /// Comparing two names takes memory for the product of their lengths.
@@ -15,14 +17,64 @@ pub(crate) enum Registry {
 }
 
 impl Registry {
+    pub(crate) fn noun(self) -> &'static str {
+        match self {
+            Self::Blocks => "block",
+            Self::Biomes => "biome",
+        }
+    }
+
+    pub(crate) fn vanilla(self) -> Vec<&'static str> {
+        match self {
+            Self::Blocks => vanilla_blocks().collect(),
+            Self::Biomes => vanilla_biomes().collect(),
+        }
+    }
+
+    /// Checks an item of a list: a name as [`check`](Self::check) does, a wildcard or a tag.
+    pub(crate) fn check_pattern(self, text: &str, newer: &[GameId]) -> Result<NamePattern> {
+        if !text.contains(['*', '#']) {
+            return Ok(NamePattern::parse(self.check(text, newer)?.as_str())?);
+        }
+        let noun = self.noun();
+        if let Some(tag) = text.trim().strip_prefix('#') {
+            let tags: Vec<_> = match self {
+                Self::Blocks => block_tags().collect(),
+                Self::Biomes => biome_tags().collect(),
+            };
+            if let Some(known) = pattern(text).ok().filter(|it| tags.contains(&it.as_str())) {
+                return Ok(known);
+            }
+            let paths = tags.iter().filter_map(|tag| Some(tag.split_once(':')?.1));
+            match nearest(tag.strip_prefix("minecraft:").unwrap_or(tag), paths) {
+                Some(right) => {
+                    bail!("rtp knows no {noun} tag `{text:.60}`; did you mean `#{right}`?")
+                }
+                None => bail!(
+                    "rtp knows no {noun} tag `{text:.60}`; list its members, or use a wildcard"
+                ),
+            }
+        }
+        let pattern = pattern(text)?;
+        ensure!(
+            !pattern.as_str().starts_with("minecraft:")
+                || !self.is_modded(&pattern)
+                || newer.iter().any(|name| pattern.matches(name.as_str())),
+            "the game has no {noun} that matches `{text:.60}`"
+        );
+        Ok(pattern)
+    }
+
+    /// Whether the item is there for names that rtp does not know.
+    pub(crate) fn is_modded(self, item: &NamePattern) -> bool {
+        !self.vanilla().into_iter().any(|name| item.matches(name))
+    }
+
     /// A modded name is taken on trust; a vanilla one must exist, or be among `newer`.
     pub(crate) fn check(self, text: &str, newer: &[GameId]) -> Result<GameId> {
         let id = id(text)?;
         let (namespace, path) = id.as_str().split_once(':').unwrap_or_default();
-        let (noun, known): (_, Vec<&str>) = match self {
-            Self::Blocks => ("block", vanilla_blocks().collect()),
-            Self::Biomes => ("biome", vanilla_biomes().collect()),
-        };
+        let (noun, known) = (self.noun(), self.vanilla());
         let meant_as_vanilla =
             namespace.len() <= MAX_COMPARED && strsim::damerau_levenshtein(namespace, VANILLA) <= 1;
         if !meant_as_vanilla || known.contains(&id.as_str()) || newer.contains(&id) {
@@ -40,8 +92,19 @@ impl Registry {
 }
 
 /// `Deep Ocean` is `minecraft:deep_ocean`.
-pub(super) fn id(text: &str) -> Result<GameId> {
+fn id(text: &str) -> Result<GameId> {
     Ok(GameId::parse(&text.trim().replace(' ', "_"))?)
+}
+
+/// Only the form: whether the game has the name depends on the config file's `newer_names`.
+pub(crate) fn pattern(text: &str) -> Result<NamePattern> {
+    if !text.contains(['*', '#']) {
+        id(text)?;
+    }
+    NamePattern::parse(&text.trim().replace(' ', "_")).map_err(|error| match error {
+        RuleError::Name(_) => anyhow::anyhow!("`{text:.60}` is no name, wildcard or tag"),
+        _ => error.into(),
+    })
 }
 
 /// The candidate that `typed` is most likely a misspelling of, if any is alike.

@@ -8,9 +8,6 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use tess_rtp::anvil::DimensionId;
 use tess_rtp::curve::ColumnPos;
-use tess_rtp::game::GameId;
-
-use super::names;
 
 /// The edge of the game's world, in blocks from the origin.
 pub(crate) const WORLD_LIMIT: i32 = 30_000_000;
@@ -86,11 +83,6 @@ pub(crate) fn output_file() -> impl TypedValueParser<Value = PathBuf> {
         }
         Ok(path)
     })
-}
-
-/// Only the form: whether the game has the biome depends on the config file's `newer_names`.
-pub(crate) fn biome(text: &str) -> Result<GameId> {
-    names::id(text)
 }
 
 /// A player's name or a selector: one argument of a command.

@@ -3,10 +3,11 @@
 use std::error::Error as _;
 use std::process::ExitCode;
 
-use clap::error::{ContextKind, ContextValue, Error};
+use clap::error::{ContextKind, ContextValue, Error, ErrorKind};
 
 use super::escape::printable;
 use super::terminal;
+use crate::input::foreign;
 
 /// Also prints the help and the version, which clap reports as errors.
 pub(crate) fn report(mut error: Error) -> ExitCode {
@@ -16,6 +17,14 @@ pub(crate) fn report(mut error: Error) -> ExitCode {
         // The cause of clap's error cannot be replaced.
         terminal::error(format_args!("invalid value for '{flag}': {cause}"));
         return ExitCode::from(2);
+    }
+    if error.kind() == ErrorKind::UnknownArgument
+        && let Some(ContextValue::String(typed)) = error.get(ContextKind::InvalidArg)
+        && let Some(flag) = foreign::flag(typed).filter(|_| typed.starts_with("--"))
+    {
+        // By its letters, `--max-radius` is nearest to its opposite.
+        error.insert(ContextKind::SuggestedArg, ContextValue::String(flag.into()));
+        error.remove(ContextKind::Usage);
     }
     for kind in [ContextKind::InvalidArg, ContextKind::InvalidValue, ContextKind::InvalidSubcommand]
     {

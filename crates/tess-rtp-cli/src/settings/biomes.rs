@@ -6,11 +6,10 @@ use anyhow::Context;
 use clap::Args;
 use serde::Deserialize;
 use tess_rtp::game::GameId;
-use tess_rtp::landing::{Rule, RuleBuilder};
+use tess_rtp::landing::{NamePattern, RuleBuilder};
 use toml::Spanned;
 
-use crate::input::names::Registry;
-use crate::input::values;
+use crate::input::names::{self, Registry};
 use crate::keys::{KeyError, Section};
 use crate::output::terminal::short_name;
 
@@ -18,14 +17,14 @@ use crate::output::terminal::short_name;
 #[command(next_help_heading = "Landing rule")]
 pub(crate) struct Biomes {
     /// Refuse these biomes too, besides oceans, rivers, the void and small End islands
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = values::biome)]
-    deny_biome: Vec<GameId>,
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = names::pattern)]
+    deny_biome: Vec<NamePattern>,
     /// Take these biomes off the denied list
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = values::biome)]
-    allow_biome: Vec<GameId>,
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = names::pattern)]
+    allow_biome: Vec<NamePattern>,
     /// Refuse every biome but these
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = values::biome)]
-    only_biome: Vec<GameId>,
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = names::pattern)]
+    only_biome: Vec<NamePattern>,
     /// The lists that these change.
     #[arg(skip)]
     weaker: Option<Box<Self>>,
@@ -44,7 +43,7 @@ impl Biomes {
         let keys: Keys = section.value("biomes")?;
         let check = |key, names: Vec<Spanned<String>>| -> Result<Vec<_>, _> {
             let check = |name: &Spanned<String>| {
-                let id = Registry::Biomes.check(name.get_ref(), newer);
+                let id = Registry::Biomes.check_pattern(name.get_ref(), newer);
                 id.map_err(|cause| KeyError::at(name.span().start, key, cause))
             };
             names.iter().map(check).collect()
@@ -65,7 +64,12 @@ impl Biomes {
             ("--only-biome", &self.only_biome),
         ] {
             for biome in biomes {
-                Registry::Biomes.check(&short_name(biome.as_str()), newer).context(flag)?;
+                let typed = if biome.is_exact() {
+                    short_name(biome.as_str())
+                } else {
+                    biome.as_str().into()
+                };
+                Registry::Biomes.check_pattern(&typed, newer).context(flag)?;
             }
         }
         Ok(())
@@ -79,26 +83,33 @@ impl Biomes {
         Self { weaker: Some(Box::new(weaker)), ..self }
     }
 
-    pub(super) fn apply(&self, rule: RuleBuilder) -> RuleBuilder {
-        let (denied, only) = self.denied_and_only();
-        rule.allowed_biomes(only).denied_biomes(denied)
+    /// The items of all three lists, of this source and the weaker ones.
+    pub(crate) fn listed(&self) -> BTreeSet<&NamePattern> {
+        let sources = self.weakest_first().into_iter();
+        sources.flat_map(|it| [&it.deny_biome, &it.allow_biome, &it.only_biome]).flatten().collect()
     }
 
-    fn denied_and_only(&self) -> (BTreeSet<String>, Vec<&str>) {
-        let (mut denied, mut only) = match &self.weaker {
-            Some(weaker) => weaker.denied_and_only(),
-            None => (Rule::default().denied_biomes().map(Into::into).collect(), Vec::new()),
-        };
-        if !self.only_biome.is_empty() {
-            only = self.only_biome.iter().map(GameId::as_str).collect();
+    pub(super) fn apply(&self, rule: RuleBuilder) -> RuleBuilder {
+        let mut only = Vec::new();
+        for source in self.weakest_first() {
+            if !source.only_biome.is_empty() {
+                only = source.only_biome.iter().collect();
+            }
+            if !only.is_empty() {
+                only.extend(&source.allow_biome);
+            }
         }
-        if !only.is_empty() {
-            only.extend(self.allow_biome.iter().map(GameId::as_str));
-        }
-        for allowed in self.allow_biome.iter().chain(&self.only_biome) {
-            denied.remove(allowed.as_str());
-        }
-        denied.extend(self.deny_biome.iter().map(GameId::to_string));
-        (denied, only)
+        self.weakest_first().into_iter().fold(rule.allowed_biomes(only), |rule, source| {
+            // `only = ["frozen_*"]` does not ask for the frozen ocean.
+            let named = source.only_biome.iter().filter(|item| item.is_exact());
+            let rule = source.allow_biome.iter().chain(named).fold(rule, RuleBuilder::allow_biome);
+            source.deny_biome.iter().fold(rule, RuleBuilder::deny_biome)
+        })
+    }
+
+    fn weakest_first(&self) -> Vec<&Self> {
+        let mut sources = self.weaker.as_deref().map_or_else(Vec::new, Self::weakest_first);
+        sources.push(self);
+        sources
     }
 }

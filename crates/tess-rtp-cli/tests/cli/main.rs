@@ -8,6 +8,7 @@ mod inputs;
 mod keys;
 mod limits;
 mod map;
+mod modded;
 mod output;
 mod signals;
 mod state;
