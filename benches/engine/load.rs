@@ -35,11 +35,14 @@ pub(crate) fn rows(suite: &mut Suite) -> Result<()> {
 
         let wait = server.longest_wait_after_a_drain()?;
         let name = format!("Longest wait of {PLAYERS} players after a drain, 4,096 {name}");
-        suite.push(Row::cost(name, wait.into(), "a second", Duration::from_secs(1).into()).at_most(1.0));
+        suite.push(
+            Row::cost(name, wait.into(), "a second", Duration::from_secs(1).into()).at_most(1.0),
+        );
         server.pulses.sort_unstable();
         let count = server.pulses.len();
         for (what, at) in [("99th-percentile", count * 99 / 100), ("Longest", count - 1)] {
-            let name = format!("{what} of those {count} pulses, with {EDITS_PER_TICK} edits a tick");
+            let name =
+                format!("{what} of those {count} pulses, with {EDITS_PER_TICK} edits a tick");
             suite.push(Row::cost(name, server.pulses[at].into(), "its budget", BUDGET.into()));
         }
     }
@@ -71,7 +74,8 @@ impl Server {
             self.engine.saved(chunk);
         }
         let before = self.landed.len();
-        self.landed.extend(iter::from_fn(|| self.spots.take()).take(wanted).map(|spot| spot.chunk()));
+        self.landed
+            .extend(iter::from_fn(|| self.spots.take()).take(wanted).map(|spot| spot.chunk()));
         thread::sleep(TICK.saturating_sub(start.elapsed()));
         self.landed.len() - before
     }
@@ -86,7 +90,8 @@ impl Server {
     /// All three queues are emptied first, and the hot queue is given time to shrink back.
     fn longest_wait_after_a_drain(&mut self) -> Result<Duration> {
         self.engine.remove_area("all")?;
-        self.spots = self.engine.add_area("all", Area::everywhere(), Queues::default(), &mut rng())?;
+        self.spots =
+            self.engine.add_area("all", Area::everywhere(), Queues::default(), &mut rng())?;
         let (start, mut waiting) = (Instant::now(), PLAYERS);
         while waiting > 0 {
             ensure!(!self.engine.is_idle(), "the world ran out of spots");

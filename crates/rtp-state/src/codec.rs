@@ -26,7 +26,7 @@ macro_rules! big_endian {
         }
 
         impl Decoder<'_> {
-            $(pub(crate) fn $int(&mut self) -> Result<$int, Flaw> {
+            $(#[inline] pub(crate) fn $int(&mut self) -> Result<$int, Flaw> {
                 self.bytes().map($int::from_be_bytes)
             })*
         }
@@ -56,6 +56,7 @@ impl Encoder {
 }
 
 impl<'a> Decoder<'a> {
+    #[inline]
     pub(crate) fn bytes<const N: usize>(&mut self) -> Result<[u8; N], Flaw> {
         let (bytes, rest) = self.0.split_first_chunk().ok_or(CUT)?;
         self.0 = rest;

@@ -119,12 +119,25 @@ impl VerdictCache {
     /// The task of judging a chunk within these edges. It names the cached verdict if that would do.
     #[inline]
     pub fn task(&self, chunk: ChunkPos, edges: Vec<Columns>) -> Task {
-        let would_do = |verdict| edges.iter().all(|edge| packing::holds_within(verdict, *edge));
-        let cached = match self.entry(chunk) {
-            Some((Origin::File(basis), verdict)) if would_do(verdict) => Some(basis),
-            _ => None,
-        };
-        Task { chunk, cached, edges }
+        task(self.entry(chunk), chunk, edges)
+    }
+
+    /// The same for each chunk of a region that `columns` leaves some of.
+    pub(crate) fn tasks(
+        &self,
+        region: RegionPos,
+        columns: impl Fn(ChunkPos) -> Columns,
+    ) -> Vec<Task> {
+        let (entries, mut tasks) = (self.entries(region), Vec::with_capacity(RegionPos::CHUNKS));
+        for (slot, chunk) in region.chunks().enumerate() {
+            let entry = entries.get(slot).copied().flatten();
+            match columns(chunk) {
+                Columns::NONE => {}
+                Columns::ALL => tasks.push(task(entry, chunk, Vec::new())),
+                columns => tasks.push(task(entry, chunk, vec![columns])),
+            }
+        }
+        tasks
     }
 
     /// Drops the verdicts that a change of their region has made stale. Returns whether any was touched.
@@ -235,4 +248,14 @@ impl VerdictCache {
         let page = self.page(region);
         page.and_then(|page| self.pages.column_mut::<Judged>(page)).unwrap_or_default()
     }
+}
+
+#[inline]
+fn task(entry: Option<(Origin, PackedVerdict)>, chunk: ChunkPos, edges: Vec<Columns>) -> Task {
+    let would_do = |verdict| edges.iter().all(|edge| packing::holds_within(verdict, *edge));
+    let cached = match entry {
+        Some((Origin::File(basis), verdict)) if would_do(verdict) => Some(basis),
+        _ => None,
+    };
+    Task { chunk, cached, edges }
 }

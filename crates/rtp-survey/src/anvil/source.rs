@@ -41,11 +41,11 @@ struct Open {
 
 impl Open {
     fn new(file: RegionFile) -> Self {
-        let newest = file.entries().map(|(_, entry)| entry.timestamp()).max().unwrap_or(0);
+        let (listing, newest) = list(&file);
         // A timestamp from a clock that ran ahead must not hide the chunks being saved now.
         let now = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs());
         let last_second = newest.min(now.try_into().unwrap_or(u32::MAX)).saturating_sub(1);
-        Self { listing: Arc::new(list(&file)), file, last_second }
+        Self { listing: Arc::new(listing), file, last_second }
     }
 }
 
@@ -92,16 +92,19 @@ fn revision(fingerprint: Fingerprint) -> u64 {
     XxHash64::oneshot(0, &fingerprint.to_bytes())
 }
 
-fn list(file: &RegionFile) -> Listing {
+/// The listing, and the newest timestamp in it.
+fn list(file: &RegionFile) -> (Listing, u32) {
+    let mut newest = 0;
     // The location leads, so that the order of the stamps is the order on disk.
     let stamp = |chunk| {
         let entry = file.entry(chunk)?;
+        newest = entry.timestamp().max(newest);
         Some(Stamp::new(u64::from(entry.location()) << 32 | u64::from(entry.timestamp())))
     };
     let mut listing = Listing::new(file.pos(), revision(file.fingerprint()), stamp);
     listing.version.settled =
         file.fingerprint().modified().elapsed().is_ok_and(|age| age > SETTLES_AFTER);
-    listing
+    (listing, newest)
 }
 
 impl Source for AnvilSource {

@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use rtp_curve::RegionPos;
-use rtp_landing::Columns;
 use rtp_state::internal::{Change, Version};
 use rtp_state::{StateError, VerdictStore};
 
@@ -85,14 +84,7 @@ impl RegionScan {
     /// A task for each chunk with a column in the area.
     fn plan(&self, cache: &VerdictCache, version: Option<Version>) -> Batch {
         let (region, zone) = (self.report.region, self.scope.zone());
-        let mut tasks = Vec::with_capacity(RegionPos::CHUNKS);
-        for chunk in region.chunks() {
-            match zone.columns(chunk) {
-                Columns::NONE => {}
-                Columns::ALL => tasks.push(cache.task(chunk, Vec::new())),
-                columns => tasks.push(cache.task(chunk, vec![columns])),
-            }
-        }
+        let tasks = cache.tasks(region, |chunk| zone.columns(chunk));
         Batch { region, version, tasks, column: None }
     }
 
