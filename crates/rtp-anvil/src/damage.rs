@@ -5,7 +5,7 @@ use std::io;
 use rtp_curve::ChunkPos;
 
 use crate::NbtError;
-use crate::limits::{MAX_ALL_PALETTES, MAX_BYTES, MAX_PALETTE, MAX_SECTIONS};
+use crate::limits::{MAX_ALL_PALETTES, MAX_BYTES, MAX_FRAME_BYTES, MAX_PALETTE, MAX_SECTIONS};
 
 /// Why a chunk or a `.dat` file could not be read: one variant for each kind of corruption.
 ///
@@ -94,6 +94,24 @@ pub enum Damage {
     /// The chunk has this `DataVersion`, newer than any known, and a shape that is not known.
     #[error("its format is unknown: DataVersion {0} is newer than this release")]
     UnknownFormat(i32),
+    /// A `.linear` or `.b_linear` file does not open as one does.
+    #[error("it does not begin as a Linear region file does")]
+    NotLinear,
+    /// A `.linear` or `.b_linear` file has this version byte, which is not known.
+    #[error("its Linear format is unknown: the version byte is {0}")]
+    UnknownLinearVersion(u8),
+    /// A zstd frame is cut short, is malformed or fails its own checksum.
+    #[error("the zstd data is cut short, is malformed or fails its checksum")]
+    BadZstd,
+    /// A frame or a chunk of a Linear file differs from the checksum that the file gives it.
+    #[error("it fails the checksum that the file gives it")]
+    LinearChecksum,
+    /// The lengths of the chunks in a frame do not fit what the frame holds.
+    #[error("the lengths of the chunks do not fit the zstd frame that holds them")]
+    BadFrame,
+    /// A frame is larger than [`MAX_FRAME_BYTES`].
+    #[error("a zstd frame is larger than the limit of {} MiB", MAX_FRAME_BYTES >> 20)]
+    FrameTooLarge,
 }
 
 impl Damage {

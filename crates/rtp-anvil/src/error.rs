@@ -31,10 +31,10 @@ pub enum Error {
     /// The world is one of Bedrock Edition.
     #[error("{}: this is a Bedrock Edition world; only Java Edition is supported", Shown(path))]
     Bedrock { path: PathBuf },
-    /// The region folder holds `.linear` files and no `.mca` file, or one newer than its `.mca` file.
+    /// Never returned, since `.linear` files are read.
     #[error("{}: the .linear region format is not supported; convert it to .mca", Shown(path))]
     Linear { path: PathBuf },
-    /// The region folder holds `.mcr` files and no `.mca` file.
+    /// The region folder holds only `.mcr` files.
     #[error(
         "{}: the .mcr (McRegion) format is not supported; open the world in Minecraft 1.8 or later",
         Shown(path)

@@ -8,9 +8,11 @@ mod damage;
 mod error;
 mod files;
 pub mod limits;
+mod linear;
 mod lz4;
 mod nbt;
 mod region;
+mod roof;
 mod world;
 
 pub use chunk::{

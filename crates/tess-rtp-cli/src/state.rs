@@ -34,6 +34,7 @@ impl State {
         let Some(folder) = &flags.state else { return Ok(Self::default()) };
         let id = dimension.id();
         let record = FileRecord::builder(folder, id.as_str()).on_wait(note_waiting);
+        let record = record.formerly(dimension.layout_id().as_str());
         let record = record.world(world_id(dimension)).adopt(flags.adopt_state);
         let folder = folder.display();
         match record.create(absent == IfAbsent::Create).open() {

@@ -70,7 +70,8 @@ impl State {
         dimension: &Dimension,
         options: StateOptions,
     ) -> Result<Self, StateError> {
-        let record = FileRecord::builder(folder, dimension.id().as_str());
+        let record = FileRecord::builder(folder, dimension.id().as_str())
+            .formerly(dimension.layout_id().as_str());
         let record = if options.wait { record } else { record.timeout(Duration::ZERO) };
         let record = record.world(rtp_survey::world_id(dimension)).adopt(options.adopt);
         record.exclusive(true).open().map(Self)

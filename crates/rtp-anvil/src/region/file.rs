@@ -9,57 +9,10 @@ use rtp_curve::{ChunkPos, RegionPos};
 
 use super::SECTOR;
 use crate::files::{open_file, read_at};
-use crate::{ChunkError, Damage, Dimension, Error, Fingerprint};
+use crate::linear::{FrameBuffer, Index};
+use crate::{ChunkEntry, ChunkError, Damage, Dimension, Error, Fingerprint};
 
-/// A chunk's entry in the header of its region file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-pub struct ChunkEntry {
-    location: u32,
-    timestamp: u32,
-}
-
-impl ChunkEntry {
-    fn new(location: [u8; 4], timestamp: [u8; 4]) -> Option<Self> {
-        let (location, timestamp) = (u32::from_be_bytes(location), u32::from_be_bytes(timestamp));
-        (location != 0).then_some(Self { location, timestamp })
-    }
-
-    /// When the chunk was last saved, in seconds since 1970. Some tools write zero or a constant.
-    pub fn timestamp(self) -> u32 {
-        self.timestamp
-    }
-
-    /// The first sector in the high 24 bits and the number of sectors in the low 8. Never zero.
-    pub fn location(self) -> u32 {
-        self.location
-    }
-
-    /// The offset of the first byte.
-    pub(super) fn start(self) -> u64 {
-        u64::from(self.location >> 8) * SECTOR as u64
-    }
-
-    /// The bytes that the sectors hold.
-    pub(super) fn capacity(self) -> usize {
-        (self.location & 0xff) as usize * SECTOR
-    }
-}
-
-#[cfg(feature = "serde")]
-impl<'de> serde::Deserialize<'de> for ChunkEntry {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        #[derive(serde::Deserialize)]
-        struct ChunkEntry {
-            location: std::num::NonZeroU32,
-            timestamp: u32,
-        }
-        let ChunkEntry { location, timestamp } = ChunkEntry::deserialize(deserializer)?;
-        Ok(Self { location: location.get(), timestamp })
-    }
-}
-
-/// An open region file, with its header as it was on opening. Threads may share it.
+/// An open `.mca`, `.linear` or `.b_linear` file, with its header as it was on opening. Threads may share it.
 ///
 /// The file is neither locked nor mapped, so a server may go on writing it. Open it again to see
 /// the chunks that were saved since.
@@ -86,6 +39,8 @@ pub struct RegionFile {
     header: Box<[[u8; 4]; 2 * RegionPos::CHUNKS]>,
     /// How many of the locations are whole, if the file ends among them.
     cut_at: Option<usize>,
+    /// A Linear file has no such header, so the one above is filled in from this.
+    linear: Option<Index>,
 }
 
 impl RegionFile {
@@ -96,20 +51,32 @@ impl RegionFile {
     /// any of them names a chunk. An empty file has no chunks. One that is cut later opens, and each
     /// chunk that it lost fails on its own.
     pub fn open(dimension: &Dimension, pos: RegionPos) -> Result<Option<Self>, Error> {
-        let path = dimension.region_path(pos);
+        let Some((path, file)) = dimension.with_region(pos, open_file)? else { return Ok(None) };
         let failed = |cause| Error::io(&path, cause);
-        let Some(file) = open_file(&path).map_err(failed)? else { return Ok(None) };
         // Taken before the header, so that a write between the two shows as a change later.
         let fingerprint = Fingerprint::of(&file.metadata().map_err(failed)?);
         let mut header = Box::new([[0; 4]; 2 * RegionPos::CHUNKS]);
-        let len = read_at(&file, 0, header.as_flattened_mut()).map_err(failed)?;
-        let cut_at = (1..SECTOR).contains(&len).then_some(len / 4);
-        if cut_at.is_some() && header.iter().all(|&location| location == [0; 4]) {
-            return Err(Error::damaged(&path, Damage::ShortHeader));
+        let (mut cut_at, mut linear) = (None, None);
+        if path.extension().is_some_and(|extension| extension == "mca") {
+            let len = read_at(&file, 0, header.as_flattened_mut()).map_err(failed)?;
+            cut_at = (1..SECTOR).contains(&len).then_some(len / 4);
+            if cut_at.is_some() && header.iter().all(|&location| location == [0; 4]) {
+                return Err(Error::damaged(&path, Damage::ShortHeader));
+            }
+        } else {
+            let index = linear.insert(Index::read(&file).map_err(|cause| match cause {
+                Damage::Io { kind, .. } => failed(kind.into()),
+                _ => Error::damaged(&path, cause),
+            })?);
+            for slot in 0..RegionPos::CHUNKS {
+                let location = index.ordinal(slot).map_or(0, |ordinal| ordinal as u32 + 1);
+                header[slot] = location.to_be_bytes();
+                header[RegionPos::CHUNKS + slot] = index.time().to_be_bytes();
+            }
         }
         static OPENINGS: AtomicU64 = AtomicU64::new(0);
         let serial = OPENINGS.fetch_add(1, Ordering::Relaxed);
-        Ok(Some(Self { file, path, pos, fingerprint, serial, header, cut_at }))
+        Ok(Some(Self { file, path, pos, fingerprint, serial, header, cut_at, linear }))
     }
 
     /// Where the file is.
@@ -139,18 +106,45 @@ impl RegionFile {
         self.pos.chunks().filter_map(|pos| Some((pos, self.entry(pos)?)))
     }
 
-    /// Whether the file ends before this chunk's location, so that nobody can tell if it was ever
-    /// saved. Reading such a chunk is an error, even if it has no [`entry`](Self::entry).
+    /// Whether damage to the header hides if this chunk was ever saved. Reading such a chunk is an
+    /// error, even if it has no [`entry`](Self::entry).
     pub fn lost_entry(&self, pos: ChunkPos) -> bool {
-        self.cut_at.is_some_and(|whole| pos.slot() >= whole) && pos.region() == self.pos
+        self.locate(pos).is_err()
+    }
+
+    /// In a Linear file, a hash of the frame that holds the chunk. It changes whenever the chunk does,
+    /// which its entry need not. `None` in an `.mca` file.
+    pub fn frame_hash(&self, pos: ChunkPos) -> Option<u64> {
+        self.linear.as_ref().filter(|_| pos.region() == self.pos)?.hash(pos.slot())
+    }
+
+    /// The bytes that a Linear file keeps of its chunks. It keeps those of a frame that readers have
+    /// had to inflate several times, at about a fifth of their size. An `.mca` file keeps none.
+    pub fn cached_bytes(&self) -> usize {
+        self.linear.as_ref().map_or(0, Index::repacked_bytes)
     }
 
     /// The entry by which to read a chunk.
-    pub(super) fn locate(&self, pos: ChunkPos) -> Result<Option<ChunkEntry>, ChunkError> {
-        if self.lost_entry(pos) {
-            return Err(self.error(pos, Damage::ShortHeader));
+    pub(super) fn locate(&self, pos: ChunkPos) -> Result<Option<ChunkEntry>, Damage> {
+        let cut = self.cut_at.filter(|&whole| pos.slot() >= whole).map(|_| Damage::ShortHeader);
+        match cut.or_else(|| self.linear.as_ref()?.lost(pos.slot())) {
+            Some(cause) if pos.region() == self.pos => Err(cause),
+            _ => Ok(self.entry(pos)),
         }
-        Ok(self.entry(pos))
+    }
+
+    pub(super) fn is_linear(&self) -> bool {
+        self.linear.is_some()
+    }
+
+    /// The NBT of a chunk in a Linear file.
+    pub(super) fn linear_nbt<'a>(
+        &self,
+        pos: ChunkPos,
+        buffer: &'a mut FrameBuffer,
+    ) -> Result<Option<&'a [u8]>, Damage> {
+        let index = self.linear.as_ref();
+        index.map_or(Ok(None), |index| index.nbt(&self.file, pos.slot(), buffer))
     }
 
     /// Adds the file and the chunk to damage that was found on touching a chunk's blocks.

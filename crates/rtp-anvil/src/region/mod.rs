@@ -1,8 +1,10 @@
 //! Region files: a header of 1,024 locations and 1,024 timestamps, then sectors of 4,096 bytes.
 //!
-//! A chunk's record starts on a sector: a 32-bit length, a compression byte and the body.
+//! A chunk's record starts on a sector: a 32-bit length, a compression byte and the body. A Linear
+//! file is opened and read through the same types, which leave its bytes to `crate::linear`.
 
 mod batch;
+mod entry;
 mod file;
 mod fingerprint;
 mod reader;
@@ -10,7 +12,8 @@ mod sectors;
 mod stored;
 
 pub use batch::Batch;
-pub use file::{ChunkEntry, RegionFile};
+pub use entry::ChunkEntry;
+pub use file::RegionFile;
 pub use fingerprint::Fingerprint;
 pub use reader::ChunkReader;
 pub use sectors::RawChunk;

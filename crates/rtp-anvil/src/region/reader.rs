@@ -8,6 +8,7 @@ use rtp_curve::ChunkPos;
 use super::sectors::Sectors;
 use crate::chunk::Outline;
 use crate::compression::Inflater;
+use crate::linear::FrameBuffer;
 use crate::{Chunk, ChunkEntry, ChunkError, Compression, Damage, RawChunk, RegionFile};
 
 /// The pause before each further attempt on a file that is being written.
@@ -33,6 +34,7 @@ const PAUSES: [Duration; 4] =
 #[derive(Debug, Default)]
 pub struct ChunkReader {
     pub(super) sectors: Sectors,
+    pub(super) frames: FrameBuffer,
     inflater: Inflater,
     outline: Outline,
 }
@@ -55,7 +57,10 @@ impl ChunkReader {
         file: &RegionFile,
         pos: ChunkPos,
     ) -> Result<Option<Chunk<'_>>, ChunkError> {
-        let Some(entry) = file.locate(pos)? else { return Ok(None) };
+        let located = file.locate(pos).map_err(|cause| file.error(pos, cause))?;
+        let Some(entry) = located.filter(|_| !file.is_linear()) else {
+            return self.read_ahead(file, pos, []);
+        };
         let attempt = self.fetch(file, pos, entry);
         let entry = self.retry(file, pos, entry, attempt)?;
         Ok(entry.map(|entry| self.chunk(pos, Some(entry))))
@@ -83,13 +88,18 @@ impl ChunkReader {
         pos: ChunkPos,
         next: impl Iterator<Item = ChunkPos>,
     ) -> Result<Option<ChunkEntry>, ChunkError> {
-        let Some(entry) = file.locate(pos)? else { return Ok(None) };
+        let failed = |cause| file.error(pos, cause);
+        let Some(entry) = file.locate(pos).map_err(failed)? else { return Ok(None) };
+        if file.is_linear() {
+            // Servers replace such a file whole, so a read cannot be torn.
+            return self.load_linear(file, pos).map(|found| found.then_some(entry)).map_err(failed);
+        }
         let filled = self.sectors.fill_ahead(file, entry, next.filter_map(|pos| file.entry(pos)));
         let attempt = filled.and_then(|()| self.load(file, pos, entry));
         self.retry(file, pos, entry, attempt)
     }
 
-    /// Reads one chunk as it is stored, with no second attempt.
+    /// Reads one chunk as it is stored, with no second attempt. That of a Linear file is plain NBT.
     ///
     /// # Errors
     /// If the chunk's location, length or compression byte is damaged.
@@ -98,8 +108,14 @@ impl ChunkReader {
         file: &RegionFile,
         pos: ChunkPos,
     ) -> Result<Option<RawChunk<'_>>, ChunkError> {
-        let Some(entry) = file.locate(pos)? else { return Ok(None) };
         let failed = |cause| file.error(pos, cause);
+        let Some(entry) = file.locate(pos).map_err(failed)? else { return Ok(None) };
+        if file.is_linear() {
+            return Ok(file
+                .linear_nbt(pos, &mut self.frames)
+                .map_err(failed)?
+                .map(RawChunk::plain));
+        }
         self.sectors.fill(file, entry.start(), entry.capacity()).map_err(failed)?;
         self.sectors.body(file, pos, entry).map(Some).map_err(failed)
     }
@@ -127,6 +143,12 @@ impl ChunkReader {
     fn load(&mut self, file: &RegionFile, pos: ChunkPos, entry: ChunkEntry) -> Result<(), Damage> {
         let raw = self.sectors.body(file, pos, entry)?;
         self.outline.trace(self.inflater.inflate(raw.compression(), raw.with_next_byte)?, pos)
+    }
+
+    /// Outlines a chunk of a Linear file. Returns whether it is there.
+    fn load_linear(&mut self, file: &RegionFile, pos: ChunkPos) -> Result<bool, Damage> {
+        let Some(nbt) = file.linear_nbt(pos, &mut self.frames)? else { return Ok(false) };
+        self.outline.trace(self.inflater.inflate(Compression::None, nbt)?, pos).map(|()| true)
     }
 
     /// Tries again if the first attempt failed. Returns the entry by which the chunk was read.

@@ -30,6 +30,10 @@ pub struct RawChunk<'a> {
 }
 
 impl<'a> RawChunk<'a> {
+    pub(super) fn plain(nbt: &'a [u8]) -> Self {
+        Self { compression: Compression::None, body: nbt, with_next_byte: nbt }
+    }
+
     /// How the body is compressed.
     pub fn compression(&self) -> Compression {
         self.compression

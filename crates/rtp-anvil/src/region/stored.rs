@@ -17,6 +17,9 @@ impl ChunkReader {
         next: impl IntoIterator<Item = ChunkPos>,
     ) -> Option<&[u8]> {
         let entry = file.entry(pos)?;
+        if file.is_linear() {
+            return file.linear_nbt(pos, &mut self.frames).ok()?;
+        }
         let next = next.into_iter().filter_map(|pos| file.entry(pos));
         self.sectors.fill_ahead(file, entry, next).ok()?;
         Some(self.sectors.body(file, pos, entry).ok()?.body())

@@ -1,15 +1,11 @@
 //! One dimension: its region files, and what the files around them say of it.
 
-use std::fs;
 use std::path::{Path, PathBuf};
-
-use rtp_curve::RegionPos;
 
 use super::border::Keys;
 use super::{dat, listing, server};
-use crate::files::is_absent;
 use crate::nbt::Compound;
-use crate::{Border, Damage, DimensionId, Error, Fingerprint};
+use crate::{Border, Damage, DimensionId, Error};
 
 const GENERATOR_FILE: &str = "world_gen_settings.dat";
 
@@ -41,6 +37,8 @@ pub struct Dimension {
     pub(super) region_dir: PathBuf,
     /// Whether `world` is a folder that Bukkit made for this dimension alone.
     pub(super) own_world: bool,
+    /// Whether it had any Linear file on opening.
+    pub(super) has_linear: bool,
 }
 
 /// What a dimension's type says.
@@ -63,6 +61,7 @@ impl Dimension {
             folder,
             region_dir,
             own_world: false,
+            has_linear: false,
         }
     }
 
@@ -99,32 +98,6 @@ impl Dimension {
     /// The folder of its region files, as an absolute path.
     pub fn region_dir(&self) -> &Path {
         &self.region_dir
-    }
-
-    /// The path that the file of a region has, or would have.
-    pub fn region_path(&self, pos: RegionPos) -> PathBuf {
-        self.region_dir.join(listing::file_name(pos))
-    }
-
-    /// The regions that have a file, sorted. It reads the folder and touches no file.
-    ///
-    /// # Errors
-    /// If the folder cannot be read.
-    pub fn regions(&self) -> Result<Vec<RegionPos>, Error> {
-        listing::regions(&self.region_dir).map_err(|cause| Error::io(&self.region_dir, cause))
-    }
-
-    /// The fingerprint of a region's file from one `stat`, or `None` if there is no such file.
-    ///
-    /// # Errors
-    /// If the operating system refuses.
-    pub fn fingerprint(&self, pos: RegionPos) -> Result<Option<Fingerprint>, Error> {
-        let path = self.region_path(pos);
-        match fs::metadata(&path) {
-            Ok(metadata) => Ok(Some(Fingerprint::of(&metadata))),
-            Err(cause) if is_absent(&cause) => Ok(None),
-            Err(cause) => Err(Error::io(&path, cause)),
-        }
     }
 
     /// The world border, or [`Border::WIDEST`] if no file sets one. A moving border counts at the
@@ -196,7 +169,8 @@ impl Dimension {
     }
 
     /// Whether the dimension has a roof: by its type in the world's settings, and else if it is
-    /// the Nether. A type that only a datapack or a mod defines is not looked up.
+    /// the Nether. A type that only a datapack or a mod defines is not looked up:
+    /// [`roof`](Self::roof) asks the blocks too.
     ///
     /// # Errors
     /// If the settings are unreadable, and the dimension is none of the game's own three.

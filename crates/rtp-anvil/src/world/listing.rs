@@ -11,17 +11,17 @@ use rtp_curve::RegionPos;
 /// The regions that reach into the 30,000,000 blocks each way where the game can put a player.
 const REGIONS: Range<i32> = -58_594..58_594;
 
+pub(super) const MCA: &str = "mca";
+
+/// The forms of a region file, in the order in which servers move from one to the next.
+pub(super) const EXTENSIONS: [&str; 3] = [MCA, "linear", "b_linear"];
+
 /// The best kind of region file in a folder, from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Contents {
     Nothing,
     McRegion,
-    Linear,
-    Anvil,
-}
-
-pub(super) fn file_name(pos: RegionPos) -> String {
-    format!("r.{}.{}.mca", pos.x, pos.z)
+    Regions,
 }
 
 /// Splits a name that is exactly as the game writes it, so that no region is listed twice.
@@ -36,47 +36,33 @@ fn parse(name: &OsStr) -> Option<(RegionPos, &str)> {
     Some((RegionPos::new(coordinate(x)?, coordinate(z)?), extension))
 }
 
-pub(super) fn regions(dir: &Path) -> io::Result<Vec<RegionPos>> {
-    let mut regions = Vec::new();
+/// The region of each region file, sorted, and whether the file is a Linear one.
+pub(super) fn region_files(dir: &Path) -> io::Result<Vec<(RegionPos, bool)>> {
+    let mut files = Vec::new();
     for entry in fs::read_dir(dir)? {
         let entry = entry?;
-        if let Some((pos, "mca")) = parse(&entry.file_name())
+        if let Some((pos, extension)) = parse(&entry.file_name())
+            && EXTENSIONS.contains(&extension)
             && !entry.file_type().is_ok_and(|kind| kind.is_dir())
         {
-            regions.push(pos);
+            files.push((pos, extension != MCA));
         }
     }
-    regions.sort_unstable();
-    Ok(regions)
+    files.sort_unstable();
+    Ok(files)
 }
 
-/// Stops at the first `.mca` file, so that a large world costs no more than a small one.
+/// Stops at the first region file, so that a large world costs no more than a small one.
 pub(super) fn contents(dir: &Path) -> Contents {
     let mut best = Contents::Nothing;
     for entry in fs::read_dir(dir).into_iter().flatten().map_while(Result::ok) {
         best = best.max(match parse(&entry.file_name()) {
-            Some((_, "mca")) => return Contents::Anvil,
-            Some((_, "linear" | "b_linear")) => Contents::Linear,
+            Some((_, extension)) if EXTENSIONS.contains(&extension) => return Contents::Regions,
             Some((_, "mcr")) => Contents::McRegion,
             _ => Contents::Nothing,
         });
     }
     best
-}
-
-/// A `.linear` file that is newer than its region's `.mca` file, which a conversion has left stale.
-/// Only the files of a region with a `.linear` name are looked at.
-pub(super) fn newer_linear(dir: &Path) -> Option<PathBuf> {
-    let modified = |path: &Path| fs::metadata(path).and_then(|it| it.modified()).ok();
-    let is_newer = |linear: &PathBuf| {
-        modified(&linear.with_extension("mca")).is_some_and(|anvil| modified(linear) > Some(anvil))
-    };
-    let entries = fs::read_dir(dir).ok()?.map_while(Result::ok);
-    entries
-        .filter(|entry| matches!(parse(&entry.file_name()), Some((_, "linear" | "b_linear"))))
-        .map(|entry| entry.path())
-        .filter(is_newer)
-        .min()
 }
 
 /// The folders in a folder whose names `wanted` accepts, sorted. An unreadable folder has none.

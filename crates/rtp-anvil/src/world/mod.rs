@@ -9,6 +9,7 @@ mod layout;
 mod listing;
 mod locate;
 mod properties;
+mod region_files;
 mod server;
 
 use std::path::{Path, PathBuf};
@@ -106,8 +107,7 @@ impl World {
     /// dimension, it is taken to be of the one asked for.
     ///
     /// # Errors
-    /// If the world has no such dimension, if its region files are all `.linear` or `.mcr`, or if
-    /// a region's `.linear` file is newer than its `.mca` file.
+    /// If the world has no such dimension, or its region files are all `.mcr`.
     pub fn dimension(&self, id: Option<&DimensionId>) -> Result<Dimension, Error> {
         let wanted = id.unwrap_or(&self.default);
         let Some(found) = self.find(wanted) else {
@@ -115,15 +115,11 @@ impl World {
             let (path, wanted) = (self.path.clone(), wanted.clone());
             return Err(Error::NoSuchDimension { path, wanted, present });
         };
-        let path = found.region_dir.clone();
-        match listing::contents(&path) {
-            Contents::Linear => Err(Error::Linear { path }),
-            Contents::McRegion => Err(Error::McRegion { path }),
-            Contents::Anvil | Contents::Nothing => match listing::newer_linear(&path) {
-                Some(path) => Err(Error::Linear { path }),
-                None => Ok(found),
-            },
+        if listing::contents(&found.region_dir) == Contents::McRegion {
+            return Err(Error::McRegion { path: found.region_dir });
         }
+        let has_linear = found.region_files().is_ok_and(|files| files.iter().any(|file| file.1));
+        Ok(Dimension { has_linear, ..found })
     }
 
     fn find(&self, wanted: &DimensionId) -> Option<Dimension> {

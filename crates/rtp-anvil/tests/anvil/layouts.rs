@@ -168,7 +168,7 @@ fn stray_files_are_no_regions() {
         "r.9999999999.0.mca",
         "r.0.58594.mca",
         "r.3.3.mcr",
-        "r.4.4.linear",
+        "r.4.4.linear.tmp",
         "c.0.0.mcc",
         "r.5.5.mca/folder",
     ];
@@ -188,7 +188,6 @@ fn what_is_no_anvil_world_is_named() {
         (&["db/000003.log", "level.dat"], "", "Bedrock"),
         (&["server.properties", "worlds/world/db/CURRENT"], "", "Bedrock"),
         (&["My World.mcworld"], "My World.mcworld", "Bedrock"),
-        (&["region/r.0.0.linear"], "", ".linear"),
         (&["region/r.0.0.mcr"], "", ".mcr"),
         (&["region/r.0.0.mcr"], "region", ".mcr"),
         (&["region", "entities/r.0.0.mca"], "entities", "no terrain"),

@@ -6,7 +6,9 @@ mod formats;
 mod game_worlds;
 mod layouts;
 mod level_data;
+mod linear;
 mod regions;
+mod roofs;
 #[cfg(feature = "serde")]
 mod serialized;
 mod servers;

@@ -50,6 +50,7 @@ impl FileRecord {
 #[must_use]
 pub struct FileRecordBuilder {
     folder: PathBuf,
+    former: Option<PathBuf>,
     world: Option<WorldId>,
     adopt: bool,
     create: bool,
@@ -60,12 +61,29 @@ pub struct FileRecordBuilder {
 impl FileRecordBuilder {
     fn new(folder: PathBuf) -> Self {
         let waiting = Waiting::default();
-        Self { folder, world: None, adopt: false, create: true, exclusive: false, waiting }
+        Self {
+            folder,
+            former: None,
+            world: None,
+            adopt: false,
+            create: true,
+            exclusive: false,
+            waiting,
+        }
     }
 
     /// Refuses a record that was kept for another world. By default any is opened.
     pub fn world(self, world: WorldId) -> Self {
         Self { world: Some(world), ..self }
+    }
+
+    /// Names an id under which this [world](Self::world)'s record may have been kept before.
+    ///
+    /// It matters while there is no record under today's id. One that was last used for this very folder
+    /// stays in use. One that only has the same seed may be another world's too, so its chunks are copied.
+    pub fn formerly(self, dimension: &str) -> Self {
+        let state = self.folder.parent().unwrap_or(&self.folder);
+        Self { former: Some(folder::of_dimension(state, dimension)), ..self }
     }
 
     /// Takes over the record of another world. Its chunks given out stay so, and its verdicts are dropped.
@@ -99,9 +117,12 @@ impl FileRecordBuilder {
     ///
     /// # Errors
     /// If it is lost, damaged, of a later release or of another world. It is then left as it is.
-    pub fn open(self) -> Result<FileRecord, StateError> {
+    pub fn open(mut self) -> Result<FileRecord, StateError> {
+        if let Some(former) = self.former.take().filter(|it| it.exists() && !self.folder.exists()) {
+            self.inherit(former)?;
+        }
         if self.create && !self.folder.exists() {
-            folder::create(&self.folder)?;
+            folder::create(&self.folder, ChunkSet::new())?;
         }
         let (lock, mut journal) = self.lock()?;
         journal.catch_up()?;
@@ -137,6 +158,23 @@ impl FileRecordBuilder {
         }
         let count = journal.given.len();
         journal.rewrite(journal.world, ChunkSet::new()).map(|()| count)
+    }
+
+    /// Takes this world's chunks over from the record in `former`, if it has them.
+    fn inherit(&mut self, former: PathBuf) -> Result<(), StateError> {
+        let (_lock, mut journal) = Self { folder: former.clone(), ..self.clone() }.lock()?;
+        journal.catch_up()?;
+        let Some((ours, stored)) = self.world.zip(journal.world) else { return Ok(()) };
+        let matches = ours.matching(stored).is_some();
+        if !matches && !self.adopt {
+            return Ok(());
+        }
+        if ours.has_folder_of(stored) || !self.create {
+            self.folder = former;
+        } else {
+            folder::create(&self.folder, journal.given)?;
+        }
+        Ok(())
     }
 
     fn lock(&self) -> Result<(Lock, Journal), StateError> {

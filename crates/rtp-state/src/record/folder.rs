@@ -41,9 +41,9 @@ pub(super) fn all(root: &Path) -> Result<Vec<PathBuf>, StateError> {
     Ok(folders)
 }
 
-/// Makes the folder, with an empty record. Both appear in one step, so that a folder with no record is
+/// Makes the folder, with a record of these chunks. Both appear in one step, so that a folder with no record is
 /// never a new one. Another process may be quicker, which is as good.
-pub(super) fn create(folder: &Path) -> Result<(), StateError> {
+pub(super) fn create(folder: &Path, given: ChunkSet) -> Result<(), StateError> {
     static DRAFTS: AtomicU64 = AtomicU64::new(0);
     let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
     let absolute = path::absolute(folder).map_err(StateError::io(folder))?;
@@ -52,7 +52,7 @@ pub(super) fn create(folder: &Path) -> Result<(), StateError> {
 
     fs::create_dir_all(&draft).map_err(StateError::io(folder))?;
     let created = Journal::new(draft.join(RECORD_FILE))
-        .rewrite(None, ChunkSet::new())
+        .rewrite(None, given)
         .and_then(|()| fs::rename(&draft, folder).map_err(StateError::io(folder)));
     if let Err(error) = created {
         // The first error is the one to report.

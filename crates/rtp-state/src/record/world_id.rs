@@ -31,6 +31,10 @@ impl WorldId {
         same.then_some(Self { seed: self.seed.or(stored.seed), ..self })
     }
 
+    pub(super) fn has_folder_of(self, other: Self) -> bool {
+        self.folder == other.folder
+    }
+
     /// `None` is a record that no world has used yet.
     pub(super) fn encode(id: Option<Self>, out: &mut Encoder) -> &mut Encoder {
         let Self { seed, folder } = id.unwrap_or(Self { seed: None, folder: 0 });

@@ -31,15 +31,21 @@ impl Site {
     }
 }
 
-/// The height of a dimension's roof, or `None` if it lies under a sky.
+/// The height of a dimension's roof, or `None` if it lies under a sky: see [`Dimension::roof`].
 ///
 /// # Errors
 /// If the dimension's type is unreadable.
 pub fn roof_of(dimension: &Dimension) -> Result<Option<i32>, Error> {
-    Ok(dimension.has_ceiling()?.then_some(Rule::NETHER_ROOF))
+    dimension.roof()
 }
 
 /// What tells a dimension's record from another world's. With an unreadable `level.dat`, the folder decides.
 pub fn world_id(dimension: &Dimension) -> WorldId {
-    WorldId::new(dimension.seed().ok().flatten(), dimension.region_dir())
+    // A folder that tells no id shares its seed with the Overworld, and must not pass for it.
+    let seed = dimension
+        .seed()
+        .ok()
+        .flatten()
+        .filter(|_| !dimension.id().as_str().starts_with("unnamed:"));
+    WorldId::new(seed, dimension.region_dir())
 }

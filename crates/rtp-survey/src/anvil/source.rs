@@ -1,4 +1,4 @@
-//! A dimension's `.mca` files as a source, behind a cache of open files.
+//! A dimension's region files as a source, behind a cache of open files.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -19,10 +19,13 @@ const SETTLES_AFTER: Duration = Duration::from_secs(3);
 /// A header and its listing.
 const ENTRY_BYTES: usize = 2 * 8 * RegionPos::CHUNKS;
 
+/// The most that the open Linear files keep of their chunks: about a dozen whole regions.
+const LINEAR_BYTES: usize = 128 << 20;
+
 /// The region files of a dimension.
 ///
 /// It keeps the headers of the files used last, with the files open, and checks on every use that the file
-/// has not been rewritten since.
+/// has not been rewritten since. Linear files that are read out of order keep up to 128 MiB more.
 #[derive(Clone, Debug)]
 pub struct AnvilSource {
     dimension: Dimension,
@@ -77,7 +80,13 @@ impl AnvilSource {
         if open.listing.version.settled {
             let mut cache = self.cache();
             cache.push(open.clone());
-            let excess = cache.len().saturating_sub(self.capacity);
+            let mut bytes = 0;
+            let too_much = cache.iter().rposition(|open| {
+                bytes += open.file.cached_bytes();
+                bytes > LINEAR_BYTES
+            });
+            let excess =
+                cache.len().saturating_sub(self.capacity).max(too_much.map_or(0, |at| at + 1));
             cache.drain(..excess);
         }
         Ok(Some(open))
@@ -97,9 +106,16 @@ fn list(file: &RegionFile) -> (Listing, u32) {
     let mut newest = 0;
     // The location leads, so that the order of the stamps is the order on disk.
     let stamp = |chunk| {
-        let entry = file.entry(chunk)?;
+        // A chunk whose entry is lost is damaged, and must not pass for land not yet generated.
+        let Some(entry) = file.entry(chunk) else {
+            return file.lost_entry(chunk).then(|| Stamp::new(u64::MAX));
+        };
         newest = entry.timestamp().max(newest);
-        Some(Stamp::new(u64::from(entry.location()) << 32 | u64::from(entry.timestamp())))
+        let location = u64::from(entry.location());
+        Some(Stamp::new(match file.frame_hash(chunk) {
+            Some(hash) => location << 53 | hash >> 11,
+            None => location << 32 | u64::from(entry.timestamp()),
+        }))
     };
     let mut listing = Listing::new(file.pos(), revision(file.fingerprint()), stamp);
     listing.version.settled =
@@ -152,7 +168,8 @@ impl RegionReader for Reader {
     fn read(&mut self, pos: ChunkPos, judge: &mut ChunkJudge) -> Result<(), SourceError> {
         let Some(Open { file, last_second, .. }) = self.open.as_deref() else { return Ok(()) };
         self.expected.pop_front_if(|next| *next == pos);
-        let stamp_may_stay = file.entry(pos).is_some_and(|entry| entry.timestamp() >= *last_second);
+        let stamp_may_stay = file.entry(pos).is_some_and(|entry| entry.timestamp() >= *last_second)
+            && file.frame_hash(pos).is_none();
         let checksum = || {
             let stored = self.chunks.stored_ahead(file, pos, self.expected.iter().copied());
             stored.map(crc32fast::hash)

@@ -1,6 +1,7 @@
 //! Writers of NBT, chunks and region files. The fuzz targets take their seeds from here too.
 
 mod chunk;
+mod linear;
 mod region;
 mod tag;
 
@@ -8,6 +9,7 @@ use std::fs;
 use std::path::Path;
 
 pub(crate) use chunk::{Format, Sample, pack};
+pub(crate) use linear::{Linear, zstd};
 pub(crate) use region::{SCHEMES, compress, lz4_block, record, region_file};
 pub(crate) use tag::{Tag, compound};
 

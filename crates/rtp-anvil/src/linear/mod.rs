@@ -1,0 +1,13 @@
+//! The Linear formats, `.linear` and `.b_linear`, in which many chunks share one zstd frame.
+//!
+//! `docs/formats.md` has the layouts. Every version comes down to equal buckets of chunks, each
+//! with a frame: `header` finds them, `frame` inflates one, `records` finds the chunks in it, and
+//! `index` hands them out.
+
+mod frame;
+mod header;
+mod index;
+mod records;
+
+pub(crate) use frame::FrameBuffer;
+pub(crate) use index::Index;
