@@ -1,7 +1,9 @@
 //! The dimension that commands and datapacks send players to.
 
+use std::fs;
+
 use anyhow::Result;
-use tess_rtp::anvil::DimensionId;
+use tess_rtp::anvil::{DimensionId, World};
 use tess_rtp::engine::Spot;
 use tess_rtp::game::GameId;
 
@@ -19,17 +21,22 @@ pub(super) struct GameDimension {
 
 impl GameDimension {
     pub(super) fn new(job: &Job, options: &Draw) -> Result<Self> {
-        let own = job.dimension.id();
-        let id = match (&options.game_dimension, own.forge_number()) {
-            (Some(id), _) => id.clone(),
-            (None, None) => GameId::parse(own.as_str())?,
-            (None, Some(number)) => {
-                return Err(usage(format_args!(
-                    "DIM{number} has no id that a command could use; give one with --game-dimension"
-                )));
-            }
+        if let Some(id) = &options.game_dimension {
+            return Ok(Self { id: id.clone(), assumed: false });
+        }
+        let Some(own) = job.dimension.game_id() else {
+            let what = match job.dimension.id().forge_number() {
+                Some(number) => format!("DIM{number}"),
+                None => format!("{}: this dimension", job.dimension.region_dir().display()),
+            };
+            return Err(usage(format_args!(
+                "{what} has no id that a command could use; give one with --game-dimension"
+            )));
         };
-        Ok(Self { id, assumed: options.game_dimension.is_none() && *own == DimensionId::OVERWORLD })
+        if own == job.dimension.layout_id() {
+            warn_unless_live(&job.world, own);
+        }
+        Ok(Self { id: GameId::parse(own.as_str())?, assumed: *own == DimensionId::OVERWORLD })
     }
 
     /// Warns, once in all, if the spots look like another dimension's.
@@ -46,6 +53,22 @@ impl GameDimension {
                 self.id
             ));
         }
+    }
+}
+
+/// A copy or a leftover in a server's folder has the ids of the world that the server runs.
+fn warn_unless_live(world: &World, id: &DimensionId) {
+    let Ok(Some(server)) = world.server() else { return };
+    let live = server.main_world();
+    if fs::canonicalize(&live)
+        .is_ok_and(|live| fs::canonicalize(world.path()).is_ok_and(|it| it != live))
+    {
+        terminal::warning(format_args!(
+            "players will be sent to {id}, but the server runs {}, not {}; \
+             unless this is a copy of it, name the dimension with --game-dimension",
+            live.display(),
+            world.path().display()
+        ));
     }
 }
 

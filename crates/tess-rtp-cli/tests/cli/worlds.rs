@@ -197,7 +197,7 @@ fn a_link_that_leads_nowhere_is_an_unreadable_file() {
 }
 
 #[test]
-fn region_files_that_a_conversion_left_stale_are_refused() {
+fn region_files_that_a_conversion_left_stale_are_not_read() {
     let sandbox = Sandbox::with_meadow(1);
     let (now, day) = (SystemTime::now(), Duration::from_hours(24));
     let convert = |time| {
@@ -206,5 +206,5 @@ fn region_files_that_a_conversion_left_stale_are_refused() {
         sandbox.pick("--all")
     };
     assert_eq!(convert(now - day).exits(0).chunks().len(), 4);
-    assert!(convert(now + day).exits(1).err.contains("r.0.0.linear: the .linear region format"));
+    assert_eq!(convert(now + day).exits(0).chunks().len(), 3);
 }
