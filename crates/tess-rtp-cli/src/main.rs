@@ -5,6 +5,7 @@ mod args;
 mod commands;
 mod config;
 mod exit;
+mod import;
 mod input;
 mod interrupt;
 mod job;

@@ -4,6 +4,7 @@ mod check;
 mod common;
 mod datapack;
 mod demo;
+mod import;
 mod map;
 mod pick;
 mod reset;
@@ -18,6 +19,7 @@ pub(crate) use self::check::Check;
 pub(crate) use self::common::{Common, Draw, ReportFormat, ReportOptions};
 pub(crate) use self::datapack::Datapack;
 pub(crate) use self::demo::Demo;
+pub(crate) use self::import::Import;
 pub(crate) use self::map::{Map, MapOptions};
 pub(crate) use self::pick::{Pick, PickOptions, SpotFormat};
 pub(crate) use self::reset::Reset;
@@ -48,6 +50,7 @@ pub(crate) enum Command {
     Datapack(Datapack),
     Demo(Demo),
     Reset(Reset),
+    Import(Import),
     /// Write a commented config file
     #[command(after_help = "Example:\n  rtp init && rtp pick world --config rtp.toml")]
     Init {

@@ -5,6 +5,7 @@ mod datapack;
 mod demo;
 mod draw;
 mod game_dimension;
+mod import;
 mod map;
 mod pick;
 mod scan;
@@ -41,6 +42,7 @@ pub(crate) fn run(command: Command) -> Result<Ending> {
         Command::Map(args) => map::run(args)?,
         Command::Demo(args) => demo::run(&args)?,
         Command::Reset(args) => reset(args)?,
+        Command::Import(args) => import::run(&args)?,
         Command::Init { file } => init(&file)?,
         Command::Completions { shell } => completions(shell)?,
     }

@@ -5,7 +5,7 @@ use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
 pub(super) const MAX_BYTES: u64 = 4 << 20;
-pub(super) const MAX_AREAS: usize = 1000;
+pub(crate) const MAX_AREAS: usize = 1000;
 /// The TOML parser's own limit on nesting, which its errors do not name.
 pub(super) const MAX_DEPTH: usize = 80;
 /// Each can open a table, for which the parser takes a kilobyte.

@@ -13,7 +13,8 @@ use tess_rtp::claims::read_text;
 use tess_rtp::game::GameId;
 use toml::de::DeTable;
 
-use self::limits::{MAX_AREAS, MAX_BYTES};
+pub(crate) use self::limits::MAX_AREAS;
+use self::limits::MAX_BYTES;
 pub(crate) use self::template::template;
 use crate::args::{MapOptions, PickOptions, ReportOptions, ScanOptions};
 use crate::input::names::nearest;

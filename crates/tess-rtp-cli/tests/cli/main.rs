@@ -4,6 +4,7 @@ mod areas;
 mod datapack;
 mod escapes;
 mod harness;
+mod import;
 mod inputs;
 mod keys;
 mod limits;

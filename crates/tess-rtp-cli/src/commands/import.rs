@@ -1,0 +1,20 @@
+//! `rtp import`.
+
+use anyhow::Result;
+
+use crate::args::Import;
+use crate::import::import;
+use crate::output::{self, terminal};
+
+pub(super) fn run(args: &Import) -> Result<()> {
+    let imported = import(&args.file)?;
+    output::print(&imported.toml)?;
+    let plugin = imported.plugin;
+    if imported.notes.is_empty() {
+        terminal::note(format_args!("carried over every setting of {plugin}"));
+    } else {
+        terminal::warning(format_args!("these settings of {plugin} were changed or left out:"));
+        imported.notes.iter().for_each(terminal::detail);
+    }
+    Ok(())
+}

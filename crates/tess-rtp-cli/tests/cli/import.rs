@@ -1,0 +1,101 @@
+//! `rtp import`: what each plugin's settings become, and what is refused.
+
+use tess_rtp::landing::Rule;
+
+use crate::harness::Sandbox;
+
+fn imported(files: &[(&str, &str)]) -> String {
+    let sandbox = Sandbox::new();
+    sandbox.write("server.properties", "level-name=smp");
+    files.iter().for_each(|(path, text)| sandbox.write(&format!("plugins/{path}"), text));
+    sandbox.rtp(&format!("import plugins/{}", files[0].0)).exits(0).to_string()
+}
+
+#[test]
+fn essentials() {
+    let old = "min-range: 100.0\nmax-range: 2500.5\n\
+        center: {world: 0b8d7d0e-51c1-4c8e-9a3c-7d1f2e3a4b5c, world-name: smp, x: -10.5, y: 64.0, z: 3.2}\n\
+        excluded-biomes: [deep_warm_ocean, RIVER, 'minecraft:desert', 'terralith:caldera']\n\
+        find-attempts: 10";
+    let new = "min-range: 5.0\ndefault-location: '{world}'\nlocations:\n\
+        \x20 smp: {max-range: 4000.0}\n\
+        \x20 Far Out: {min-range: 50.0, max-range: 300.0, center: {world: smp_nether, x: 9000, z: 0}}";
+    insta::assert_snapshot!(
+        [old, new].map(|text| imported(&[("Essentials/tpr.yml", text)])).join("\n")
+    );
+}
+
+#[test]
+fn an_imported_file_gives_the_spots_that_the_flags_give() {
+    let sandbox = Sandbox::with_meadow(5);
+    sandbox.write("a.yml", "Default: {MaxRadius: 60, MinRadius: 20, CenterX: -16, Shape: circle}");
+    sandbox.write("b.yml", "{max-range: 60.0, min-range: 20.0, center: {x: -15.5, z: 0.5}}");
+    sandbox.write("c.yml", "shape: {name: SQUARE, radius: 60b, centerRadius: 20b, centerX: -1}");
+    for (file, shape) in [("a.yml", "circle"), ("b.yml", "square"), ("c.yml", "square")] {
+        sandbox.write("rtp.toml", sandbox.rtp(&format!("import {file}")).exits(0).out);
+        let flags = format!("--all --radius 60 --min-radius 20 --center -16,0 --shape {shape}");
+        assert_eq!(
+            sandbox.pick("--all --config rtp.toml").exits(0).chunks(),
+            sandbox.pick(&flags).chunks()
+        );
+    }
+}
+
+#[test]
+fn no_list_makes_the_rule_less_safe() {
+    let sandbox = Sandbox::with_variety();
+    let rule = Rule::default();
+    let all: Vec<_> = rule.blocks().map(|(name, _)| name).collect();
+    let lists = format!(
+        "safetyRadius: 0\nairBlocks: {all:?}\nunsafeBlocks: {all:?}\nbiomeWhitelist: true\n\
+         biomes: [RIVER, OCEAN, PLAINS]\ndefaults: {{shape: {{radius: 20, centerRadius: 0}}}}"
+    );
+    sandbox.write("config.yml", lists);
+    let toml: toml::Table = sandbox.rtp("import config.yml").exits(0).out.parse().unwrap();
+    assert_eq!(
+        Vec::from_iter(toml["blocks"].as_table().unwrap().keys()),
+        ["harmful", "obstacle", "solid"]
+    );
+    for class in ["obstacle", "solid"] {
+        for name in toml["blocks"][class].as_array().unwrap() {
+            assert!(
+                !rule
+                    .classify(tess_rtp::landing::Block::new(name.as_str().unwrap()))
+                    .is_dangerous(),
+                "{name}"
+            );
+        }
+    }
+    assert!(!toml.contains_key("landing"));
+    assert_eq!(toml["areas"]["default"]["biomes"]["only"], vec!["plains"].into());
+}
+
+#[test]
+fn a_bad_file_is_refused_with_its_cause() {
+    let sandbox = Sandbox::new();
+    let laughs: String =
+        (1..12).map(|n| format!("k{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9))).collect();
+    for (text, cause) in [
+        (String::new(), "not the settings of a plugin"),
+        ("motd: hello".into(), "not the settings of a plugin"),
+        ("password: secret\nDefault: [".into(), "line 2"),
+        ("Default: 5".into(), "Default: expected"),
+        ("Default: {MaxRadius: far}".into(), "Default.MaxRadius: expected a number"),
+        ("Default: {MaxRadius: 1e12}".into(), "at most 30000000 blocks"),
+        ("Default: {Biomes: [ocean]}".into(), "only biomes that rtp denies"),
+        ("{min-range: 9, max-range: 5}".into(), "the inner radius, 9 blocks"),
+        ("shape: '@config'".into(), "no config.yml"),
+        ("shape: {radius: 3smoots}".into(), "shape.radius: expected a number of chunks"),
+        ("shape: {name: POLYGON, vertices: [[0,0],[9,9],[9,0],[0,9]]}".into(), "cross"),
+        ("#".repeat((1 << 20) + 1), "larger than 1 MiB"),
+        (format!("a: {}{}", "[".repeat(40), "]".repeat(40)), "more than 32 deep"),
+        (format!("a: &a 1\nb: [{}]", "*a,".repeat(1001)), "more than 1000 aliases"),
+        (format!("k0: &a0 x\n{laughs}"), "more than 100000 keys and values"),
+        (format!("a: &a {}\nb: [{}]", "x".repeat(900_000), "*a,".repeat(999)), "4 MiB of text"),
+    ] {
+        sandbox.write("config.yml", &text);
+        let run = sandbox.rtp("import config.yml").exits(1);
+        let is_told = run.err.contains("config.yml") && run.err.contains(cause);
+        assert!(is_told && run.out.is_empty() && !run.err.contains("secret"), "{text:.80}\n{run}");
+    }
+}
