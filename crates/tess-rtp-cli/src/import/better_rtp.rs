@@ -47,7 +47,7 @@ pub(super) fn read(_: &Path, mut file: Yaml, draft: &mut Draft) -> Result<()> {
                 draft.note(&settings, "it gets no area, as it allows only biomes that rtp denies");
                 continue;
             };
-            area.dimension = Some(draft.dimension(&settings, &name)?);
+            area.dimension = draft.dimension(&settings, &name);
             match group {
                 Some(group) => {
                     drop(draft.add_restricted(&settings, &format!("{group}_{name}"), area)?)

@@ -188,16 +188,16 @@ fn region(
     }
 
     let world = file.take("world")?;
-    area.dimension = Some(match world.text()?.as_deref() {
-        None | Some("[0]") => "overworld".into(),
+    area.dimension = match world.text()?.as_deref() {
+        None | Some("[0]") => Some("overworld".into()),
         // Worlds are numbered in the order in which a server loads them.
         Some(number @ ("[1]" | "[2]")) => {
             let dimension = if number == "[1]" { "nether" } else { "end" };
             draft.note(&world, format_args!("{number} is taken for the {dimension}"));
-            dimension.into()
+            Some(dimension.into())
         }
-        Some(name) => draft.dimension(&world, name)?,
-    });
+        Some(name) => draft.dimension(&world, name),
+    };
     let add = if is_restricted { Draft::add_restricted } else { Draft::add };
     let added = add(draft, &file, name, area)?;
     if name == "default" || draft.area.is_none() {

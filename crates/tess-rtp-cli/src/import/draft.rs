@@ -7,11 +7,11 @@ use std::path::{self, Path};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 use tess_rtp::anvil::Server;
+use tess_rtp::landing::canonical_name;
 
 use super::area::{Area, is_default};
 use super::yaml::Yaml;
 use crate::config::MAX_AREAS;
-use crate::input::values;
 
 /// rtp keeps this far from the End's 0,0, where the dragon is, unless an area has a `min_radius`.
 const END_CLEARANCE: i32 = 200;
@@ -59,22 +59,31 @@ impl Draft {
         self.level_name.as_deref().unwrap_or("world").to_owned()
     }
 
-    /// The `dimension` for a world of this Bukkit name.
-    pub(super) fn dimension(&mut self, source: &Yaml, world: &str) -> Result<String> {
-        let world = world.to_lowercase();
-        let dimension = match world.strip_prefix(&self.main_world().to_lowercase()) {
-            Some("") => return Ok("overworld".into()),
-            Some("_nether") => return Ok("nether".into()),
-            Some("_the_end") => return Ok("end".into()),
-            _ => format!("minecraft:{}", world.replace(' ', "_")),
+    /// The dimension of the main world, its Nether or its End, by its Bukkit name.
+    pub(super) fn main_dimension(&self, world: &str) -> Option<String> {
+        match world.to_lowercase().strip_prefix(&self.main_world().to_lowercase())? {
+            "" => Some("overworld".into()),
+            "_nether" => Some("nether".into()),
+            "_the_end" => Some("end".into()),
+            _ => None,
+        }
+    }
+
+    /// The `dimension` for any world. `None`, with a note, if its name makes no id.
+    pub(super) fn dimension(&mut self, source: &Yaml, world: &str) -> Option<String> {
+        if let Some(dimension) = self.main_dimension(world) {
+            return Some(dimension);
+        }
+        let Ok(id) = canonical_name(&world.replace(' ', "_")) else {
+            let text = "has no id; give its folder as WORLD when you use this area";
+            self.note(source, format_args!("the world `{world:.60}` {text}"));
+            return None;
         };
-        values::dimension(&dimension)
-            .map_err(|_| source.error(format_args!("`{world:.60}` is no name of a world")))?;
         if self.level_name.is_none() {
             let text = "is taken for a plugin's extra world; if it is not, correct `dimension`";
             self.note(source, format_args!("{world:.60} {text}"));
         }
-        Ok(dimension)
+        Some(id)
     }
 
     /// Adds an area under a name that is fit for `--area` and for a trigger, and returns the name.

@@ -25,9 +25,7 @@ pub(super) fn read(_: &Path, mut file: Yaml, draft: &mut Draft) -> Result<()> {
     let default = default.replace("{world}", &draft.main_world());
     for (name, mut settings) in locations {
         let mut area = location(draft, &mut settings)?;
-        if area.dimension.is_none() && name.starts_with(&draft.main_world()) {
-            area.dimension = Some(draft.dimension(&settings, &name)?);
-        }
+        area.dimension = area.dimension.or_else(|| draft.main_dimension(&name));
         let added = draft.add(&settings, &name, area)?;
         if name == default {
             draft.area = added;
@@ -64,7 +62,7 @@ fn location(draft: &mut Draft, settings: &mut Yaml) -> Result<Area> {
                 "its world has only a UUID; set `dimension` unless it is the Overworld",
             );
         }
-        Some(world) => area.dimension = Some(draft.dimension(&center, &world)?),
+        Some(world) => area.dimension = draft.dimension(&center, &world),
         None => {}
     }
     Ok(area)

@@ -67,7 +67,7 @@ pub(super) fn read(path: &Path, mut file: Yaml, draft: &mut Draft) -> Result<()>
     }
     worlds.retain(|world, _| !restricted_worlds.contains(world));
     for (world, mut area) in worlds {
-        area.dimension = Some(draft.dimension(&rtp, &world)?);
+        area.dimension = draft.dimension(&rtp, &world);
         let name = draft.add(&rtp, &world, area)?;
         if world == draft.main_world() {
             draft.area = name;

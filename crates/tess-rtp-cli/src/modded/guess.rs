@@ -21,11 +21,11 @@ const KINDS: [(BlockClass, &str); 8] = [
          mycelium netherrack nylium path peat podzol shale slate soil stone tuff",
     ),
     (Floor, "brick bricks cobblestone concrete ore planks sandstone terracotta tiles wool"),
-    (Solid, "hyphae obsidian"),
+    (Solid, "column hyphae obsidian pillar"),
     (
         Obstacle,
         "bamboo bars bed boulder branch bush chest cluster crystal door fence gate lantern pad \
-         pane pot shrub slab stairs trapdoor wall",
+         pane plant pot root roots shrub stem trapdoor wall",
     ),
     (
         Free,
@@ -46,7 +46,7 @@ pub(super) fn class_of(name: &str) -> Option<BlockClass> {
     match words[..] {
         _ if words.contains(&"lava") => Some(Lava),
         _ if words.iter().any(harms) => Some(Harmful),
-        ["potted", ..] => Some(Obstacle),
+        _ if words.iter().any(|word| has("potted slab stairs", word)) => Some(Obstacle),
         [.., "grass" | "moss", "block"] => Some(Ground),
         [.., "mushroom" | "wart", "block"] => Some(Canopy),
         // Otherwise grass may as well be the block as the plant.
