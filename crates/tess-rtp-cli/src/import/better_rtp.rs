@@ -48,14 +48,12 @@ pub(super) fn read(_: &Path, mut file: Yaml, draft: &mut Draft) -> Result<()> {
                 continue;
             };
             area.dimension = draft.dimension(&settings, &name);
-            match group {
-                Some(group) => {
-                    drop(draft.add_restricted(&settings, &format!("{group}_{name}"), area)?)
-                }
-                None if name == draft.main_world() => {
-                    draft.area = draft.add(&settings, &name, area)?
-                }
-                None => drop(draft.add(&settings, &name, area)?),
+            let added = match group {
+                Some(group) => draft.add_restricted(&settings, &format!("{group}_{name}"), area)?,
+                None => draft.add(&settings, &name, area)?,
+            };
+            if group.is_none() && name == draft.main_world() {
+                draft.area = added;
             }
             draft.leave(settings);
         }

@@ -132,11 +132,11 @@ fn safety(draft: &mut Draft, shared: &mut Shared) -> Result<()> {
     let protection = shared.take("invulnerabilityTime")?;
     match protection.number()? {
         Some(seconds) if seconds > 60.0 => {
-            draft.note(&protection, "over a minute; not carried over")
+            draft.note(&protection, "over a minute; not carried over");
         }
         Some(seconds) if seconds > 5.0 => draft.top.datapack.protection = area::time(&protection)?,
         Some(seconds) if seconds < 5.0 => {
-            draft.note(&protection, "the datapack keeps its 5 seconds")
+            draft.note(&protection, "the datapack keeps its 5 seconds");
         }
         _ => {}
     }

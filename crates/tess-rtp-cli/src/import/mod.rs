@@ -21,6 +21,8 @@ use self::draft::Draft;
 use self::yaml::Yaml;
 use crate::config::Config;
 
+type Reader = fn(&Path, Yaml, &mut Draft) -> Result<()>;
+
 #[derive(Debug)]
 pub(crate) struct Imported {
     pub(crate) plugin: &'static str,
@@ -36,7 +38,7 @@ pub(crate) fn import(path: &Path) -> Result<Imported> {
     let file = Yaml::read(path)?;
     let mut draft = Draft::beside(path)?;
     let has = |keys: &[&str]| keys.iter().any(|key| file.has(key));
-    let (plugin, read): (_, fn(&Path, Yaml, &mut Draft) -> Result<()>) = if has(better_rtp::KEYS) {
+    let (plugin, read): (_, Reader) = if has(better_rtp::KEYS) {
         ("BetterRTP", better_rtp::read)
     } else if has(essentials::KEYS) {
         ("EssentialsX", essentials::read)
