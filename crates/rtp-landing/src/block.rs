@@ -86,7 +86,8 @@ impl<'a> Block<'a> {
     #[inline]
     pub(crate) fn class(&self, listed: BlockClass, states: States) -> BlockClass {
         if !listed.is_dangerous() && self.waterlogged.unwrap_or(states == States::Wet) {
-            return BlockClass::Water;
+            let has_no_body = matches!(listed, BlockClass::Free | BlockClass::Water);
+            return if has_no_body { BlockClass::Water } else { BlockClass::Waterlogged };
         }
         match (states, self.bulk, listed) {
             (States::Layers, Bulk::SeveralLayers, BlockClass::Free) => BlockClass::Obstacle,

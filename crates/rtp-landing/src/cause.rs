@@ -59,7 +59,7 @@ causes! {
     Inhabited = 1, "inhabited", "players have spent time here";
     /// The biome at the feet is denied, or is not among those allowed.
     DeniedBiome = 2, "denied_biome", "denied biome";
-    /// Water or a waterlogged block is at the spot or above it.
+    /// Water or a waterlogged block is at the spot or above it, or under its ice.
     Water = 3, "water", "water";
     /// Lava is at the spot, near it or above it.
     Lava = 4, "lava", "lava";
@@ -83,6 +83,10 @@ causes! {
     Height = 13, "height", "outside the allowed heights";
     /// The safety square would reach into the next chunk.
     ChunkEdge = 14, "chunk_edge", "too near the edge of the chunk";
+    /// A denied structure, such as a fortress, reaches into the chunk.
+    Structure = 15, "structure", "denied structure";
+    /// The spot cannot be left on foot. This depends on other chunks, so it is never stored.
+    NoWayOut = 16, "no_way_out", "no way out on foot";
 }
 
 impl Cause {

@@ -15,7 +15,7 @@ pub enum BlockClass {
     Canopy = 0b0010,
     /// Natural ground, which is preferred: grass, stone, netherrack.
     Ground = 0b0100,
-    /// Any other block that is fit to land on: planks, bricks, ice.
+    /// Any other block that is fit to land on: planks, bricks, glass.
     Floor = 0b0101,
     /// Ground that falls unless something holds it up: sand, gravel.
     Loose = 0b0110,
@@ -29,6 +29,12 @@ pub enum BlockClass {
     Lava = 0b1101,
     /// Not in the table, so possibly any of the above.
     Unknown = 0b1110,
+    /// Fit to land on, unless it floats on water.
+    Ice = 0b0111,
+    /// Water that nobody can swim in, such as a waterlogged fence. Only layers tell it from water.
+    #[doc(hidden)]
+    #[cfg_attr(feature = "serde", serde(skip))]
+    Waterlogged = 0b1011,
 }
 
 impl BlockClass {
@@ -45,6 +51,7 @@ impl BlockClass {
         Self::Harmful,
         Self::Lava,
         Self::Unknown,
+        Self::Ice,
     ];
 
     /// A name in `snake_case`, for configuration and machine-readable output.
@@ -57,17 +64,18 @@ impl BlockClass {
             Self::Floor => "floor",
             Self::Loose => "loose",
             Self::Solid => "solid",
-            Self::Water => "water",
+            Self::Water | Self::Waterlogged => "water",
             Self::Harmful => "harmful",
             Self::Lava => "lava",
             Self::Unknown => "unknown",
+            Self::Ice => "ice",
         }
     }
 
-    /// Whether a player may land on it: [`Ground`](Self::Ground), [`Floor`](Self::Floor) or
-    /// [`Loose`](Self::Loose).
+    /// Whether a player may land on it: [`Ground`](Self::Ground), [`Floor`](Self::Floor),
+    /// [`Loose`](Self::Loose) or [`Ice`](Self::Ice).
     pub const fn is_ground(self) -> bool {
-        matches!(self, Self::Ground | Self::Floor | Self::Loose)
+        matches!(self, Self::Ground | Self::Floor | Self::Loose | Self::Ice)
     }
 
     /// Whether it spoils the safety square: [`Harmful`](Self::Harmful), [`Lava`](Self::Lava) or

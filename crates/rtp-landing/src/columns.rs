@@ -3,6 +3,8 @@
 use core::fmt;
 use core::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not, Sub, SubAssign};
 
+use rtp_curve::{ChunkPos, Rect};
+
 /// A set of the 16×16 columns of one chunk.
 ///
 /// `x` and `z` count from the chunk's north-west corner, and are taken modulo 16.
@@ -29,6 +31,11 @@ impl Columns {
     pub const ALL: Self = Self([u64::MAX; 4]);
     /// No column.
     pub const NONE: Self = Self([0; 4]);
+    /// The columns along the chunk's four edges.
+    pub(crate) const RIM: Self = {
+        let sides = WEST_EDGE | EAST_EDGE;
+        Self([sides | 0xFFFF, sides, sides, sides | 0xFFFF << 48])
+    };
 
     /// The columns for whose `x` and `z` the function is true.
     pub fn from_fn(mut contains: impl FnMut(u8, u8) -> bool) -> Self {
@@ -50,6 +57,24 @@ impl Columns {
             z += 1;
         }
         set
+    }
+
+    /// The columns of a chunk that lie in a rectangle of the world's columns.
+    #[inline]
+    pub fn of_rect(chunk: ChunkPos, rect: Rect) -> Self {
+        let all = Rect::columns_of(chunk);
+        match rect.intersection(all) {
+            None => Self::NONE,
+            Some(part) if part == all => Self::ALL,
+            Some(part) => {
+                let row = ((1 << part.width()) - 1) << (part.min_x() & 15);
+                let mut set = Self::NONE;
+                for z in part.min_z() & 15..=part.max_z() & 15 {
+                    set.0[z as usize >> 2] |= row << (16 * (z & 3));
+                }
+                set
+            }
+        }
     }
 
     /// Adds a column.
@@ -130,6 +155,29 @@ impl Columns {
     #[inline]
     pub(crate) fn with_neighbours(self) -> Self {
         self.widened() | self.lengthened()
+    }
+
+    /// The columns of `floor` that are joined to this part of it by their sides.
+    #[inline]
+    pub(crate) fn spread_over(mut self, floor: Self) -> Self {
+        loop {
+            let wider = self.with_neighbours() & floor;
+            if (wider - self).is_empty() {
+                return self;
+            }
+            self = wider;
+        }
+    }
+
+    /// The columns of the next chunk, one step along x or z, that share a side with one of these.
+    #[inline]
+    pub(crate) fn across(self, side: (i32, i32)) -> Self {
+        Self(match side {
+            (..=-1, _) => self.0.map(|word| (word & WEST_EDGE) << 15),
+            (1.., _) => self.0.map(|word| (word & EAST_EDGE) >> 15),
+            (_, ..=-1) => [0, 0, 0, self.0[0] << 48],
+            _ => [self.0[3] >> 48, 0, 0, 0],
+        })
     }
 
     /// The union of the squares of this radius around each column.

@@ -89,7 +89,9 @@ impl Layer {
     pub fn of(&self, class: BlockClass) -> Columns {
         let agrees =
             |n: usize| if class as u8 >> n & 1 == 1 { self.planes[n] } else { !self.planes[n] };
-        agrees(0) & agrees(1) & agrees(2) & agrees(3)
+        // Water takes in the waterlogged blocks, which differ from it in plane 1.
+        let second = if class == BlockClass::Water { Columns::ALL } else { agrees(1) };
+        agrees(0) & second & agrees(2) & agrees(3)
     }
 
     #[inline]
@@ -119,6 +121,12 @@ impl Layer {
     #[inline]
     pub(crate) fn natural(&self) -> Columns {
         self.ground() - self.planes[0]
+    }
+
+    /// Any other ground.
+    #[inline]
+    pub(crate) fn built(&self) -> Columns {
+        self.ground() & self.planes[0]
     }
 
     /// See [`BlockClass::is_dangerous`].

@@ -9,14 +9,17 @@ mod cause;
 mod class;
 mod columns;
 mod facts;
+mod flood;
 mod id;
 mod judge;
 mod layer;
 mod pattern;
 mod rule;
+mod storeys;
 mod tags;
 mod terrain;
 mod verdict;
+mod walk;
 
 pub use block::Block;
 pub use cause::Cause;
@@ -27,11 +30,12 @@ pub use id::{Id, canonical_name};
 pub use judge::Judge;
 pub use layer::{Layer, Row};
 pub use pattern::NamePattern;
-pub use rtp_curve::{BlockPos, ChunkPos, ColumnPos, RegionPos};
-pub use rule::{Rule, RuleBuilder, RuleError};
+pub use rtp_curve::{BlockPos, ChunkPos, ColumnPos, Rect, RegionPos};
+pub use rule::{Rule, RuleBuilder, RuleError, vanilla_structures};
 pub use tags::{biome_tags, block_tags};
 pub use terrain::Terrain;
 pub use verdict::{Landing, Refusal, Verdict};
+pub use walk::{Progress, Walk};
 
 /// The heights that a chunk can hold, since a section's index is one signed byte.
 const WORLD_HEIGHTS: core::ops::Range<i32> = -2048..2048;

@@ -6,6 +6,7 @@ mod fingerprint;
 mod lists;
 #[cfg(feature = "serde")]
 mod serialize;
+mod structures;
 
 use alloc::collections::BTreeMap;
 use alloc::string::String;
@@ -14,6 +15,7 @@ use core::ops::RangeInclusive;
 
 pub use builder::RuleBuilder;
 pub use error::RuleError;
+pub use structures::vanilla_structures;
 
 use self::lists::{BiomeLists, BlockLists};
 use crate::facts::blocks;
@@ -48,6 +50,8 @@ impl Rule {
     pub const NETHER_ROOF: i32 = 123;
     /// The largest safety radius whose square fits in a chunk.
     pub const MAX_SAFETY_RADIUS: u8 = error::MAX_SAFETY_RADIUS;
+    /// The greatest distance of a way out, in blocks.
+    pub const MAX_WAY_OUT: u16 = error::MAX_WAY_OUT;
 
     /// Starts from the default rule.
     pub fn builder() -> RuleBuilder {
@@ -68,7 +72,23 @@ impl Rule {
     /// The class of a block in its state.
     #[inline]
     pub fn classify(&self, block: Block<'_>) -> BlockClass {
+        match self.blocks.classify(block) {
+            BlockClass::Waterlogged => BlockClass::Water,
+            class => class,
+        }
+    }
+
+    /// The same, but for waterlogged blocks that are in a swimmer's way.
+    #[doc(hidden)]
+    #[inline]
+    pub fn classify_for_layer(&self, block: Block<'_>) -> BlockClass {
         self.blocks.classify(block)
+    }
+
+    /// Whether a player may land in a chunk that this structure reaches into. The name may be
+    /// that of any version, such as `EndCity`.
+    pub fn allows_structure<'a>(&self, name: impl Into<Id<'a>>) -> bool {
+        !structures::denies(&self.settings.structures, name.into())
     }
 
     /// Whether a player may land in this biome.
@@ -97,8 +117,9 @@ impl Rule {
         classes.collect::<BTreeMap<_, _>>().into_iter()
     }
 
-    /// A hash of all that a verdict depends on: the settings, the tables of blocks and biomes, and
-    /// the version of the algorithm. It is the same on every platform, so it can be stored.
+    /// A hash of all that the verdict on one chunk depends on: the settings but for the way out, the
+    /// tables of blocks and biomes, and the version of the algorithm. It is the same on every
+    /// platform, so it can be stored.
     pub fn fingerprint(&self) -> u64 {
         self.fingerprint
     }
@@ -121,6 +142,16 @@ impl Rule {
     /// See [`RuleBuilder::min_room`].
     pub fn min_room(&self) -> u16 {
         self.settings.min_room
+    }
+
+    /// See [`RuleBuilder::way_out`].
+    pub fn way_out(&self) -> u16 {
+        self.settings.way_out
+    }
+
+    /// The denied structures, in ascending order.
+    pub fn denied_structures(&self) -> impl Iterator<Item = &str> {
+        self.settings.structures.iter().map(String::as_str)
     }
 
     /// The heights allowed for the feet, from [`RuleBuilder::min_y`] to [`RuleBuilder::max_y`].

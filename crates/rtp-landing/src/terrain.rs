@@ -35,6 +35,13 @@ pub trait Terrain {
         0
     }
 
+    /// The first of the structures that reach into the chunk for which `wanted` is true: the names
+    /// in its `structures.References` whose lists are not empty. The default is that there is none.
+    fn find_structure(&self, wanted: &dyn Fn(Id<'_>) -> bool) -> Option<Id<'_>> {
+        let _ = wanted;
+        None
+    }
+
     /// [`Rule::classify`] of each [`block`](Self::block) at a height, asked at most once for each
     /// verdict. A chunk with palettes can answer much faster than the default does.
     fn layer(&self, y: i32, rule: &Rule) -> Layer {
@@ -44,7 +51,7 @@ pub trait Terrain {
                 let block = self.block(x, y, z);
                 match last {
                     Some((same, class)) if same == block => class,
-                    _ => last.insert((block, rule.classify(block))).1,
+                    _ => last.insert((block, rule.classify_for_layer(block))).1,
                 }
             })
         })

@@ -33,4 +33,12 @@ pub struct Refusal<'a> {
     pub block: Option<(BlockPos, Id<'a>)>,
     /// The biome at the feet, or else at sea level.
     pub biome: Option<Id<'a>>,
+    /// The denied structure, as the chunk names it.
+    pub structure: Option<Id<'a>>,
+}
+
+impl Refusal<'_> {
+    pub(crate) const fn bare(cause: Cause) -> Self {
+        Self { cause, feet: None, block: None, biome: None, structure: None }
+    }
 }

@@ -53,6 +53,7 @@ fn class_variant(collision: &str, class: &str) -> Result<&'static str> {
         ("full", "-") | ("partial", "floor") => "Floor",
         ("full" | "partial", "ground") => "Ground",
         ("full", "loose") => "Loose",
+        ("full", "ice") => "Ice",
         ("full", "canopy") => "Canopy",
         ("full", "solid") => "Solid",
         ("none", "water") => "Water",

@@ -2,7 +2,8 @@
 
 use super::tally::{Culprits, Note, Notes};
 use super::{Search, Spot};
-use crate::BlockClass::{self, Free, Harmful, Lava, Loose, Unknown, Water};
+use crate::BlockClass::{self, Free, Harmful, Ice, Lava, Loose, Unknown, Water};
+use crate::flood::{HARMLESS_FALL, Limits};
 use crate::{Cause, Columns, Layer, Terrain};
 
 const DANGERS: [(BlockClass, Cause); 3] =
@@ -11,6 +12,9 @@ const DANGERS: [(BlockClass, Cause); 3] =
 /// A hollow under more loose blocks than this does not count: only the lowest of them can start to
 /// fall, and nothing that a player does on the surface disturbs it.
 const LOOSE_DEPTH: i32 = 8;
+
+/// Thicker ice than this is land, whatever it lies on.
+const ICE_DEPTH: i32 = 8;
 
 /// The columns that are still thought safe at one height of the feet.
 struct Sieve<'a, N> {
@@ -53,7 +57,8 @@ impl<N: Notes> Sieve<'_, N> {
 
 impl<T: Terrain + ?Sized> Search<'_, T> {
     /// The innermost safe spot among the columns of a floor, from each of which `known_room`
-    /// columns are already known to be in reach.
+    /// columns are already known to be in reach. One that is cut off from the chunk's edge is only
+    /// kept as a last resort.
     pub(super) fn safe_spot(
         &mut self,
         feet: i32,
@@ -61,7 +66,8 @@ impl<T: Terrain + ?Sized> Search<'_, T> {
         known_room: u16,
         notes: &mut impl Notes,
     ) -> Option<Spot> {
-        let sieve = &mut Sieve { feet, live: floor, notes };
+        let sieve = &mut Sieve { feet, live: floor - self.memory.passed_over.at(feet), notes };
+        sieve.any_left()?;
         self.check_stance(sieve)?;
         if !self.rule.y_range().contains(&feet) {
             sieve.strike(Cause::Height, Columns::ALL, None);
@@ -77,13 +83,37 @@ impl<T: Terrain + ?Sized> Search<'_, T> {
             if let Some(denied) = self.view.denied_with(spot) {
                 sieve.strike(Cause::DeniedBiome, denied, None);
             } else if known_room < self.rule.min_room()
-                && let Some(pen) = self.walk.pen(&mut self.view, spot, self.rule.min_room())
+                && let Some(pen) = self.memory.room.pen(&mut self.view, spot, self.rule.min_room())
             {
                 self.strike_pen(sieve, pen);
-            } else {
+            } else if self.reaches_edge(spot) {
                 return Some(spot);
+            } else {
+                self.last_resort.get_or_insert(spot);
+                sieve.live -= self.memory.passed_over.at(feet);
             }
         }
+    }
+
+    /// Whether the player can walk to the chunk's edge. If not, the same goes for every place that
+    /// they can walk to, so those are passed over from now on.
+    fn reaches_edge(&mut self, Spot { x, y, z }: Spot) -> bool {
+        let (flood, view, mut at_edge) = (&mut self.memory.flood, &mut self.view, false);
+        flood.clear();
+        flood.enter(y, Columns::square(x, z, 1));
+        while !flood.is_done() {
+            let limits = Limits { columns: Columns::ALL, fall: HARMLESS_FALL };
+            flood.step(limits, &mut |y| Some(view.at(y).into()), &mut |_, columns| {
+                at_edge |= !(columns & Columns::RIM).is_empty();
+            });
+            if at_edge {
+                return true;
+            }
+        }
+        for (feet, columns) in flood.reached() {
+            *self.memory.passed_over.at_mut(feet) |= columns;
+        }
+        false
     }
 
     /// Strikes out the columns of a pen that is too small, each for its biome if that is denied.
@@ -109,6 +139,16 @@ impl<T: Terrain + ?Sized> Search<'_, T> {
             sieve.blame_dangers(y, layer, unfit, 0);
             sieve.blame(Cause::UnfitGround, y, unfit, 0);
             sieve.any_left()?;
+        }
+        let mut ice = sieve.live & self.view.at(y).of(Ice);
+        for y in (y - ICE_DEPTH..y).rev() {
+            if ice.is_empty() {
+                break;
+            }
+            let below = self.view.at(y);
+            sieve.blame(Cause::Water, y, ice & below.of(Water), 0);
+            sieve.any_left()?;
+            ice &= below.of(Ice);
         }
         for y in [sieve.feet, sieve.feet + 1] {
             sieve.blame(Cause::Obstructed, y, sieve.live - self.view.at(y).free(), 0);

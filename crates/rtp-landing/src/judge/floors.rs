@@ -1,10 +1,17 @@
 //! Which heights are tried in which columns, and in what order.
 
+use core::ops::RangeInclusive;
+
 use super::{Search, Spot};
-use crate::{Columns, Terrain};
+use crate::flood::HARMLESS_FALL;
+use crate::{Cause, Columns, Terrain};
 
 /// The surface of the Nether's lava sea. The open caverns lie above it, and only tunnels below.
 const CAVERNS: i32 = 32;
+
+/// Under a sky, the distances from the usual height of the ground that are tried first, and then.
+pub(super) const BANDS: [RangeInclusive<i32>; 2] =
+    [0..=HARMLESS_FALL, HARMLESS_FALL + 1..=i32::MAX];
 
 impl<T: Terrain + ?Sized> Search<'_, T> {
     /// Offers each height of the feet with the columns that have a floor there, until one is taken.
@@ -13,34 +20,61 @@ impl<T: Terrain + ?Sized> Search<'_, T> {
     pub(super) fn each_floor<const HEADROOM: i32>(
         &mut self,
         columns: Columns,
+        band: &RangeInclusive<i32>,
         take: impl FnMut(&mut Self, i32, Columns) -> Option<Spot>,
     ) -> Option<Spot> {
         match self.rule.roof() {
-            None => self.each_surface(columns, take),
-            Some(roof) => self.each_gap::<HEADROOM>(roof, columns, take),
+            None => self.each_surface(columns, band, take),
+            Some(roof) if band.contains(&0) => self.each_gap::<HEADROOM>(roof, columns, take),
+            Some(_) => None,
         }
     }
 
-    /// Under a sky a column has one floor: the top of the highest block that covers the rest.
+    /// Under a sky the floors nearest to the usual height come first, the higher before the lower.
     fn each_surface(
         &mut self,
-        mut open: Columns,
+        mut left: Columns,
+        band: &RangeInclusive<i32>,
         mut take: impl FnMut(&mut Self, i32, Columns) -> Option<Spot>,
     ) -> Option<Spot> {
-        for y in self.view.heights.clone().rev() {
-            if open.is_empty() {
+        let usual = self.memory.surface.usual;
+        for distance in 0..=*band.end() {
+            if !self.memory.surface.extends(&self.view, distance) {
                 break;
             }
-            let floor = open & self.view.at(y).covering();
-            if floor.is_empty() {
-                continue;
+            for feet in [usual + distance, usual - distance] {
+                if left.is_empty() {
+                    return None;
+                }
+                let floor = left & self.memory.surface.floor(&mut self.view, feet);
+                left -= floor;
+                if !floor.is_empty()
+                    && distance >= *band.start()
+                    && let Some(spot) = take(self, feet, floor)
+                {
+                    return Some(spot);
+                }
             }
-            if let Some(spot) = take(self, y + 1, floor) {
-                return Some(spot);
-            }
-            open -= floor;
         }
         None
+    }
+
+    /// Why the feet at this place are on none of its column's floors, if they are not.
+    pub(super) fn not_a_floor(&mut self, Spot { x, y, z }: Spot) -> Option<Cause> {
+        let (roof, top) = (self.rule.roof(), self.view.heights.end);
+        let mut is_free = |y| self.view.at(y).free().contains(x, z);
+        if !is_free(y) || !is_free(y + 1) {
+            return Some(Cause::Obstructed);
+        }
+        if is_free(y - 1) {
+            return Some(Cause::Void);
+        }
+        match roof {
+            Some(roof) => (y + 1 >= roof).then_some(Cause::Height),
+            None => (y..top)
+                .any(|y| self.view.at(y).covering().contains(x, z))
+                .then_some(Cause::Obstructed),
+        }
     }
 
     /// Under a roof the bottom of every gap of two free blocks is a floor.

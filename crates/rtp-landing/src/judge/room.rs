@@ -1,4 +1,4 @@
-//! How far a player can walk from a spot: a flood fill, one layer of columns at a time.
+//! How much room a player has around a spot: a flood fill, one layer of columns at a time.
 
 use alloc::vec::Vec;
 
@@ -7,7 +7,7 @@ use super::view::View;
 use crate::{Columns, Terrain};
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Walk {
+pub(super) struct Room {
     storeys: Vec<Storey>,
 }
 
@@ -20,7 +20,7 @@ struct Storey {
     frontier: Columns,
 }
 
-impl Walk {
+impl Room {
     /// If fewer than `room` columns can be walked to, those of them at the spot's own height.
     /// Every step can be taken back, so all of these are walled in alike.
     pub(super) fn pen<T: Terrain + ?Sized>(

@@ -3,10 +3,11 @@
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 
-use super::error::{MAX_PATTERNS, MAX_SAFETY_RADIUS, RuleError};
+use super::error::{MAX_PATTERNS, MAX_SAFETY_RADIUS, MAX_STRUCTURES, MAX_WAY_OUT, RuleError};
+use super::structures;
 use crate::facts::biomes;
 use crate::pattern::{NamePattern, is_exact};
-use crate::{BlockClass, WORLD_HEIGHTS};
+use crate::{BlockClass, WORLD_HEIGHTS, canonical_name};
 
 /// The settings of a [`Rule`](crate::Rule).
 ///
@@ -29,6 +30,7 @@ pub struct RuleBuilder {
     pub(super) safety_radius: u8,
     pub(super) max_drop: u8,
     pub(super) min_room: u16,
+    pub(super) way_out: u16,
     pub(super) min_y: i32,
     pub(super) max_y: i32,
     pub(super) max_inhabited_ticks: u64,
@@ -37,6 +39,7 @@ pub struct RuleBuilder {
     pub(super) excepted: BTreeSet<String>,
     pub(super) allowed: BTreeSet<String>,
     pub(super) classes: BTreeMap<String, BlockClass>,
+    pub(super) structures: BTreeSet<String>,
     /// The first name that was not one, kept for `build` to report.
     pub(super) bad_name: Option<RuleError>,
 }
@@ -48,6 +51,7 @@ impl Default for RuleBuilder {
             safety_radius: 1,
             max_drop: 3,
             min_room: 9,
+            way_out: 32,
             min_y: i32::MIN,
             max_y: i32::MAX,
             max_inhabited_ticks: u64::MAX,
@@ -55,6 +59,7 @@ impl Default for RuleBuilder {
             excepted: BTreeSet::new(),
             allowed: BTreeSet::new(),
             classes: BTreeMap::new(),
+            structures: structures::DENIED.map(Into::into).into(),
             bad_name: None,
         }
     }
@@ -90,6 +95,13 @@ impl RuleBuilder {
     /// 1 to 256, by default 9.
     pub fn min_room(mut self, columns: u16) -> Self {
         self.min_room = columns;
+        self
+    }
+
+    /// How far the player must be able to get on foot, along x or z: up to 256 blocks, by default
+    /// 32. With 0 any safe spot will do. A [`Walk`](crate::Walk) decides it, and not the judge.
+    pub fn way_out(mut self, blocks: u16) -> Self {
+        self.way_out = blocks;
         self
     }
 
@@ -146,6 +158,34 @@ impl RuleBuilder {
         self
     }
 
+    /// Replaces the structures whose chunks are refused: by default fortresses, bastions, pillager
+    /// outposts, mansions and End cities.
+    pub fn denied_structures(mut self, names: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        self.structures.clear();
+        names.into_iter().fold(self, Self::deny_structure)
+    }
+
+    /// Adds to the denied structures. A family, such as `village`, stands for all its kinds.
+    pub fn deny_structure(mut self, name: impl AsRef<str>) -> Self {
+        let name = self.structure(name.as_ref());
+        self.structures.extend(name);
+        self
+    }
+
+    /// Takes a structure off the denied list. If its family is on it, the other kinds stay denied.
+    pub fn allow_structure(mut self, name: impl AsRef<str>) -> Self {
+        if let Some(name) = self.structure(name.as_ref()) {
+            structures::allow(&mut self.structures, &name);
+        }
+        self
+    }
+
+    fn structure(&mut self, typed: &str) -> Option<String> {
+        let name =
+            canonical_name(typed).map_err(|error| self.bad_name.get_or_insert(error)).ok()?;
+        Some(if name == "minecraft:endcity" { "minecraft:end_city".into() } else { name })
+    }
+
     /// Sets the class of a block, vanilla or modded. When waterlogged it still counts as water.
     ///
     /// A modded block of a version before 1.13 is named by its number: `legacy:1234`.
@@ -174,6 +214,12 @@ impl RuleBuilder {
         }
         if !(1..=256).contains(&self.min_room) {
             return Err(RuleError::Room(self.min_room));
+        }
+        if self.way_out > MAX_WAY_OUT {
+            return Err(RuleError::WayOut(self.way_out));
+        }
+        if self.structures.len() > MAX_STRUCTURES {
+            return Err(RuleError::Structures);
         }
         if min > max {
             return Err(RuleError::Heights { min, max });

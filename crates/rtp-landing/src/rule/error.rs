@@ -3,6 +3,9 @@
 use alloc::string::String;
 
 pub(super) const MAX_SAFETY_RADIUS: u8 = 7;
+/// A walk that fails sees every chunk within this distance: 1,089 of them.
+pub(super) const MAX_WAY_OUT: u16 = 256;
+pub(super) const MAX_STRUCTURES: usize = 1000;
 /// Each is tried for every modded block that a chunk holds.
 pub(super) const MAX_PATTERNS: usize = 1000;
 
@@ -50,4 +53,10 @@ pub enum RuleError {
     /// Too many items of the lists have a wildcard or are a tag.
     #[error("the lists may have at most {MAX_PATTERNS} wildcards and tags")]
     Patterns,
+    /// Above [`Rule::MAX_WAY_OUT`](crate::Rule::MAX_WAY_OUT).
+    #[error("a way out can be at most {MAX_WAY_OUT} blocks long, not {0}")]
+    WayOut(u16),
+    /// Too many structures are denied.
+    #[error("at most {MAX_STRUCTURES} structures can be denied")]
+    Structures,
 }

@@ -9,7 +9,7 @@ use crate::facts::{biomes, blocks};
 use crate::tags;
 
 /// Raise this with any change to the code that could alter a verdict, a cause or a chosen spot.
-const ALGORITHM: u8 = 1;
+const ALGORITHM: u8 = 2;
 
 pub(super) fn of(settings: &RuleBuilder) -> u64 {
     // No `..`, so that a new setting cannot be forgotten here.
@@ -18,6 +18,8 @@ pub(super) fn of(settings: &RuleBuilder) -> u64 {
         safety_radius,
         max_drop,
         min_room,
+        // No stored verdict depends on it.
+        way_out: _,
         min_y,
         max_y,
         max_inhabited_ticks,
@@ -25,6 +27,7 @@ pub(super) fn of(settings: &RuleBuilder) -> u64 {
         excepted,
         allowed,
         classes,
+        structures,
         bad_name: _,
     } = settings;
     let mut hash = Digest(XxHash64::with_seed(0));
@@ -34,7 +37,7 @@ pub(super) fn of(settings: &RuleBuilder) -> u64 {
     hash.field(&min_y.to_le_bytes());
     hash.field(&max_y.to_le_bytes());
     hash.field(&max_inhabited_ticks.to_le_bytes());
-    for names in [denied, allowed] {
+    for names in [denied, allowed, structures] {
         hash.list(names, |hash, name| hash.field(name.as_bytes()));
     }
     hash.list(classes, |hash, (name, &class)| hash.pair(name, &[class as u8]));

@@ -18,6 +18,7 @@ struct Settings {
     safety_radius: u8,
     max_drop: u8,
     min_room: u16,
+    way_out: u16,
     min_y: Option<i32>,
     max_y: Option<i32>,
     max_inhabited_ticks: Option<u64>,
@@ -27,6 +28,7 @@ struct Settings {
     excepted_biomes: Vec<String>,
     allowed_biomes: Vec<String>,
     blocks: BTreeMap<String, BlockClass>,
+    denied_structures: Vec<String>,
 }
 
 impl Settings {
@@ -36,6 +38,7 @@ impl Settings {
             safety_radius: builder.safety_radius,
             max_drop: builder.max_drop,
             min_room: builder.min_room,
+            way_out: builder.way_out,
             min_y: Some(builder.min_y).filter(|&y| y > i32::MIN),
             max_y: Some(builder.max_y).filter(|&y| y < i32::MAX),
             max_inhabited_ticks: Some(builder.max_inhabited_ticks).filter(|&t| t < u64::MAX),
@@ -43,6 +46,7 @@ impl Settings {
             excepted_biomes: builder.excepted.iter().cloned().collect(),
             allowed_biomes: builder.allowed.iter().cloned().collect(),
             blocks: builder.classes.clone(),
+            denied_structures: builder.structures.iter().cloned().collect(),
         }
     }
 
@@ -51,6 +55,8 @@ impl Settings {
             .safety_radius(self.safety_radius)
             .max_drop(self.max_drop)
             .min_room(self.min_room)
+            .way_out(self.way_out)
+            .denied_structures(self.denied_structures)
             .min_y(self.min_y.unwrap_or(i32::MIN))
             .max_y(self.max_y.unwrap_or(i32::MAX))
             .max_inhabited_ticks(self.max_inhabited_ticks.unwrap_or(u64::MAX))

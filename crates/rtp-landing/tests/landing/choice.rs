@@ -93,3 +93,85 @@ fn a_warm_judge_allocates_nothing() {
     safe();
     assert_eq!(allocation_counter::measure(|| assert_eq!(safe(), 2)).count_total, 0);
 }
+
+#[test]
+fn the_ground_that_most_of_the_chunk_has_beats_what_stands_in_it() {
+    let rule = Rule::default();
+    let rough =
+        || Grid::meadow().fill_where(Block::new("dirt"), |x, y, z| y == 64 && x % 3 + z % 3 == 0);
+    for (case, grid) in [
+        ("a spire at the edge", Grid::meadow().fill(..7, 64..78, ..7, "stone")),
+        ("a flat spire in rough land", rough().fill(..7, 64..78, ..7, "stone")),
+        ("a shaft at the edge", rough().fill(..7, 50..65, ..7, "air")),
+        ("a hall", rough().fill(..13, 64..70, ..13, "oak_planks")),
+    ] {
+        assert_eq!(grid.feet(&rule), Ok(64), "{case}");
+    }
+    let plateau = Grid::meadow().fill(..11, 64..78, .., "stone");
+    assert_eq!(plateau.feet(&rule), Ok(78));
+}
+
+#[test]
+fn a_floor_that_reaches_the_edge_beats_a_sealed_one_which_beats_none() {
+    let sealed = Grid::cavern().layers(40..50, "netherrack").fill(3..13, 40..44, 3..13, "air");
+    assert_eq!(sealed.feet(&nether()), Ok(40));
+    assert_eq!(sealed.layers(80..82, "air").feet(&nether()), Ok(80));
+}
+
+#[test]
+fn dead_ends_are_passed_over_until_none_is_left() {
+    let (rule, mut judge, grid) = (nether(), Judge::new(), Grid::cavern().layers(80..90, "air"));
+    let mut feet = |dead_ends: &[_]| {
+        let verdict = judge.judge_elsewhere(&rule, &grid, Columns::ALL, dead_ends);
+        verdict.map(|spot| spot.feet.y).map_err(|refusal| refusal.cause)
+    };
+    assert_eq!(feet(&[(40, Columns::ALL)]), Ok(80));
+    assert_eq!(feet(&[(40, Columns::ALL), (80, Columns::ALL)]), Err(Cause::NoWayOut));
+}
+
+#[test]
+fn a_given_place_is_judged_whether_or_not_it_is_the_best() {
+    let cause = |rule: &Rule, grid: &Grid, (x, y)| {
+        Judge::new().judge_place(rule, grid, BlockPos::new(x, y, 8)).err().map(|it| it.cause)
+    };
+    let floors = Grid::cavern().layers(80..90, "air").set(4, 80, 9, "fire");
+    for (place, expected) in [
+        ((8, 80), None),
+        ((8, 81), Some(Cause::Void)),
+        ((8, 79), Some(Cause::Obstructed)),
+        ((4, 80), Some(Cause::Hazard)),
+        ((0, 80), Some(Cause::ChunkEdge)),
+        ((8, 128), Some(Cause::Height)),
+        ((8, i32::MAX), Some(Cause::Height)),
+    ] {
+        assert_eq!(cause(&nether(), &floors, place), expected, "{place:?}");
+    }
+    let built_over = Grid::meadow().set(8, 70, 8, "stone");
+    assert_eq!(cause(&Rule::default(), &built_over, (8, 64)), Some(Cause::Obstructed));
+    assert_eq!(cause(&Rule::default(), &built_over, (7, 64)), None);
+}
+
+#[test]
+fn ice_is_ground_unless_it_floats() {
+    let (rule, lake) = (Rule::default(), Grid::meadow().layers(50..63, "water"));
+    assert_eq!(lake.clone().layer(63, "ice").feet(&rule), Err(Cause::Water));
+    assert_eq!(lake.clone().layers(60..64, "packed_ice").feet(&rule), Err(Cause::Water));
+    assert_eq!(lake.layer(63, "oak_planks").feet(&rule), Ok(64));
+    assert_eq!(Grid::meadow().layer(63, "ice").feet(&rule), Ok(64));
+}
+
+#[test]
+fn structures_are_denied_under_the_names_of_every_version() {
+    let rule = Rule::default();
+    for name in ["minecraft:fortress", "Fortress", "EndCity", "endcity", "Pillager_Outpost"] {
+        assert!(!rule.allows_structure(name), "{name}");
+    }
+    for name in ["minecraft:village_plains", "Mineshaft", "somemod:fortress", "fortress_ruin"] {
+        assert!(rule.allows_structure(name), "{name}");
+    }
+    let changed = Rule::builder().allow_structure("EndCity").deny_structure("somemod:Tower");
+    let changed = changed.deny_structure("village").allow_structure("village_snowy");
+    let changed = changed.build().unwrap();
+    let names = ["end_city", "village_snowy", "somemod:tower", "village_taiga", "Village"];
+    assert_eq!(names.map(|it| changed.allows_structure(it)), [true, true, false, false, false]);
+}

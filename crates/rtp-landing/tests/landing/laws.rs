@@ -13,7 +13,7 @@ use rtp_landing::{
 use crate::grid::{Grid, columns};
 use crate::twin::Twin;
 
-const GROUND: &[&str] = &["stone", "stone", "stone", "sand", "oak_planks", "bedrock"];
+const GROUND: &[&str] = &["stone", "stone", "stone", "sand", "oak_planks", "bedrock", "ice"];
 const LITTER: &[&str] = &[
     "air",
     "fern",
@@ -29,14 +29,14 @@ const LITTER: &[&str] = &[
     "somemod:thing",
 ];
 
-struct Dice(Pcg64);
+pub(crate) struct Dice(pub(crate) Pcg64);
 
 impl Dice {
-    fn below(&mut self, bound: usize) -> usize {
+    pub(crate) fn below(&mut self, bound: usize) -> usize {
         (self.0.next_u64() % bound as u64) as usize
     }
 
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+    pub(crate) fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())]
     }
 
@@ -177,7 +177,7 @@ fn the_judge_equals_its_plain_twin() {
         }
     }
     // Safe, and each cause that the blocks and biomes can give.
-    assert_eq!(outcomes.len(), 1 + Cause::ALL.len() - 2, "{outcomes:?}");
+    assert_eq!(outcomes.len(), 1 + Cause::ALL.len() - 4, "{outcomes:?}");
     assert!(outcomes.values().all(|&count| count >= 3), "{outcomes:?}");
 }
 

@@ -9,3 +9,5 @@ mod patterns;
 mod serialized;
 mod settings;
 mod twin;
+mod walker;
+mod way_out;

@@ -114,7 +114,7 @@ fn the_tables_know_every_vanilla_name_and_number() {
 }
 
 #[test]
-fn every_setting_changes_the_fingerprint() {
+fn every_setting_but_the_way_out_changes_the_fingerprint() {
     let rule = Rule::builder;
     let builders = [
         rule(),
@@ -124,6 +124,7 @@ fn every_setting_changes_the_fingerprint() {
         rule().max_drop(1),
         rule().min_room(10),
         rule().min_y(5),
+        rule().allow_structure("mansion"),
         rule().max_y(5),
         rule().max_inhabited_ticks(5),
         rule().denied_biomes([""; 0]),
@@ -135,12 +136,13 @@ fn every_setting_changes_the_fingerprint() {
     ];
     let fingerprint = |builder: &RuleBuilder| builder.clone().build().unwrap().fingerprint();
     assert_eq!(builders.iter().map(fingerprint).collect::<BTreeSet<_>>().len(), builders.len());
+    assert_eq!(fingerprint(&rule().way_out(0)), fingerprint(&rule()));
 }
 
 /// It changes, as it should, with the tables and the version of the algorithm.
 #[test]
 fn the_fingerprint_is_the_same_on_every_platform() {
-    assert_eq!(Rule::default().fingerprint(), 201_243_933_179_749_722);
+    assert_eq!(Rule::default().fingerprint(), 1_252_947_162_764_411_357);
 }
 
 #[test]
@@ -151,6 +153,6 @@ fn the_codes_and_names_of_causes_are_stable() {
     assert_eq!(
         by_code.iter().map(|cause| cause.name()).collect::<Vec<_>>().join(" "),
         "unfinished inhabited denied_biome water lava void unknown_block hazard unfit_ground \
-         obstructed drop walled_in falling_block height chunk_edge"
+         obstructed drop walled_in falling_block height chunk_edge structure no_way_out"
     );
 }

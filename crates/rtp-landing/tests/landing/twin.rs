@@ -7,6 +7,7 @@ use rtp_landing::BlockClass::{self, *};
 use rtp_landing::{Cause, Rule, Terrain};
 
 use crate::grid::{Grid, columns};
+use crate::walker;
 
 type Column = (i32, i32);
 
@@ -14,6 +15,7 @@ pub(crate) struct Twin<'a> {
     rule: &'a Rule,
     grid: &'a Grid,
     classes: Vec<[[BlockClass; 16]; 16]>,
+    usual: i32,
 }
 
 fn danger(class: BlockClass) -> Option<Cause> {
@@ -56,7 +58,35 @@ impl<'a> Twin<'a> {
     pub(crate) fn new(rule: &'a Rule, grid: &'a Grid) -> Self {
         let classes =
             grid.blocks.iter().map(|layer| layer.map(|row| row.map(|block| rule.classify(block))));
-        Self { rule, grid, classes: classes.collect() }
+        let twin = Self { rule, grid, classes: classes.collect(), usual: 0 };
+        Self { usual: twin.usual_height().unwrap_or(0), ..twin }
+    }
+
+    /// Under a sky, the height of the ground that most of the chunk has.
+    fn usual_height(&self) -> Option<i32> {
+        let columns = columns().map(|(x, z)| (x.into(), z.into()));
+        let floors = columns.filter_map(|at| Some((at, *self.floors(at).first()?)));
+        let is_natural = |at, feet| !matches!(self.at(at, feet - 1), Floor | Ice);
+        let floors: Vec<_> = floors.map(|(at, feet)| (feet, is_natural(at, feet))).collect();
+        let heights: BTreeSet<_> = floors.iter().map(|floor| floor.0).collect();
+        let middle = |void: usize| {
+            heights.iter().rev().copied().find(|&height| {
+                let passed = floors.iter().filter(|&&(feet, natural)| natural && feet >= height);
+                passed.count() >= void + floors.iter().filter(|floor| floor.0 < height).count()
+            })
+        };
+        middle(256 - floors.len()).or_else(|| middle(0))
+    }
+
+    /// Lower is better.
+    fn merit(&self, column @ (x, z): Column, feet: i32) -> (bool, bool, bool) {
+        let class = |x: i32, y, z: i32| match margin((x, z)) {
+            0.. => self.at((x, z), y),
+            _ => Unknown,
+        };
+        let at_edge = walker::search(&class, (x, feet, z), 3, |(x, _, z)| margin((x, z)) == 0);
+        let is_far = self.rule.roof().is_none() && (feet - self.usual).abs() > 3;
+        (at_edge.is_err(), is_far, !self.level(column, feet))
     }
 
     pub(crate) fn at(&self, (x, z): Column, y: i32) -> BlockClass {
@@ -75,7 +105,7 @@ impl<'a> Twin<'a> {
             .zip(&verdicts)
             .filter_map(|(&column, verdict)| Some((column, verdict.ok()?)));
         let best = spots.min_by_key(|&(column, feet)| {
-            (!self.level(column, feet), self.order(feet), Reverse(margin(column)))
+            (self.merit(column, feet), self.order(feet), Reverse(margin(column)))
         });
         if let Some(((x, z), y)) = best {
             return Ok((x, y, z));
@@ -102,7 +132,7 @@ impl<'a> Twin<'a> {
         let mut floors = self.floors(column);
         floors.sort_by_key(|&feet| self.order(feet));
         let safe = floors.iter().copied().filter(|&feet| self.check(column, feet).is_ok());
-        if let Some(feet) = safe.min_by_key(|&feet| !self.level(column, feet)) {
+        if let Some(feet) = safe.min_by_key(|&feet| self.merit(column, feet)) {
             return Ok(feet);
         }
         if let Some(&feet) = floors.first() {
@@ -136,7 +166,9 @@ impl<'a> Twin<'a> {
     fn order(&self, feet: i32) -> (bool, bool, bool, i32) {
         let (min, max) = self.rule.y_range().into_inner();
         match self.rule.roof() {
-            None => (false, false, false, -feet),
+            None => {
+                (false, false, false, 2 * (feet - self.usual).abs() - i32::from(feet > self.usual))
+            }
             Some(_) => (feet < min, feet > max, feet < 32, (feet - 32).abs()),
         }
     }
@@ -144,7 +176,7 @@ impl<'a> Twin<'a> {
     fn level(&self, column: Column, feet: i32) -> bool {
         let open =
             |&column: &Column| self.standable(column, feet) && self.at(column, feet + 2) == Free;
-        self.at(column, feet - 1) != Floor
+        !matches!(self.at(column, feet - 1), Floor | Ice)
             && square(column, 1).into_iter().filter(open).count() == 9
     }
 
@@ -161,6 +193,8 @@ impl<'a> Twin<'a> {
         require(at(feet - 1) != Water, Cause::Water)?;
         harmless([at(feet - 1)].into_iter())?;
         require(at(feet - 1).is_ground(), Cause::UnfitGround)?;
+        let under_ice = (feet - 9..feet).rev().map(at).find(|&class| class != Ice);
+        require(under_ice != Some(Water), Cause::Water)?;
         require(self.standable(column, feet), Cause::Obstructed)?;
         require(self.rule.y_range().contains(&feet), Cause::Height)?;
 
