@@ -114,6 +114,20 @@ fn the_tables_know_every_vanilla_name_and_number() {
 }
 
 #[test]
+fn the_blocks_of_26_2_and_26_3_are_known() {
+    for (state, class) in [
+        ("polished_cinnabar", BlockClass::Floor),
+        ("sulfur_brick_wall", BlockClass::Obstacle),
+        ("red_wool_slab[type=double]", BlockClass::Floor),
+        ("stripped_poplar_log", BlockClass::Canopy),
+        ("poplar_pressure_plate", BlockClass::Harmful),
+        ("straw_bed", BlockClass::Obstacle),
+    ] {
+        assert_eq!(Rule::default().classify(Block::parse(state)), class, "{state}");
+    }
+}
+
+#[test]
 fn every_setting_but_the_way_out_changes_the_fingerprint() {
     let rule = Rule::builder;
     let builders = [
@@ -142,7 +156,7 @@ fn every_setting_but_the_way_out_changes_the_fingerprint() {
 /// It changes, as it should, with the tables and the version of the algorithm.
 #[test]
 fn the_fingerprint_is_the_same_on_every_platform() {
-    assert_eq!(Rule::default().fingerprint(), 1_252_947_162_764_411_357);
+    assert_eq!(Rule::default().fingerprint(), 17_638_849_951_933_012_903);
 }
 
 #[test]
