@@ -11,6 +11,7 @@ mod edges;
 mod figure;
 mod frame;
 mod hilbert;
+mod index;
 mod polygon;
 mod position;
 mod rect;
@@ -29,3 +30,9 @@ pub use runs::Grain;
 pub use shape::{Outline, Shape, ShapeError};
 pub use tile_edge::TileEdge;
 pub use turned::{Ellipse, Rectangle};
+
+/// What the survey and the claims share. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::index::RectIndex;
+}

@@ -6,7 +6,6 @@ mod anvil;
 mod cache;
 mod check;
 mod error;
-mod exclusions;
 mod interner;
 mod judge;
 mod known_bad;

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use rtp_curve::internal::RectIndex;
 use rtp_curve::{Figure, Rect};
 
-use crate::exclusions::{Exclusions, WORLD};
+/// The game lets no border reach further.
+const WORLD: Rect = Rect::new((-29_999_984, -29_999_984), (29_999_983, 29_999_983));
 
 /// A figure that workers can share.
 pub type SharedFigure = Arc<dyn Figure + Send + Sync>;
@@ -14,7 +16,7 @@ pub type SharedFigure = Arc<dyn Figure + Send + Sync>;
 pub struct ColumnMask {
     /// `None` if no column is inside.
     pub(crate) border: Option<Rect>,
-    pub(crate) exclusions: Arc<Exclusions>,
+    pub(crate) exclusions: Arc<RectIndex<()>>,
     /// Landings lie inside all of these.
     pub within: Vec<SharedFigure>,
     /// Landings lie in none of these.
@@ -36,7 +38,8 @@ impl ColumnMask {
 
     /// Adds to the exclusions.
     pub fn exclude(&mut self, rects: impl IntoIterator<Item = Rect>) {
-        Arc::make_mut(&mut self.exclusions).extend(rects);
+        let exclusions = Arc::make_mut(&mut self.exclusions);
+        rects.into_iter().for_each(|rect| exclusions.insert(rect, ()));
     }
 
     /// Removes all exclusions.

@@ -51,8 +51,8 @@ impl<'a> Zone<'a> {
         if !self.figure.is_none_or(holds) {
             return Some(Barrier::Area);
         }
-        let mut exclusion = None;
-        self.mask.exclusions.for_each_touching(Rect::cell(x, z), |rect| exclusion = Some(rect));
+        let exclusion =
+            self.mask.exclusions.touching(Rect::cell(x, z)).last().map(|(rect, ())| rect);
         let kept_out = || self.mask.kept_out.iter().any(holds).then_some(Barrier::KeptOut);
         exclusion.map(Barrier::Exclusion).or_else(kept_out)
     }
@@ -70,7 +70,7 @@ impl<'a> Zone<'a> {
         if columns.is_empty() {
             return columns;
         }
-        self.mask.exclusions.for_each_touching(all, |exclusion| {
+        self.mask.exclusions.touching(all).for_each(|(exclusion, ())| {
             columns -= columns_inside(all, &|rect| exclusion.overlap(rect));
         });
         for figure in &self.mask.kept_out {

@@ -1,11 +1,11 @@
 //! Look-up by name, for the small files where speed does not matter.
 
-use super::{COMPOUND, Cursor, DOUBLE, FLOAT, NbtError, STRING};
+use super::{COMPOUND, Cursor, DOUBLE, FLOAT, INT, INT_ARRAY, LIST, NbtError, STRING};
 use crate::Damage;
 
 /// A compound that is known to be well-formed.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Compound<'a>(Cursor<'a>);
+pub struct Compound<'a>(Cursor<'a>);
 
 impl<'a> Compound<'a> {
     pub(crate) fn root(bytes: &'a [u8]) -> Result<Self, NbtError> {
@@ -26,24 +26,56 @@ impl<'a> Compound<'a> {
         found
     }
 
-    pub(crate) fn has(self, name: &str) -> bool {
+    /// Whether there is a field of this name.
+    pub fn has(self, name: &str) -> bool {
         self.find(name).is_some()
     }
 
     /// The field of this name, if it is a compound.
-    pub(crate) fn child(self, name: &str) -> Option<Self> {
+    pub fn child(self, name: &str) -> Option<Self> {
         self.find(name).filter(|&(tag, _)| tag == COMPOUND).map(|(_, fields)| Self(fields))
     }
 
     /// The field of this name, if it is a string.
-    pub(crate) fn string(self, name: &str) -> Option<&'a [u8]> {
+    pub fn string(self, name: &str) -> Option<&'a [u8]> {
         self.find(name).filter(|&(tag, _)| tag == STRING)?.1.string().ok()
     }
 
     /// The field of this name, which must be a whole number if it is there.
-    pub(crate) fn integer(self, name: &'static str) -> Result<Option<i64>, Damage> {
+    ///
+    /// # Errors
+    /// If it is of another type.
+    pub fn integer(self, name: &'static str) -> Result<Option<i64>, Damage> {
         let Some((tag, mut value)) = self.find(name) else { return Ok(None) };
         value.integer(tag)?.ok_or(Damage::BadTag(name)).map(Some)
+    }
+
+    /// The field of this name, which must be an array or a list of three ints.
+    ///
+    /// # Errors
+    /// If it is missing or anything else.
+    pub fn position(self, name: &'static str) -> Result<[i32; 3], Damage> {
+        let (tag, mut value) = self.find(name).ok_or(Damage::MissingTag(name))?;
+        if !(tag == INT_ARRAY && value.count()? == 3 || tag == LIST && value.list()? == (INT, 3)) {
+            return Err(Damage::BadTag(name));
+        }
+        Ok([value.fixed()?, value.fixed()?, value.fixed()?].map(i32::from_be_bytes))
+    }
+
+    /// The field of this name, which must be a list of compounds.
+    ///
+    /// # Errors
+    /// If it is missing or anything else.
+    pub fn compounds(self, name: &'static str) -> Result<impl Iterator<Item = Self>, Damage> {
+        let (tag, mut value) = self.find(name).ok_or(Damage::MissingTag(name))?;
+        let count = match (tag == LIST).then(|| value.list()).transpose()? {
+            Some((COMPOUND, count) | (_, count @ 0)) => count,
+            _ => return Err(Damage::BadTag(name)),
+        };
+        Ok((0..count).map_while(move |_| {
+            let compound = Self(value);
+            value.skip_fields(1).ok().map(|()| compound)
+        }))
     }
 
     /// The field of this name, which must be a finite number if it is there.

@@ -5,8 +5,10 @@
 //! equals UTF-8 for every name that matters here, so they are compared as bytes.
 
 mod compound;
+mod document;
 
-pub(crate) use compound::Compound;
+pub use compound::Compound;
+pub use document::NbtReader;
 
 use crate::limits::MAX_DEPTH;
 
