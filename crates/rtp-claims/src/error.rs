@@ -7,9 +7,9 @@ use std::{fmt, io};
 /// cause. It may quote the file, so escape it before it reaches a terminal.
 ///
 /// ```
-/// use rtp_claims::{ErrorKind, ExclusionFile};
+/// use rtp_claims::{ErrorKind, read_text};
 ///
-/// let error = ExclusionFile::read("no-such-file.csv").unwrap_err();
+/// let error = read_text("no-such-file.csv", 1000).unwrap_err();
 /// assert_eq!(error.kind(), ErrorKind::Io(std::io::ErrorKind::NotFound));
 /// assert!(error.to_string().starts_with("cannot read no-such-file.csv: "));
 /// ```
@@ -31,6 +31,8 @@ pub enum ErrorKind {
     NotText,
     /// The content is not what the format allows, or has two readings.
     Malformed,
+    /// The file says that its plugin keeps the claims in a database.
+    Sql,
 }
 
 impl Error {
@@ -52,7 +54,8 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lead = if self.fault.line.is_some() { "" } else { "cannot read " };
+        let was_read = self.fault.line.is_some() || self.fault.kind == ErrorKind::Sql;
+        let lead = if was_read { "" } else { "cannot read " };
         write!(f, "{lead}{}: {}", self.path.display(), self.fault)
     }
 }
@@ -69,7 +72,14 @@ pub(crate) struct Fault {
 
 impl Fault {
     pub(crate) fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
-        Self { kind, line: None, cause: cause.to_string() }
+        // A parser may quote a value of any length.
+        let mut cause = cause.to_string();
+        cause.truncate(cause.floor_char_boundary(400));
+        Self { kind, line: None, cause }
+    }
+
+    pub(crate) fn malformed(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Malformed, cause)
     }
 
     pub(crate) fn on_line(self, line: u64) -> Self {

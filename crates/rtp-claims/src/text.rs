@@ -23,16 +23,24 @@ use crate::error::{Error, ErrorKind, Fault};
 /// If the file cannot be read, is larger than `max_bytes`, or is not plain text.
 pub fn read_text(path: impl AsRef<Path>, max_bytes: u64) -> Result<String, Error> {
     let path = path.as_ref();
-    read_bytes(path, max_bytes)
-        .and_then(|bytes| decode(&bytes))
-        .map_err(|fault| fault.in_file(path))
+    read(path, max_bytes).map_err(|fault| fault.in_file(path))
 }
 
-fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Fault> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(max_bytes.saturating_add(1)).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 <= max_bytes {
-        return Ok(bytes);
+pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<String, Fault> {
+    // The bytes are freed before the text is copied again.
+    let text = decode(&read_bytes(path, max_bytes)?)?;
+    Ok(tidy(text))
+}
+
+pub(crate) fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Fault> {
+    let file = File::open(path)?;
+    // A pipe has no length, and a file may grow.
+    let len = file.metadata()?.len();
+    if len <= max_bytes {
+        let mut bytes = Vec::with_capacity(len as usize + 1);
+        if file.take(max_bytes.saturating_add(1)).read_to_end(&mut bytes)? as u64 <= max_bytes {
+            return Ok(bytes);
+        }
     }
     let limit = match max_bytes % (1 << 20) {
         0 => format!("{} MiB", max_bytes >> 20),
@@ -60,10 +68,16 @@ fn decode(bytes: &[u8]) -> Result<String, Fault> {
     if text.contains('\0') {
         return not_text("it is not a text file; save it as UTF-8");
     }
+    Ok(text.into_owned())
+}
 
-    // Files that were joined carry a byte order mark in the middle; DOS tools end one with Ctrl-Z.
-    let text = text.trim_end_matches('\x1a').replace('\u{feff}', "");
-    Ok(["\r\r\n", "\r\n", "\r"].iter().fold(text, |text, end| text.replace(end, "\n")))
+/// Files that were joined carry a byte order mark in the middle; DOS tools end one with Ctrl-Z.
+fn tidy(mut text: String) -> String {
+    text.truncate(text.trim_end_matches('\x1a').len());
+    [("\u{feff}", ""), ("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n")].into_iter().fold(
+        text,
+        |text, (from, to)| if text.contains(from) { text.replace(from, to) } else { text },
+    )
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
@@ -101,7 +115,7 @@ mod tests {
             utf16(text, u16::to_be_bytes),
             b"Caf\xe9 \x80\r\n1,2\r3\n\x1a".to_vec(),
         ] {
-            assert_eq!(decode(&bytes).unwrap(), "Café €\n1,2\n3\n", "{bytes:?}");
+            assert_eq!(tidy(decode(&bytes).unwrap()), "Café €\n1,2\n3\n", "{bytes:?}");
         }
     }
 

@@ -21,12 +21,13 @@ pub(crate) enum Kind {
     OverLimit,
     Unreadable,
     Unfinished,
+    Claimed,
     Excluded,
     Outside,
 }
 
 impl Kind {
-    pub(crate) const ALL: [Self; 12] = [
+    pub(crate) const ALL: [Self; 13] = [
         Self::Safe,
         Self::Given,
         Self::DeniedBiome,
@@ -37,6 +38,7 @@ impl Kind {
         Self::OverLimit,
         Self::Unreadable,
         Self::Unfinished,
+        Self::Claimed,
         Self::Excluded,
         Self::Outside,
     ];
@@ -67,6 +69,7 @@ impl Kind {
             Self::OverLimit => "Inhabited, or Y limit",
             Self::Unreadable => "Damaged chunk",
             Self::Unfinished => "Not fully generated",
+            Self::Claimed => "Claim or home",
             Self::Excluded => "Excluded",
             Self::Outside => "Outside area or border",
         }
@@ -74,7 +77,7 @@ impl Kind {
 
     /// Land that was not judged is hatched, which needs no colour of its own.
     fn is_hatched(self) -> bool {
-        matches!(self, Self::Excluded | Self::Outside)
+        matches!(self, Self::Claimed | Self::Excluded | Self::Outside)
     }
 
     pub(crate) fn ink_at(self, x: i32, y: i32) -> Ink {
@@ -89,9 +92,10 @@ impl Kind {
             Self::OverLimit => Ink::Pink,
             Self::Unreadable => Ink::Wine,
             Self::Unfinished => Ink::Pale,
+            Self::Claimed if x & 3 == 0 || y & 3 == 0 => Ink::Blue,
             Self::Excluded if (x + y) & 3 == 0 || (x - y) & 3 == 0 => Ink::Wine,
             Self::Outside if (x + y) & 3 == 0 => Ink::Grey,
-            Self::Excluded | Self::Outside => Ink::White,
+            Self::Claimed | Self::Excluded | Self::Outside => Ink::White,
         }
     }
 }

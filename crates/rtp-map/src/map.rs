@@ -32,6 +32,7 @@ pub struct Map<'a> {
     outlines: Vec<Outline<'a>>,
     /// What the view is widened to hold.
     landmarks: Vec<Bounds>,
+    is_claimed: Box<dyn Fn(ChunkPos) -> bool + 'a>,
     land: Land,
 }
 
@@ -39,7 +40,14 @@ impl<'a> Map<'a> {
     /// A map without land. A character of the title that is not in Latin-1 is drawn as `?`.
     pub fn new(title: impl Into<String>) -> Self {
         let (outlines, landmarks, land) = Default::default();
-        Self { title: title.into(), size: 1024, outlines, landmarks, land }
+        Self {
+            title: title.into(),
+            size: 1024,
+            outlines,
+            landmarks,
+            is_claimed: Box::new(|_| false),
+            land,
+        }
     }
 
     /// Sets the most pixels that the land may take on a side: 1,024 by default, and brought into
@@ -58,6 +66,12 @@ impl<'a> Map<'a> {
         self.outline(Role::Border, Box::new(figure))
     }
 
+    /// Tells the chunks that are lost to claims and homes from those that are excluded. It is asked
+    /// about each chunk in the area that the survey kept out of.
+    pub fn claimed(self, is_claimed: impl Fn(ChunkPos) -> bool + 'a) -> Self {
+        Self { is_claimed: Box::new(is_claimed), ..self }
+    }
+
     /// Widens the view to hold these blocks, unless that shrinks the land to a speck. The same is
     /// done for the area and each border.
     pub fn show(mut self, blocks: Rect) -> Self {
@@ -71,8 +85,8 @@ impl<'a> Map<'a> {
         self.show(blocks)
     }
 
-    /// Adds what a scan found in a region file, which takes a kilobyte. Set the area and the
-    /// borders first: they tell excluded chunks from those that lie outside.
+    /// Adds what a scan found in a region file, which takes a kilobyte. Set the area, the
+    /// borders and the claims first: they tell excluded chunks from those that lie outside.
     ///
     /// # Errors
     ///
@@ -85,8 +99,9 @@ impl<'a> Map<'a> {
                 Outcome::Safe(_) => Kind::Safe,
                 Outcome::Refused(refusal) => Kind::of(refusal.cause),
                 Outcome::Unfinished => Kind::Unfinished,
-                Outcome::Outside if self.reaches(Rect::columns_of(chunk)) => Kind::Excluded,
-                Outcome::Outside => Kind::Outside,
+                Outcome::Outside if !self.reaches(Rect::columns_of(chunk)) => Kind::Outside,
+                Outcome::Outside if (self.is_claimed)(chunk) => Kind::Claimed,
+                Outcome::Outside => Kind::Excluded,
                 _ => Kind::Unreadable,
             };
             self.land.insert(chunk, kind)?;

@@ -1,11 +1,11 @@
 //! Puts the flags, the config file and the world together for the engine.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use tess_rtp::anvil::{Dimension, World};
-use tess_rtp::claims::ExclusionFile;
+use tess_rtp::claims::Found;
 use tess_rtp::curve::{ChunkPos, Overlap, Rect, Shape};
 use tess_rtp::engine::Area;
 use tess_rtp::landing::Rule;
@@ -30,6 +30,8 @@ pub(crate) struct Job {
     pub(crate) rule: Rule,
     pub(crate) shape: Option<Shape>,
     pub(crate) border: Option<Rect>,
+    /// Claims, homes, exclusions and plugins' borders. The site obeys them.
+    pub(crate) claims: Found,
     /// The flags over the named area over the top of the config file.
     pub(crate) settings: Layer,
     pub(crate) site: Site,
@@ -50,7 +52,6 @@ impl Job {
         if shapes_the_area && shape.is_none() {
             terminal::warning("--center and --shape do nothing without --radius or --min-radius");
         }
-        let exclusions = read_exclusions(&settings.claims.exclude)?;
 
         let world = World::open(world)?;
         let dimension = world.dimension(settings.place.dimension.as_ref())?;
@@ -64,9 +65,9 @@ impl Job {
         };
         let rule = settings.rule(base).map_err(usage)?;
 
+        let claims = crate::claims::find(&settings.claims, &world, &dimension)?;
         let site = Site::new(AnvilSource::new(&dimension), rule.clone())
             .border(border)
-            .exclusions(exclusions)
             .threads(threads::count(run.threads));
         let job = Self {
             settings,
@@ -78,7 +79,8 @@ impl Job {
             rule,
             shape,
             border,
-            site,
+            site: crate::claims::obey(site, &claims),
+            claims,
         };
         if let Some(state) = &job.state.state {
             job.refuse_inside_world(state)?;
@@ -127,18 +129,6 @@ impl Job {
             None => Ok(()),
         }
     }
-}
-
-fn read_exclusions(files: &[PathBuf]) -> Result<Vec<Rect>> {
-    let mut all = Vec::new();
-    for file in files {
-        let exclusions = ExclusionFile::read(file)?;
-        if exclusions.rectangles().is_empty() {
-            terminal::warning(format_args!("{} holds no rectangles", file.display()));
-        }
-        all.extend(exclusions.rectangles());
-    }
-    Ok(all)
 }
 
 fn read_border(dimension: &Dimension, may_ignore: bool) -> Result<Option<Rect>> {

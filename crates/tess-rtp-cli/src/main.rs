@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod args;
+mod claims;
 mod commands;
 mod config;
 mod exit;

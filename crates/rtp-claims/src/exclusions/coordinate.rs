@@ -45,6 +45,15 @@ pub(super) fn parse(text: &str) -> Result<i32, BadCoordinate> {
     }
 }
 
+/// Like [`parse`], in a file whose commas separate cells. A point is then a decimal mark, so
+/// `-123.456` is the fraction that the game shows.
+pub(super) fn parse_with_decimal_point(text: &str) -> Result<i32, BadCoordinate> {
+    match parse(text) {
+        Err(BadCoordinate::Ambiguous) if text.contains('.') => parse(&format!("{}0", text.trim())),
+        parsed => parsed,
+    }
+}
+
 /// `None` unless the text is of the form `1.5E+01`.
 fn scientific(text: &str) -> Option<Result<i64, BadCoordinate>> {
     let (mantissa, exponent) = text.split_once(['e', 'E'])?;

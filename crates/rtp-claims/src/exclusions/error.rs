@@ -20,6 +20,17 @@ pub(super) enum BadRow {
     Missing(&'static str),
     #[error("{column} `{cell:.40}` {cause}")]
     Coordinate { column: &'static str, cell: String, cause: BadCoordinate },
+    #[error("radius `{0:.40}` is negative")]
+    NegativeRadius(String),
+    #[error("dimension `{0:.40}` is none of overworld, nether, end and NAMESPACE:NAME")]
+    Dimension(String),
+    #[error(
+        "this could be a header that orders the columns, or a remark; \
+         write it as `# columns: …`, or reword it"
+    )]
+    HeaderOrRemark,
+    #[error("this is a selection of MCA Selector; give the file to --claims")]
+    Selection,
     #[error("this orders the columns unlike the header above; delete the line, or its #")]
     TwoOrders,
     #[error("there are more numbers than the header has columns")]
@@ -34,7 +45,9 @@ pub(super) enum BadRow {
          write numbers without thousands separators or leading zeros"
     )]
     CutNumber(String),
-    #[error("expected four numbers, or a header that names each of x1, z1, x2 and z2 once")]
+    #[error(
+        "expected four numbers, or a header that names each of x1, z1, x2 and z2 once, or x, z and radius"
+    )]
     NoNumbers,
     #[error(
         "expected four numbers side by side (x1,z1,x2,z2) but found {0}; \

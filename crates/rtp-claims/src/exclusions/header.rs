@@ -1,10 +1,9 @@
 //! Headers: which cells of a row are the coordinates, and the signs that they have shifted.
 
+use super::columns::{self, CIRCLE, RECTANGLE, places_of};
 use super::error::BadRow;
 use super::row::{Row, is_numeric};
 use crate::error::Fault;
-
-pub(super) const COLUMNS: [&str; 4] = ["x1", "z1", "x2", "z2"];
 
 /// Headings under which a number is unusual.
 const TEXT_HEADINGS: [&str; 12] = [
@@ -23,8 +22,10 @@ const TEXT_HEADINGS: [&str; 12] = [
 ];
 
 pub(super) struct Header {
-    /// Where each of [`COLUMNS`] is: in the row, or without a width, among its four numbers.
-    places: [usize; 4],
+    /// Where each coordinate is: in the row, or without a width, among its four numbers.
+    places: Vec<usize>,
+    /// Where the `dimension` column is.
+    pub(super) dimension: Option<usize>,
     /// `None` for a comment that gives only the order.
     width: Option<usize>,
     /// Whether it starts with `#`.
@@ -40,7 +41,7 @@ impl Header {
         let marked = row.after_mark().is_some();
         let header = match Self::from_cells(row, marked) {
             // A comment may leave out the words around the numbers.
-            Some(bare) if marked && bare.width == Some(COLUMNS.len()) => {
+            Some(bare) if marked && bare.width == Some(RECTANGLE.len()) && !bare.is_circle() => {
                 Some(Self { width: None, ..bare })
             }
             None if marked => Self::from_comment(row),
@@ -49,8 +50,8 @@ impl Header {
         header.filter(|_| !row.swallowed_rows())
     }
 
-    fn new(places: [usize; 4], width: Option<usize>, marked: bool) -> Self {
-        Self { places, width, marked, text_follows: false, doubtful: None }
+    fn new(places: Vec<usize>, width: Option<usize>, marked: bool) -> Self {
+        Self { places, dimension: None, width, marked, text_follows: false, doubtful: None }
     }
 
     fn from_cells(row: &Row, marked: bool) -> Option<Self> {
@@ -58,57 +59,107 @@ impl Header {
             return None;
         }
         // Between spaces, the `#` and `columns:` of a comment are cells, but head no column.
-        let is_lead = |cell: &String| cell == "#" || cell.ends_with(':');
+        let is_lead = |cell: &String| cell == "#" || is_columns_label(cell);
         let lead = row.cells.iter().rposition(is_lead).filter(|_| marked && row.delimiter == b' ');
         let cells = &row.cells[lead.map_or(0, |last| last + 1)..];
-        let places = places_of(cells.iter().map(|cell| column_named(cell)))?;
+        let places = places_of(cells)?;
         let width = cells.iter().rposition(|cell| !cell.is_empty())? + 1;
-        let header = Self::new(places, Some(width), marked);
+        let dimension = cells.iter().position(|cell| columns::is_dimension(cell));
+        let header = Self { dimension, ..Self::new(places, Some(width), marked) };
         let next = cells.get(header.span().1).map(|cell| cell.to_lowercase()).unwrap_or_default();
         Some(Self { text_follows: TEXT_HEADINGS.contains(&next.trim_end_matches('s')), ..header })
     }
 
-    /// A comment in which the four names follow each other, whatever separates them.
+    /// A comment of nothing but the names, or one that starts with `columns:`.
     fn from_comment(row: &Row) -> Option<Self> {
         if row.numbers() >= 3 {
             return None;
         }
-        let words = row.filled().flat_map(|cell| cell.split(|c: char| !c.is_alphanumeric()));
-        let mut words = words.filter(|word| !word.is_empty()).peekable();
-        let mut columns = Vec::new();
-        while let Some(word) = words.next() {
-            let with_next = words.peek().and_then(|next| column_named(&format!("{word}{next}")));
-            words.next_if(|_| with_next.is_some());
-            columns.push(with_next.or_else(|| column_named(word)));
+        let words = columns::words(row.filled());
+        let places = if has_columns_label(row) {
+            words
+                .windows(RECTANGLE.len())
+                .find_map(|four| places_of(four).filter(|it| it.len() == four.len()))
+                .or_else(|| places_of(words.get(1..)?))?
+        } else {
+            places_of(&words).filter(|places| places.len() == words.len())?
+        };
+        // Only a rectangle can be picked out from among words.
+        let width =
+            (places.len() == CIRCLE.len()).then(|| places.iter().max().map_or(0, |last| last + 1));
+        Some(Self::new(places, width, true))
+    }
+
+    /// Whether the row that gave this header is a sentence, which `next` does not fit.
+    pub(super) fn is_remark(&self, row: &Row, next: Option<&Row>) -> Result<bool, BadRow> {
+        let has_other_cells = |&width: &usize| width > self.places.len();
+        let Some(width) = self.width.filter(has_other_cells) else { return Ok(false) };
+        if !self.marked || has_columns_label(row) {
+            return Ok(false);
         }
-        let places = columns.windows(4).find_map(|four| places_of(four.iter().copied()))?;
-        Some(Self::new(places, None, true))
+        let is_spaced = row.delimiter == b' ';
+        if is_spaced && row.filled().any(|cell| cell.ends_with([',', '.', ':', ';', '!', '?'])) {
+            return Ok(true);
+        }
+        let Some(next) = next else { return Ok(false) };
+        let has_numbers = self.places.iter().all(|&place| is_numeric(next.cell(place)));
+        let is_wordy = match is_spaced {
+            true => width >= self.places.len() + 3,
+            false => row
+                .filled()
+                .any(|cell| cell.trim_start_matches('#').split_whitespace().count() >= 3),
+        };
+        let is_plain = self.places.is_sorted();
+        match has_numbers {
+            true if next.cells.len() >= width || self.span().0 > 0 => Ok(false),
+            true if !is_wordy && !is_plain => Err(BadRow::HeaderOrRemark),
+            true if is_plain => Ok(false),
+            _ => Ok(is_wordy),
+        }
+    }
+
+    /// The names of the coordinates.
+    pub(super) fn names(&self) -> &'static [&'static str] {
+        if self.is_circle() { CIRCLE } else { RECTANGLE }
+    }
+
+    fn is_circle(&self) -> bool {
+        self.places.len() == CIRCLE.len()
     }
 
     /// The header that holds from here on. One behind a `#` may be a remark on the `earlier` one.
     pub(super) fn after(self, earlier: Option<Self>) -> Result<Self, BadRow> {
-        let Some(earlier) = earlier.filter(|it| self.marked && !it.marked) else { return Ok(self) };
-        let order = |places: [usize; 4]| places.map(|a| places.iter().filter(|&&b| b < a).count());
-        if order(self.places) != order(earlier.places) {
+        let Some(earlier) =
+            earlier.filter(|it| self.marked && !it.marked && it.names() == self.names())
+        else {
+            return Ok(self);
+        };
+        let order = |places: &[usize]| {
+            Vec::from_iter(places.iter().map(|a| places.iter().filter(|&b| b < a).count()))
+        };
+        if order(&self.places) != order(&earlier.places) {
             return Err(BadRow::TwoOrders);
         }
         Ok(if self.width.is_some() { self } else { earlier })
     }
 
     /// Where the coordinates are in a row, if the header fixes that.
-    pub(super) fn places(&self) -> Option<[usize; 4]> {
-        self.width.map(|_| self.places)
+    pub(super) fn places(&self) -> Option<&[usize]> {
+        self.width.map(|_| &self.places[..])
     }
 
     /// The place of the first coordinate, and the one after the last.
     fn span(&self) -> (usize, usize) {
-        let [a, b, c, d] = self.places;
-        (a.min(b).min(c).min(d), a.max(b).max(c).max(d) + 1)
+        self.places
+            .iter()
+            .fold((usize::MAX, 0), |(first, next), &it| (first.min(it), next.max(it + 1)))
     }
 
-    pub(super) fn cells<'a>(&self, row: &'a Row) -> Result<[&'a str; 4], BadRow> {
+    pub(super) fn cells<'a>(&self, row: &'a Row) -> Result<Vec<&'a str>, BadRow> {
         let Some(width) = self.width else {
-            return row.cells_in_order().map(|cells| self.places.map(|place| cells[place]));
+            return row
+                .cells_in_order()
+                .map(|cells| self.places.iter().map(|&place| cells[place]).collect());
         };
         // An unquoted `1,000` shifts every number after it.
         if row.cells.iter().skip(width).any(|cell| is_numeric(cell)) {
@@ -118,7 +169,7 @@ impl Header {
         // In a further column, `007` may well be an id.
         let with_next = self.text_follows || row.cell(next) == "000";
         (first..next + usize::from(with_next)).try_for_each(|place| row.ensure_uncut(place))?;
-        Ok(self.places.map(|place| row.cell(place)))
+        Ok(self.places.iter().map(|&place| row.cell(place)).collect())
     }
 
     /// A name such as `Plot 7` pushes the last coordinate into the next column. That shows only
@@ -147,27 +198,11 @@ impl Header {
     }
 }
 
-/// Where each of [`COLUMNS`] is, if each is there once.
-fn places_of(columns: impl Iterator<Item = Option<usize>>) -> Option<[usize; 4]> {
-    let mut places = [None; 4];
-    for (place, column) in columns.enumerate() {
-        if column.is_some_and(|column| places[column].replace(place).is_some()) {
-            return None;
-        }
-    }
-    Some([places[0]?, places[1]?, places[2]?, places[3]?])
+fn is_columns_label(text: &str) -> bool {
+    let text = text.trim_start_matches(['#', ' ']).to_lowercase();
+    text.strip_prefix("columns").is_some_and(|rest| rest.trim_start().starts_with(':'))
 }
 
-/// Which of [`COLUMNS`] a heading such as `X 1`, `minX` or `z2 (blocks)` names.
-fn column_named(heading: &str) -> Option<usize> {
-    let heading = heading.to_lowercase().replace("blocks", "");
-    let mut word: String = heading.chars().filter(|c| c.is_alphanumeric()).collect();
-    let axis = |c| c == 'x' || c == 'z';
-    let letter = if word.starts_with(axis) { word.remove(0) } else { word.pop()? };
-    let corner = match word.as_str() {
-        "1" | "min" | "from" | "start" => 0,
-        "2" | "max" | "to" | "end" => 2,
-        _ => return None,
-    };
-    axis(letter).then_some(corner + usize::from(letter == 'z'))
+fn has_columns_label(row: &Row) -> bool {
+    is_columns_label(&row.filled().take(3).collect::<String>())
 }

@@ -1,9 +1,11 @@
-//! Reads excluded rectangles from CSV, as spreadsheets save it.
+//! Reads excluded rectangles and circles from CSV, as spreadsheets save it.
 //!
 //! A rectangle that is dropped puts a stranger in someone's base, so every row that might be
 //! one is either read or refused.
 
+mod columns;
 mod coordinate;
+mod dimension;
 mod error;
 mod header;
 mod row;
@@ -14,49 +16,57 @@ use std::path::Path;
 
 use rtp_curve::Rect;
 
+use self::columns::RECTANGLE;
+use self::dimension::DimensionFilter;
 use self::error::BadRow;
-use self::header::{COLUMNS, Header};
+use self::header::Header;
 use self::row::Row;
-use crate::error::{Error, Fault};
-use crate::text::read_text;
+use crate::error::Fault;
+use crate::format::{Format, MAX_FILE_BYTES, Place};
+use crate::formats::mca_selector::is_selection;
+use crate::land::Land;
+use crate::list::ClaimList;
+use crate::scope::Scope;
+use crate::source::Source;
+use crate::text;
 
 const DELIMITERS: [u8; 5] = *b"\t;,| ";
 
-/// A CSV file of land to keep out of, which an admin wrote or saved from a spreadsheet.
-///
-/// ```
-/// use rtp_claims::ExclusionFile;
-///
-/// let file = tempfile::NamedTempFile::new()?;
-/// std::fs::write(&file, "x1,z1,x2,z2\n0,0,63,63\n100,100,163\n")?;
-/// assert_eq!(ExclusionFile::read(&file).unwrap_err().line(), Some(3));
-/// # Ok::<(), std::io::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct ExclusionFile {
-    rectangles: Vec<Rect>,
-}
+#[derive(Debug)]
+pub(crate) struct Exclusions;
 
-impl ExclusionFile {
-    /// The largest file that is read: room for two million rows.
-    pub const MAX_BYTES: u64 = 64 << 20;
-
-    /// Reads the whole file.
-    ///
-    /// # Errors
-    ///
-    /// If the file is not plain text or is over a limit, or a row is faulty or has two readings.
-    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let text = read_text(path, Self::MAX_BYTES)?;
-        Ok(Self { rectangles: parse(&text).map_err(|fault| fault.in_file(path))? })
+impl Format for Exclusions {
+    fn source(&self) -> Source {
+        Source::Exclusion
     }
 
-    /// The rectangles in blocks, in the order of the file.
-    pub fn rectangles(&self) -> &[Rect] {
-        &self.rectangles
+    fn places(&self) -> &'static [Place] {
+        &[]
+    }
+
+    fn has_name(&self, _: &str) -> bool {
+        true
+    }
+
+    fn read(&self, path: &Path, scope: &Scope, claims: &mut ClaimList) -> Result<(), Fault> {
+        *claims = parse(&text::read(path, MAX_FILE_BYTES)?, scope)?;
+        Ok(())
     }
 }
+
+fn parse(text: &str, scope: &Scope) -> Result<ClaimList, Fault> {
+    match (parse_rows(text, scope), is_selection(text)) {
+        (Ok(mut list), true) => {
+            list.remarks.push(SELECTION.to_owned());
+            Ok(list)
+        }
+        (Err(_), true) => Err(BadRow::Selection.on_line(1)),
+        (list, false) => list,
+    }
+}
+
+const SELECTION: &str = "every row looks like one of MCA Selector, and is read here as two corners \
+    in blocks; give a selection to --claims, or add the header x1,z1,x2,z2";
 
 /// The rows that are neither empty nor comments.
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
@@ -65,15 +75,17 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     })
 }
 
-fn parse(text: &str) -> Result<Vec<Rect>, Fault> {
+fn parse_rows(text: &str, scope: &Scope) -> Result<ClaimList, Fault> {
     let delimiter = declared_delimiter(text).unwrap_or_else(|| likeliest_delimiter(text));
     let rows = || rows(text, delimiter);
     let has_header = rows().take(100).any(|row| Header::of(&row).is_some());
     let has_marked_names = text.contains('#') && rows().any(|row| row.has_marked_name());
 
     let (mut title, mut header) = (None, None::<Header>);
-    let mut rectangles = Vec::new();
-    for row in rows() {
+    let (mut list, mut filter) = (ClaimList::default(), DimensionFilter::new(scope));
+    let mut has_rows = false;
+    let mut rows = rows().peekable();
+    while let Some(row) = rows.next() {
         let line = |cause: BadRow| cause.on_line(row.line);
         if row.too_long {
             return Err(line(if row.swallowed_rows() {
@@ -88,40 +100,79 @@ fn parse(text: &str) -> Result<Vec<Rect>, Fault> {
             None => !has_marked_names && row.is_marked_rectangle(),
         };
         if let Some(found) = Header::of(&row) {
-            header = Some(found.after(header).map_err(line)?);
-        } else if header.is_none() && rectangles.is_empty() && row.is_title(has_header) {
+            if !found.is_remark(&row, rows.peek()).map_err(line)? {
+                header = Some(found.after(header).map_err(line)?);
+            }
+        } else if header.is_none() && !has_rows && row.is_title(has_header) {
             title = title.or(Some(row.line));
         } else if !commented_out() {
-            rectangles.push(rectangle(&row, header.as_ref()).map_err(line)?);
+            let land = land(&row, header.as_ref()).map_err(line)?;
             header.iter_mut().try_for_each(|header| header.watch_for_shift(&row))?;
+            let dimension =
+                header.as_ref().and_then(|it| it.dimension).map_or("", |place| row.cell(place));
+            if filter.admits(dimension).map_err(line)? {
+                list.push("", land);
+            }
+            has_rows = true;
         }
     }
-    if let (Some(line), None, []) = (title, header, &rectangles[..]) {
-        return Err(BadRow::OnlyTitle.on_line(line));
+    match (title, header, has_rows) {
+        (Some(line), None, false) => return Err(BadRow::OnlyTitle.on_line(line)),
+        (_, _, false) => list.remarks.push("it holds no rectangles".to_owned()),
+        (_, None, true) => list.remarks.extend(remark_on_order(text)),
+        _ => list.remarks.extend(filter.remarks()),
     }
-    Ok(rectangles)
+    Ok(list)
 }
 
-fn rectangle(row: &Row, header: Option<&Header>) -> Result<Rect, BadRow> {
+/// A sentence orders no columns, but its writer may have meant it to.
+fn remark_on_order(text: &str) -> Option<String> {
+    let names_another_order = |line: &str| {
+        let words = columns::words(std::iter::once(line));
+        let orders = words.windows(RECTANGLE.len()).filter_map(columns::places_of);
+        orders.filter(|places| places.len() == RECTANGLE.len()).any(|places| !places.is_sorted())
+    };
+    let mut comments = (1..)
+        .zip(text.lines().take(100))
+        .filter(|(_, line)| line.trim_start_matches([' ', '"']).starts_with('#'));
+    let (line, _) = comments.find(|(_, line)| names_another_order(line))?;
+    Some(format!(
+        "line {line} is a remark, so the rows are read as x1,z1,x2,z2; \
+         to order the columns, start it with `# columns:`"
+    ))
+}
+
+fn land(row: &Row, header: Option<&Header>) -> Result<Land, BadRow> {
     if row.swallowed_rows() {
         return Err(BadRow::OpenQuote);
     }
     if row.is_total() {
         return Err(BadRow::Totals);
     }
-    let cells = header.map_or_else(|| row.cells_in_order(), |header| header.cells(row))?;
+    let (names, cells) = match header {
+        Some(header) => (header.names(), header.cells(row)?),
+        None => (RECTANGLE, row.cells_in_order()?.into()),
+    };
+    let parse = if row.delimiter == b',' {
+        coordinate::parse_with_decimal_point
+    } else {
+        coordinate::parse
+    };
     let value = |column: usize| {
-        let (column, cell) = (COLUMNS[column], cells[column]);
+        let (column, cell) = (names[column], cells[column]);
         if cell.is_empty() {
             return Err(BadRow::Missing(column));
         }
-        coordinate::parse(cell).map_err(|cause| BadRow::Coordinate {
-            column,
-            cell: cell.into(),
-            cause,
-        })
+        parse(cell).map_err(|cause| BadRow::Coordinate { column, cell: cell.into(), cause })
     };
-    Ok(Rect::new((value(0)?, value(1)?), (value(2)?, value(3)?)))
+    let first = (value(0)?, value(1)?);
+    if names == RECTANGLE {
+        return Ok(Land::Rect(Rect::new(first, (value(2)?, value(3)?))));
+    }
+    let whole = u32::try_from(value(2)?).map_err(|_| BadRow::NegativeRadius(cells[2].into()))?;
+    // A fraction of a radius rounds up, which is its negative's rounding down.
+    let radius = parse(&format!("-{}", cells[2])).map_or(whole, i32::unsigned_abs);
+    Ok(Land::circle(first, radius))
 }
 
 /// Excel's `sep=;` on the first line.

@@ -1,4 +1,19 @@
+use rtp_curve::Figure;
+
 use super::*;
+
+fn lands(text: &str) -> Result<Vec<Land>, Fault> {
+    let list = super::parse(text, &Scope::overworld())?;
+    Ok((0..list.len()).map(|place| list.land(place).clone()).collect())
+}
+
+fn parse(text: &str) -> Result<Vec<Rect>, Fault> {
+    Ok(lands(text)?.iter().map(Land::bounds).collect())
+}
+
+fn remarks(text: &str) -> String {
+    super::parse(text, &Scope::overworld()).expect(text).remarks.concat()
+}
 
 #[test]
 fn every_ordinary_layout_gives_the_same_rectangles() {
@@ -136,10 +151,80 @@ fn a_line_of_four_numbers_is_no_title() {
 
 #[test]
 fn a_row_over_the_limit_is_refused_and_blank_lines_are_no_part_of_it() {
-    let text = format!("1,2,3,4\n#{}\n5,6,7,8", "x€".repeat(300_000));
+    let text = format!("1,2,3,4\n#{}\n5,6,7,8", "#€".repeat(262_200));
     assert_eq!(parse(&text).unwrap_err().to_string(), "line 2: the row is longer than 1 MiB");
 
     let lengths = |text: &str| row::rows(text, b',').map(|row| row.too_long).collect::<Vec<_>>();
     assert_eq!(lengths(&"\"a cell of two\nlines\",".repeat(60_000)), [true]);
     assert_eq!(lengths(&format!("{}1,2\n3,4", "\n".repeat(1 << 20))), [false, false]);
+}
+
+#[test]
+fn a_sentence_orders_no_columns() {
+    for text in [
+        "# The last admin used x1 x2 z1 z2, which was wrong\n1,2,30,400",
+        "# The last admin used x1 x2 z1 z2, which was wrong\n1 2 30 400",
+        "# The last admin used x1 x2 z1 z2\n1 2 30 400",
+        "# x1 x2 z1 z2 was the old order\n1 2 30 400",
+        "# x1,x2,z1,z2, which was wrong\n1,2,30,400",
+        "# old: x1 x2 z1 z2\nbase 1 2 30 400",
+        "# not x1;x2;z1;z2\n1;2;30;400",
+    ] {
+        assert_read(&[text]);
+        assert!(remarks(text).starts_with("line 1 is a remark"), "{text}");
+    }
+    assert_refused(1, &["# x1 x2 z1 z2 before\n1 2 30 400"]);
+    assert_read(&[
+        "# x1,x2,z1,z2,name of the owner\n1,30,2,400,Eve",
+        "#Columns: x1 x2 z1 z2 (blocks)\n1,30,2,400",
+    ]);
+    assert_eq!(remarks("# we write x1 z1 x2 z2 here\n1,2,30,400"), "");
+}
+
+#[test]
+fn three_decimals_are_a_fraction_only_between_commas() {
+    assert_eq!(parse("-123.456,1.000,7.999,-0.500").unwrap(), [Rect::new((-124, 1), (7, -1))]);
+    assert_refused(1, &["-123.456;1;2;3", "-123.456\t1\t2\t3", "\"-123,456\",1,2,3"]);
+}
+
+#[test]
+fn circles_stand_under_their_own_header() {
+    for text in [
+        "x,z,radius\n5,-6,70",
+        "Name;Radius (blocks);Center X;Y;Center Z\nMill;69,5;5;64;-6",
+        "# x z radius\n5,-6,70",
+        "# columns: radius x z\n70,5,-6",
+        "x1,z1,x2,z2\nx,z,r\n5.300,-5.700,70",
+    ] {
+        assert_eq!(lands(text).expect(text), [Land::circle((5, -6), 70)], "{text}");
+    }
+    assert_eq!(
+        parse("x,z,radius\n1,2,0\nx1,z1,x2,z2\n3,4,5,6").unwrap(),
+        [Rect::cell(1, 2), Rect::new((3, 4), (5, 6))]
+    );
+    assert_refused(2, &["x,z,radius\n1,2,-3", "x,z,radius\n1,2", "x,z,radius\n1,2,3,4"]);
+}
+
+#[test]
+fn a_row_of_another_dimension_is_checked_and_left_out() {
+    for own in ["overworld", "Minecraft:Overworld", "World", "0", ""] {
+        for other in ["nether", "The End", "world_nether", "world_the_end", "DIM-1", "-1"] {
+            let text = format!("Dimension,x1,z1,x2,z2\n{own},1,2,30,400\n{other},5,6,7,8");
+            assert_read(&[&text]);
+            assert_eq!(remarks(&text), "");
+        }
+    }
+    assert_refused(2, &["x,z,radius,dimension\n1,2,3,overwrold", "dim,x,z,radius\nend,1,2,x"]);
+    assert!(remarks("dimension,x,z,radius\nmod:mine,1,2,3").contains("no dimension mod:mine"));
+}
+
+#[test]
+fn a_selection_of_chunks_is_pointed_out() {
+    for text in ["-1;0;-2;3\n", "inverted\n-1;0;-2;3", "0,0,1,1\n0,0,1,2\n1,0,40,3\n1,0,41,3"] {
+        assert!(remarks(text).contains("--claims"), "{text}");
+    }
+    assert!(parse("-1;0;-2;3\n2;-4").unwrap_err().to_string().contains("--claims"));
+    for text in ["0,0,15,15", "-1;0;-2;3\n0;0;63;63", "x1;z1;x2;z2\n-1;0;-2;3"] {
+        assert_eq!(remarks(text), "", "{text}");
+    }
 }

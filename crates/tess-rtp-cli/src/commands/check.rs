@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use tess_rtp::curve::{BlockPos, ColumnPos, Rect};
+use tess_rtp::claims::{Claim, Source};
+use tess_rtp::curve::{BlockPos, ColumnPos, Figure, Rect};
 use tess_rtp::landing::Cause;
 use tess_rtp::survey::{Barrier, ChunkVerdict, ColumnVerdict, Name, Spot};
 
@@ -10,7 +11,7 @@ use crate::args::{Check, ReportFormat};
 use crate::job::Job;
 use crate::output;
 use crate::output::spots::Record;
-use crate::output::terminal::{self, BAD, GOOD, short_name};
+use crate::output::terminal::{self, BAD, GOOD, printable, short_name};
 use crate::state::IfAbsent;
 
 pub(super) fn run(args: Check) -> Result<()> {
@@ -19,7 +20,7 @@ pub(super) fn run(args: Check) -> Result<()> {
     let found = job.survey(&job.open_state(IfAbsent::Warn)?).check(at)?;
     found.warning.iter().for_each(terminal::warning);
 
-    let barrier = found.barrier.map(|barrier| Statement::barred(barrier, &job));
+    let barrier = found.barrier.map(|barrier| Statement::barred(barrier, at, &job));
     let chunk = match &barrier {
         Some(barrier) if found.chunk_outside => barrier.clone(),
         _ => Statement::of_chunk(&found.chunk),
@@ -107,7 +108,7 @@ impl Statement {
         }
     }
 
-    fn barred(barrier: Barrier, job: &Job) -> Self {
+    fn barred(barrier: Barrier, at: ColumnPos, job: &Job) -> Self {
         match barrier {
             Barrier::Border => {
                 let verdict = Self::refused("border", "beyond the world border");
@@ -115,11 +116,57 @@ impl Statement {
                     .into_iter()
                     .fold(verdict, |verdict, border| verdict.with_rectangle("border", border))
             }
-            Barrier::Exclusion(rectangle) => {
-                Self::refused("excluded", "excluded").with_rectangle("exclusion", rectangle)
+            Barrier::NotWithin => {
+                let beyond = job.claims.borders().iter().find(|it| !it.contains(at.x, at.z));
+                beyond.into_iter().fold(
+                    Self::refused("border", "beyond a plugin's border"),
+                    |it, border| {
+                        let words = format!("the border is set by {}", border.plugin());
+                        it.with(words, "plugin", border.plugin().into())
+                    },
+                )
+            }
+            Barrier::KeptOut if let Some(claim) = job.claims.claims().at(at) => {
+                Self::kept_out(claim, at)
             }
             _ => Self::refused("outside_area", "outside the area"),
         }
+    }
+
+    fn kept_out(claim: Claim<'_>, at: ColumnPos) -> Self {
+        let (source, name, file) =
+            (claim.source(), printable(claim.name()), claim.path().to_string_lossy());
+        let (key, statement) = match source {
+            Source::Exclusion => ("exclusion", Self::refused("excluded", "excluded")),
+            Source::Home => {
+                ("home", Self::refused("near_home", format!("near the home of `{name}`")))
+            }
+            _ => {
+                let how = if claim.holds(at) { "in" } else { "in the margin of" };
+                ("claim", Self::refused("claimed", format!("{how} the {source} claim `{name}`")))
+            }
+        };
+        let mut statement = match (claim.circle(), claim.bounds()) {
+            (Some((center, radius)), _) => {
+                let words = format!("the {key} is at {center}, with a radius of {radius}");
+                statement.with(
+                    words,
+                    key,
+                    json!({ "x": center.x, "z": center.z, "radius": radius }),
+                )
+            }
+            (None, Some(bounds)) => statement.with_rectangle(key, bounds),
+            (None, None) => statement.with("the selection is inverted".into(), key, json!({})),
+        };
+        if let (Some((_, fact)), false) = (statement.facts.last_mut(), source == Source::Exclusion)
+        {
+            fact["source"] = source.to_string().into();
+            fact["name"] = claim.name().into();
+            fact["file"] = (*file).into();
+            fact["in_margin"] = (!claim.holds(at)).into();
+            statement.words.push(format!("it was read from {}", printable(&file)));
+        }
+        statement
     }
 
     fn with(mut self, words: String, key: &'static str, fact: Value) -> Self {

@@ -2,11 +2,13 @@
 
 use anyhow::{Context, Result};
 use tess_rtp::anvil::RegionFile;
+use tess_rtp::claims::Source;
 use tess_rtp::curve::Shape;
 use tess_rtp::map::Map;
 
 use super::scan::{NO_LAND, scan};
 use crate::args;
+use crate::claims::lost_to;
 use crate::job::Job;
 use crate::output::file::Destination;
 use crate::output::terminal::{self, counted, printable};
@@ -50,5 +52,7 @@ fn blank_map(job: &Job) -> Map<'_> {
     let hole = job.shape.and_then(|shape| Shape::square(shape.center(), shape.inner_radius()).ok());
     let map = job.shape.into_iter().fold(Map::new(printable(&title)), Map::area);
     let map = hole.map(Shape::bounds).into_iter().fold(map, Map::show);
-    job.border.into_iter().fold(map, Map::border)
+    let map = job.border.into_iter().fold(map, Map::border);
+    let is_claimed = |chunk| lost_to(&job.claims, chunk).is_some_and(|it| it != Source::Exclusion);
+    job.claims.borders().iter().fold(map, Map::border).claimed(is_claimed)
 }

@@ -2,9 +2,11 @@
 
 use anyhow::Result;
 use serde_json::{Map, Value, json};
+use tess_rtp::claims::Source;
 use tess_rtp::survey::{ChunkSet, Outcome, RegionReport, Summary};
 
 use crate::args::{ReportFormat, Scan};
+use crate::claims;
 use crate::job::Job;
 use crate::modded;
 use crate::output::counts::{Reason, reasons};
@@ -23,12 +25,24 @@ pub(super) fn run(args: Scan) -> Result<()> {
     if options.suggest {
         return suggest(&job);
     }
-    let mut excluded = 0;
+    let (mut excluded, mut claimed, mut near_home) = (0, 0, 0);
     let summary = scan(&job, |region| {
         let outside = region.chunks().filter(|&(_, outcome)| *outcome == Outcome::Outside);
-        excluded += outside.filter(|&(chunk, _)| job.reaches(chunk)).count() as u64;
+        for (chunk, _) in outside.filter(|&(chunk, _)| job.reaches(chunk)) {
+            match claims::lost_to(&job.claims, chunk) {
+                Some(Source::Exclusion) => excluded += 1,
+                Some(Source::Home) => near_home += 1,
+                Some(_) => claimed += 1,
+                None => {}
+            }
+        }
     })?;
-    let refused = reasons(summary.tally(), [Reason::new("excluded", "excluded", excluded)]);
+    let kept_out = [
+        Reason::new("excluded", "excluded", excluded),
+        Reason::new("claimed", "claimed", claimed),
+        Reason::new("near_home", "near a home", near_home),
+    ];
+    let refused = reasons(summary.tally(), kept_out);
     let chunks = summary.tally().safe + refused.iter().map(|reason| reason.chunks).sum::<u64>();
     let report = Report { job: &job, summary, refused, chunks };
     match options.format.unwrap_or(ReportFormat::Text) {

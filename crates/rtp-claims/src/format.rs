@@ -1,0 +1,66 @@
+//! What a reader of claim files does.
+
+use std::borrow::Cow;
+use std::fmt::Debug;
+use std::path::{Path, PathBuf};
+
+use crate::error::Fault;
+use crate::finder::Finder;
+use crate::list::ClaimList;
+use crate::scope::Scope;
+use crate::source::Source;
+
+/// The most bytes of a file of claims, unless its format says otherwise.
+pub(crate) const MAX_FILE_BYTES: u64 = 64 << 20;
+
+/// The most bytes of a plugin's settings, and of a file that holds one claim.
+pub(crate) const MAX_SMALL_FILE_BYTES: u64 = 4 << 20;
+
+/// The folder of a format's files.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Place {
+    InServer(&'static str),
+    InWorld(&'static str),
+}
+
+/// One kind of file that holds land to keep out of.
+pub(crate) trait Format: Debug + Sync {
+    fn source(&self) -> Source;
+
+    /// Where its files are found without being named.
+    fn places(&self) -> &'static [Place];
+
+    /// Whether a file of this name in its folder is one to read.
+    fn has_name(&self, name: &str) -> bool;
+
+    /// The files in one of its places that may hold claims in the dimension.
+    fn list(&self, folder: &Path, _: &Scope, finder: &mut Finder) -> Vec<PathBuf> {
+        finder.entries(folder, |name| self.has_name(name))
+    }
+
+    /// Whether a file's land can change while its name stays.
+    fn changes_in_place(&self) -> bool {
+        true
+    }
+
+    /// Adds the file's claims in the dimension. Those added before a fault are obeyed.
+    fn read(&self, path: &Path, scope: &Scope, claims: &mut ClaimList) -> Result<(), Fault>;
+}
+
+/// A file's name without its extension.
+pub(crate) fn stem(path: &Path) -> Cow<'_, str> {
+    path.file_stem().unwrap_or_default().to_string_lossy()
+}
+
+/// Whether a file lies in a folder that is named after another dimension.
+pub(crate) fn is_filed_elsewhere(path: &Path, scope: &Scope) -> bool {
+    let folder = path.parent().and_then(Path::file_name).unwrap_or_default();
+    scope.is_other_name(&folder.to_string_lossy())
+}
+
+/// The value of the first of `keys` that has one, in text of `key=value` lines.
+pub(crate) fn property<'a>(text: &'a str, keys: &[&str]) -> Option<&'a str> {
+    let pairs = || text.lines().filter_map(|line| line.split_once('='));
+    let value = |wanted: &&str| pairs().find(|(key, _)| key.trim() == *wanted);
+    keys.iter().filter_map(value).map(|(_, value)| value.trim()).find(|value| !value.is_empty())
+}

@@ -1,0 +1,51 @@
+//! What the readers of NBT files share.
+
+use std::cell::RefCell;
+use std::path::Path;
+
+use rtp_anvil::Damage;
+use rtp_anvil::internal::{Compound, NbtReader};
+
+use crate::error::{ErrorKind, Fault};
+use crate::format::MAX_FILE_BYTES;
+use crate::text::read_bytes;
+
+thread_local! {
+    /// Setting up a decompressor and its buffer takes longer than reading a player's file.
+    static READER: RefCell<NbtReader> = RefCell::default();
+}
+
+/// Shows `visit` the root of a file.
+pub(super) fn read(
+    path: &Path,
+    visit: impl FnOnce(Compound<'_>) -> Result<(), Damage>,
+) -> Result<(), Fault> {
+    let bytes = read_bytes(path, MAX_FILE_BYTES)?;
+    READER.with_borrow_mut(|reader| reader.root(&bytes).and_then(visit)).map_err(|damage| {
+        let is_limit =
+            matches!(damage, Damage::TooLarge | Damage::Nbt(rtp_anvil::NbtError::TooDeep));
+        Fault::new(if is_limit { ErrorKind::OverLimit } else { ErrorKind::Malformed }, damage)
+    })
+}
+
+/// A field that must be there and fit an int.
+pub(super) fn int(compound: Compound<'_>, name: &'static str) -> Result<i32, Damage> {
+    let number = compound.integer(name)?.ok_or(Damage::MissingTag(name))?;
+    number.try_into().or(Err(Damage::BadTag(name)))
+}
+
+/// A string that is there, is not empty and is plain UTF-8.
+pub(super) fn text<'a>(compound: Compound<'a>, name: &str) -> Option<&'a str> {
+    str::from_utf8(compound.string(name)?).ok().filter(|text| !text.is_empty())
+}
+
+/// A compound that may be absent, but may not be anything else.
+pub(super) fn child<'a>(
+    compound: Compound<'a>,
+    name: &'static str,
+) -> Result<Option<Compound<'a>>, Damage> {
+    match compound.child(name) {
+        None if compound.has(name) => Err(Damage::BadTag(name)),
+        child => Ok(child),
+    }
+}

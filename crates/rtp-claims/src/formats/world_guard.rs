@@ -1,0 +1,174 @@
+//! `plugins/WorldGuard/worlds/WORLD/regions.yml`: cuboids and polygons, in blocks.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use rtp_curve::Rect;
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use crate::error::Fault;
+use crate::finder::Finder;
+use crate::format::{Format, Place, is_filed_elsewhere};
+use crate::land::Land;
+use crate::list::ClaimList;
+use crate::scope::Scope;
+use crate::source::Source;
+use crate::{text, yaml};
+
+/// A region with its flags and members can take a kilobyte.
+const MAX_BYTES: u64 = 128 << 20;
+
+#[derive(Debug)]
+pub(super) struct WorldGuard;
+
+impl Format for WorldGuard {
+    fn source(&self) -> Source {
+        Source::WorldGuard
+    }
+
+    fn places(&self) -> &'static [Place] {
+        &[Place::InServer("plugins/WorldGuard/worlds")]
+    }
+
+    fn has_name(&self, name: &str) -> bool {
+        name == "regions.yml"
+    }
+
+    fn list(&self, folder: &Path, scope: &Scope, finder: &mut Finder) -> Vec<PathBuf> {
+        let path = folder.with_file_name("config.yml");
+        let config = finder.settings(&path, yaml::read_settings::<Config>);
+        if config.and_then(|config| config.regions?.sql?.r#use) == Some(true) {
+            finder.stored_in_sql(&path, self.source());
+        }
+        let mut files = finder.world_folders(folder, scope);
+        files.iter_mut().for_each(|folder| folder.push("regions.yml"));
+        // A save writes the `.tmp`, deletes the file, and renames the one to the other.
+        files.retain(|file| {
+            [file, &file.with_added_extension("tmp"), file].iter().any(|it| finder.exists(it))
+        });
+        files
+    }
+
+    fn read(&self, path: &Path, scope: &Scope, claims: &mut ClaimList) -> Result<(), Fault> {
+        let file: File = yaml::parse(&text::read(path, MAX_BYTES)?)?;
+        let regions = file.regions.unwrap_or_default();
+        if !is_filed_elsewhere(path, scope) {
+            *claims = regions.claims;
+        }
+        regions.fault.map_or(Ok(()), Err)
+    }
+}
+
+#[derive(Default, Deserialize)]
+struct Config {
+    regions: Option<RegionSettings>,
+}
+
+#[derive(Deserialize)]
+struct RegionSettings {
+    sql: Option<Sql>,
+}
+
+#[derive(Deserialize)]
+struct Sql {
+    r#use: Option<bool>,
+}
+
+/// Any other key is a region that has lost its indent, or a sign of another kind of file.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    regions: Option<Regions>,
+}
+
+/// Each region becomes a claim as it is parsed. Like the plugin, this goes on after a faulty one.
+#[derive(Default)]
+struct Regions {
+    claims: ClaimList,
+    fault: Option<Fault>,
+}
+
+impl<'de> Deserialize<'de> for Regions {
+    fn deserialize<D: Deserializer<'de>>(regions: D) -> Result<Self, D::Error> {
+        regions.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Regions {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("regions by name")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut regions: A) -> Result<Self, A::Error> {
+        // A region may be called `null`.
+        while let Some((name, region)) = regions.next_entry::<Option<String>, Region>()? {
+            let name = name.as_deref().unwrap_or("null");
+            match region.land() {
+                Ok(Some(land)) => self.claims.push(name, land),
+                Err(lack) if self.fault.is_none() && name != "__global__" => {
+                    self.fault =
+                        Some(Fault::malformed(format!("the region `{name:.60}` lacks {lack}")));
+                }
+                _ => {}
+            }
+        }
+        Ok(self)
+    }
+}
+
+#[derive(Deserialize)]
+struct Region {
+    r#type: Option<String>,
+    min: Option<Point>,
+    max: Option<Point>,
+    points: Option<Vec<Point>>,
+    flags: Option<Flags>,
+}
+
+#[derive(Deserialize)]
+struct Flags {
+    passthrough: Option<String>,
+}
+
+/// Older versions write floats.
+#[derive(Clone, Copy, Deserialize)]
+struct Point {
+    x: Option<f64>,
+    z: Option<f64>,
+}
+
+impl Point {
+    fn column(self) -> Option<(i32, i32)> {
+        let block = |at: Option<f64>| at.filter(|at| at.is_finite()).map(|at| at.floor() as i32);
+        block(self.x).zip(block(self.z))
+    }
+}
+
+impl Region {
+    /// `None` if it protects no land. The error is what it lacks.
+    fn land(self) -> Result<Option<Land>, &'static str> {
+        let is = |text: &Option<String>, word| {
+            text.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(word))
+        };
+        if is(&self.r#type, "global") || self.flags.is_some_and(|it| is(&it.passthrough, "allow")) {
+            Ok(None)
+        } else if is(&self.r#type, "cuboid") {
+            let corner = |point: Option<Point>| point?.column();
+            let (min, max) =
+                corner(self.min).zip(corner(self.max)).ok_or("an x or z of min or max")?;
+            Ok(Some(Land::Rect(Rect::new(min, max))))
+        } else if is(&self.r#type, "poly2d") {
+            let corners: Option<Vec<_>> =
+                self.points.into_iter().flatten().map(Point::column).collect();
+            corners
+                .and_then(|corners| Land::polygon(&corners))
+                .map(Some)
+                .ok_or("points with an x and a z")
+        } else {
+            Err("a type of cuboid, poly2d or global")
+        }
+    }
+}

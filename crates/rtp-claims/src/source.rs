@@ -1,0 +1,51 @@
+//! Where a claim comes from.
+
+use std::fmt;
+
+/// Where a claim comes from. It displays as the name that admins know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Source {
+    /// A row of an exclusion file.
+    Exclusion,
+    /// A region of the `WorldGuard` plugin.
+    WorldGuard,
+    /// A claim of the `GriefPrevention` plugin.
+    GriefPrevention,
+    /// A town block of the Towny plugin.
+    Towny,
+    /// A chunk of a team in the FTB Chunks mod.
+    FtbChunks,
+    /// A chunk of a player in the Open Parties and Claims mod.
+    OpenPartiesAndClaims,
+    /// A selection that MCA Selector exported.
+    McaSelector,
+    /// The land around a player's respawn point.
+    Home,
+}
+
+impl Source {
+    /// Whether margins and patterns apply. An exclusion and a home are as large as the admin said.
+    pub(crate) fn is_claim(self) -> bool {
+        !matches!(self, Self::Exclusion | Self::Home)
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Exclusion => "exclusion file",
+            Self::WorldGuard => "WorldGuard",
+            Self::GriefPrevention => "GriefPrevention",
+            Self::Towny => "Towny",
+            Self::FtbChunks => "FTB Chunks",
+            Self::OpenPartiesAndClaims => "Open Parties and Claims",
+            Self::McaSelector => "MCA Selector",
+            Self::Home => "respawn point",
+        }
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -1,0 +1,68 @@
+//! YAML as Bukkit's plugins write it, within limits.
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde_saphyr::budget::BudgetBreach;
+use serde_saphyr::{DuplicateKeyPolicy, Error, Options};
+
+use crate::error::{ErrorKind, Fault};
+use crate::format::MAX_SMALL_FILE_BYTES;
+use crate::text;
+
+const MAX_DEPTH: usize = 64;
+/// Of anchors, and of aliases. The plugins' writer makes one wherever two regions share an object.
+const MAX_ALIASES: usize = 250_000;
+/// Of the values that anchors mark, and of those that aliases repeat.
+const MAX_REPEATED: usize = 2_000_000;
+
+/// A file that is empty, or all comments, gives the default.
+pub(crate) fn parse<T: DeserializeOwned + Default>(text: &str) -> Result<T, Fault> {
+    let value = serde_saphyr::from_str_with_options::<Option<T>>(text, options());
+    value.map(Option::unwrap_or_default).map_err(|error| fault(&error))
+}
+
+pub(crate) fn read_settings<T: DeserializeOwned + Default>(path: &Path) -> Result<T, Fault> {
+    parse(&text::read(path, MAX_SMALL_FILE_BYTES)?)
+}
+
+fn options() -> Options {
+    let mut options = serde_saphyr::options! {
+        // Two regions of one name are both obeyed, and no set of the keys is kept.
+        duplicate_keys: DuplicateKeyPolicy::PassThrough,
+        non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::PassThrough,
+        with_snippet: false,
+        budget: serde_saphyr::budget! {
+            max_depth: MAX_DEPTH,
+            max_aliases: MAX_ALIASES,
+            max_anchors: MAX_ALIASES,
+            max_merge_keys: MAX_ALIASES,
+            max_recorded_anchor_events: MAX_REPEATED,
+            enforce_alias_anchor_ratio: false,
+            // The size of the file bounds these.
+            max_events: usize::MAX,
+            max_nodes: usize::MAX,
+            max_total_scalar_bytes: 256 << 20,
+        },
+    };
+    options.alias_limits.max_total_replayed_events = MAX_REPEATED;
+    options
+}
+
+fn fault(error: &Error) -> Fault {
+    let limit = match (error.budget_breach(), error.original_error()) {
+        (Some(BudgetBreach::Depth { .. }), _) => {
+            format!("it nests deeper than the limit of {MAX_DEPTH}")
+        }
+        (Some(BudgetBreach::Aliases { .. } | BudgetBreach::Anchors { .. }), _) => {
+            format!("it has more than the limit of {MAX_ALIASES} YAML anchors or aliases")
+        }
+        (Some(BudgetBreach::RecordedAnchorEvents { .. }), _)
+        | (_, Error::AliasReplayLimitExceeded { .. }) => {
+            format!("its YAML aliases repeat more than the limit of {MAX_REPEATED} values")
+        }
+        (Some(_), _) => error.to_string(),
+        (None, _) => return Fault::malformed(error),
+    };
+    Fault::new(ErrorKind::OverLimit, limit)
+}
