@@ -1,15 +1,16 @@
 //! `cargo xtask ci`: every check that a change must pass.
 
 mod graph;
+mod ignored;
 mod imports;
 mod no_std;
 mod packages;
 mod unused;
 mod workspace;
 
-use std::{env, path, time::Instant};
+use std::{env, time::Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use self::workspace::Workspace;
 use crate::{
@@ -82,14 +83,7 @@ fn clippy() -> Result<()> {
 
 fn test() -> Result<()> {
     shell::run(&mut cargo("test --workspace"))?;
-    let Some(worlds) = env::var_os("RTP_TEST_WORLDS").filter(|path| !path.is_empty()) else {
-        eprintln!("RTP_TEST_WORLDS is not set, so the tests on game-written worlds were left out");
-        return Ok(());
-    };
-    // Each test runs in its crate's folder, where a relative path would mean something else.
-    let worlds = path::absolute(worlds).context("cannot resolve RTP_TEST_WORLDS")?;
-    ensure!(worlds.is_dir(), "RTP_TEST_WORLDS is {}, which is not a folder", worlds.display());
-    shell::run(cargo("test --workspace --tests -- --ignored").env("RTP_TEST_WORLDS", worlds))
+    ignored::run()
 }
 
 fn doc() -> Result<()> {

@@ -9,6 +9,7 @@ use tess_rtp::claims::Found;
 use tess_rtp::curve::{ChunkPos, Overlap, Rect, Shape};
 use tess_rtp::engine::Area;
 use tess_rtp::landing::Rule;
+use tess_rtp::state::RedisServer;
 use tess_rtp::survey::{AnvilSource, Site, Survey, roof_of};
 
 use crate::args::Common;
@@ -35,7 +36,8 @@ pub(crate) struct Job {
     /// The flags over the named area over the top of the config file.
     pub(crate) settings: Layer,
     pub(crate) site: Site,
-    state: StateFlags,
+    pub(crate) state: StateFlags,
+    pub(crate) record: Option<RedisServer>,
     pub(crate) verbose: bool,
 }
 
@@ -72,6 +74,7 @@ impl Job {
         let job = Self {
             settings,
             state: flags.state.over(config.state.clone()),
+            record: flags.record.server(&config.record)?,
             verbose: run.verbose,
             config,
             world,
@@ -106,7 +109,7 @@ impl Job {
     }
 
     pub(crate) fn open_state(&self, absent: IfAbsent) -> Result<State> {
-        State::open(&self.state, &self.dimension, absent)
+        State::open(&self.state, self.record.as_ref(), &self.dimension, absent, None)
     }
 
     pub(crate) fn survey<'a>(&'a self, state: &'a State) -> Survey<'a> {

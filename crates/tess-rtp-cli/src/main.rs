@@ -14,6 +14,7 @@ mod keys;
 mod modded;
 mod output;
 mod settings;
+mod shared_record;
 mod state;
 mod threads;
 

@@ -8,7 +8,8 @@ use tess_rtp::game::GameId;
 
 use crate::input::values;
 use crate::settings::{
-    Biomes, ClaimOptions, Landing, Layer, Place, RunOptions, Spread, StateFlags, WorldOptions,
+    Biomes, ClaimOptions, Landing, Layer, Place, RecordFlags, RunOptions, Spread, StateFlags,
+    WorldOptions,
 };
 
 pub(super) const WORLD: &str = "A world, dimension, region or server folder; it is only ever read";
@@ -24,6 +25,8 @@ pub(crate) struct Common {
     pub(crate) area: Option<String>,
     #[command(flatten)]
     pub(crate) state: StateFlags,
+    #[command(flatten)]
+    pub(crate) record: RecordFlags,
     #[command(flatten)]
     pub(crate) world: WorldOptions,
     #[command(flatten)]

@@ -52,8 +52,13 @@ pub(crate) fn run(command: Command) -> Result<Ending> {
 fn reset(args: Reset) -> Result<()> {
     let config = args.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
     let folder = args.state.or(config.state.state);
-    let folder = folder.ok_or_else(|| usage("the config file names no state; pass --state DIR"))?;
-    let freed = counted(state::reset(&folder, args.dimension.as_ref())?, "chunk");
+    let dimension = args.dimension.as_ref();
+    let freed = match (args.record.server(&config.record)?, folder) {
+        (Some(server), folder) => state::reset_shared(&server, folder.as_deref(), dimension)?,
+        (None, Some(folder)) => state::reset(&folder, dimension)?,
+        (None, None) => return Err(usage("the config file names no state; pass --state DIR")),
+    };
+    let freed = counted(freed, "chunk");
     terminal::note(format_args!("{freed} can be given out again"));
     Ok(())
 }

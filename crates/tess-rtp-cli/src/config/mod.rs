@@ -19,11 +19,12 @@ pub(crate) use self::template::template;
 use crate::args::{MapOptions, PickOptions, ReportOptions, ScanOptions};
 use crate::input::names::nearest;
 use crate::keys::{KeyError, Section, Source, value};
-use crate::settings::{Blocks, Layer, RunOptions, StateFlags, WorldOptions};
+use crate::settings::{Blocks, Layer, RecordFlags, RunOptions, StateFlags, WorldOptions};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Config {
     pub(crate) state: StateFlags,
+    pub(crate) record: RecordFlags,
     pub(crate) run: RunOptions,
     pub(crate) world: WorldOptions,
     pub(crate) blocks: Blocks,
@@ -90,6 +91,7 @@ impl Config {
         let Names { newer_names, area } = file.fields()?;
         let mut config = Self {
             state: file.fields()?,
+            record: file.fields()?,
             run: file.fields()?,
             top: Layer::read(&mut file, &Layer::default(), &newer_names)?,
             blocks: Blocks::read(&mut file, &newer_names)?,

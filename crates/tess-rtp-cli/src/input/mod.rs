@@ -2,4 +2,5 @@
 
 pub(crate) mod foreign;
 pub(crate) mod names;
+pub(crate) mod secret;
 pub(crate) mod values;

@@ -11,6 +11,7 @@ mod limits;
 mod map;
 mod modded;
 mod output;
+mod record;
 mod signals;
 mod state;
 mod worlds;
