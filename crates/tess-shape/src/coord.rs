@@ -3,7 +3,8 @@
 macro_rules! triple {
     ($(#[$doc:meta])* $name:ident($axis:ty), flat z = $flat:literal) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub struct $name {
             /// The axis that varies fastest in memory.
             pub x: $axis,
@@ -27,36 +28,42 @@ macro_rules! triple {
             }
         }
 
-        impl From<[$axis; 2]> for $name {
-            #[inline]
-            fn from([x, y]: [$axis; 2]) -> Self {
-                Self::xy(x, y)
+        impl core::fmt::Display for $name {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                write!(f, "[{}, {}, {}]", self.x, self.y, self.z)
             }
         }
 
-        impl From<[$axis; 3]> for $name {
+        impl Default for $name {
+            #[doc = concat!("`x` and `y` are 0, and `z` is ", $flat, ", as in any 2D value.")]
             #[inline]
-            fn from([x, y, z]: [$axis; 3]) -> Self {
-                Self::new(x, y, z)
-            }
-        }
-
-        impl From<$name> for [$axis; 3] {
-            #[inline]
-            fn from($name { x, y, z }: $name) -> Self {
-                [x, y, z]
+            fn default() -> Self {
+                Self::xy(0, 0)
             }
         }
     };
 }
 
 triple! {
-    /// The position of a tile. Signed, so that a step off the edge is out of bounds and no overflow.
+    /// The position of a tile. Positions are ordered as tiles are visited: by `z`, then `y`, then `x`.
+    ///
+    /// ```
+    /// use tess_shape::Coord;
+    ///
+    /// let player = Coord::xy(-3, 8);
+    /// assert_eq!(player + [1, 0], Coord::xy(-2, 8));
+    /// assert_eq!((player - Coord::xy(1, 2)) * 2, Coord::xy(-8, 12));
+    /// assert!(Coord::xy(9, 0) < Coord::xy(0, 1));
+    ///
+    /// // An array of `i32` converts by reference, so that a bare `[1 << 40, 0]` is one of `i64`.
+    /// let cell: [i32; 2] = [-3, 8];
+    /// assert_eq!([Coord::from(&cell), Coord::from((cell[0], cell[1]))], [player; 2]);
+    /// ```
     Coord(i64), flat z = 0
 }
 
 triple! {
-    /// The position of a chunk, counted in chunks. Negatives are out of bounds.
+    /// The position of a chunk, counted in chunks. Chunk `[0, 0]` starts at tile `[0, 0]`.
     ChunkCoord(i64), flat z = 0
 }
 
@@ -67,6 +74,12 @@ triple! {
 
 triple! {
     /// A size along each axis.
+    ///
+    /// ```
+    /// use tess_shape::Extent;
+    ///
+    /// assert_eq!(Extent { x: 4, y: 3, ..Extent::default() }, Extent::new(4, 3, 1));
+    /// ```
     Extent(u64), flat z = 1
 }
 

@@ -4,6 +4,8 @@ macro_rules! key {
     ($(#[$doc:meta])* $name:ident($raw:ty)) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "serde", serde(transparent))]
         pub struct $name($raw);
 
         impl $name {
@@ -58,6 +60,7 @@ impl LocalTileId {
 
 /// A tile, named by its chunk and its place in that chunk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ResolvedTile {
     /// The chunk that holds the tile.
     pub chunk: ChunkKey,

@@ -2,11 +2,14 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+mod arithmetic;
+mod convert;
 mod coord;
 mod geometry;
 mod key;
 mod shape;
 mod tile_box;
+mod tiles;
 
 pub use coord::{ChunkCoord, Coord, Extent, LocalCoord};
 pub use geometry::Geometry;

@@ -13,6 +13,16 @@ pub struct Len<const N: usize>;
 /// The extents of a world and of its chunks. Declare one with [`shape!`](crate::shape).
 ///
 /// Each conversion gives `None` for input that is out of bounds.
+///
+/// ```
+/// use tess_shape::{ChunkCoord, Shape, shape};
+///
+/// shape! { struct Arena { origin: [-64, -64], size: [128, 128], chunk: [32, 32] } }
+///
+/// let tile = Arena::resolve([-1, 0]).unwrap();
+/// assert_eq!(Arena::chunk_coord(tile.chunk), Some(ChunkCoord::xy(-1, 0)));
+/// assert!(Arena::contains([-64, 63]) && !Arena::contains([64, 0]));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a shape",
     note = "declare a shape with `shape!`"
@@ -37,12 +47,12 @@ pub trait Shape: 'static {
     /// The number of tiles in the world.
     const TILE_COUNT: u128 = Self::CHUNK_COUNT as u128 * Self::LOCAL_TILE_COUNT as u128;
     /// The box of all tiles.
-    const BOUNDS: TileBox = TileBox::new(Coord::new(0, 0, 0), Self::SIZE);
+    const BOUNDS: TileBox = TileBox::new(Self::GEOMETRY.origin, Self::SIZE);
 
     /// Whether the tile is in bounds.
     #[inline]
     fn contains(tile: impl Into<Coord>) -> bool {
-        let Coord { x, y, z } = tile.into();
+        let [x, y, z] = offset(tile.into().into(), Self::GEOMETRY.origin.into());
         Self::SIZE.holds(x, y, z)
     }
 
@@ -55,11 +65,11 @@ pub trait Shape: 'static {
     /// The tile's chunk, and its place in that chunk.
     #[inline]
     fn resolve(tile: impl Into<Coord>) -> Option<ResolvedTile> {
-        let tile = tile.into();
-        if !Self::contains(tile) {
+        let [x, y, z] = offset(tile.into().into(), Self::GEOMETRY.origin.into());
+        if !Self::SIZE.holds(x, y, z) {
             return None;
         }
-        let (x, y, z, chunk) = (tile.x as u64, tile.y as u64, tile.z as u64, Self::CHUNK);
+        let (x, y, z, chunk) = (x as u64, y as u64, z as u64, Self::CHUNK);
         Some(ResolvedTile {
             chunk: ChunkKey::new(Self::CHUNKS.index(x / chunk.x, y / chunk.y, z / chunk.z)),
             local: LocalTileId::new(chunk.index(x % chunk.x, y % chunk.y, z % chunk.z) as u32),
@@ -74,10 +84,17 @@ pub trait Shape: 'static {
         Some(Coord::new(x + i64::from(local.x), y + i64::from(local.y), z + i64::from(local.z)))
     }
 
+    /// The position of the chunk that holds a tile, in bounds or not.
+    #[inline]
+    fn chunk_of(tile: impl Into<Coord>) -> ChunkCoord {
+        let (Coord { x, y, z }, chunk) = (tile.into(), Self::CHUNK);
+        ChunkCoord::new(x >> chunk.x.ilog2(), y >> chunk.y.ilog2(), z >> chunk.z.ilog2())
+    }
+
     /// The key of the chunk at a position counted in chunks.
     #[inline]
     fn chunk_key(chunk: impl Into<ChunkCoord>) -> Option<ChunkKey> {
-        let ChunkCoord { x, y, z } = chunk.into();
+        let [x, y, z] = offset(chunk.into().into(), Self::chunk_of(Self::GEOMETRY.origin).into());
         Self::CHUNKS
             .holds(x, y, z)
             .then(|| ChunkKey::new(Self::CHUNKS.index(x as u64, y as u64, z as u64)))
@@ -87,7 +104,8 @@ pub trait Shape: 'static {
     #[inline]
     fn chunk_coord(key: ChunkKey) -> Option<ChunkCoord> {
         let [x, y, z] = Self::CHUNKS.position(key.get());
-        Self::contains_chunk(key).then_some(ChunkCoord::new(x as i64, y as i64, z as i64))
+        let first = Self::chunk_of(Self::GEOMETRY.origin);
+        Self::contains_chunk(key).then(|| first + [x as i64, y as i64, z as i64])
     }
 
     /// The id of the tile at a position within a chunk.
@@ -132,43 +150,86 @@ pub trait Shape: 'static {
     }
 
     /// The chunks that hold a tile of `area`, in key order. What lies out of bounds is left out.
+    #[inline]
     fn chunks_in(area: TileBox) -> impl Iterator<Item = ChunkKey> + Clone {
-        // An empty intersection is `TileBox::EMPTY`, so nothing here is negative.
-        let area = area.intersection(Self::BOUNDS);
-        let scale = |tile: Coord, divide: fn(u64, u64) -> u64| {
-            let axis = |at: i64, chunk| divide(at as u64, chunk) as i64;
-            let chunk = Self::CHUNK;
-            Coord::new(axis(tile.x, chunk.x), axis(tile.y, chunk.y), axis(tile.z, chunk.z))
-        };
-        TileBox::between(scale(area.origin(), u64::div_euclid), scale(area.end(), u64::div_ceil))
+        let area = Self::whole_chunks(area.intersection(Self::BOUNDS));
+        let scaled = |tile| Coord::from(<[i64; 3]>::from(Self::chunk_of(tile)));
+        TileBox::between(scaled(area.origin()), scaled(area.end()))
             .tiles()
             .filter_map(|Coord { x, y, z }| Self::chunk_key([x, y, z]))
     }
+
+    /// The smallest box of whole chunks that holds `area`, in bounds or not.
+    ///
+    /// ```
+    /// use tess_shape::{Shape, TileBox, shape};
+    ///
+    /// shape! { struct Plane { chunk: [32, 32] } }
+    ///
+    /// let level = TileBox::spanning([-10, 0], [99, 49]);
+    /// assert_eq!(Plane::whole_chunks(level), TileBox::spanning([-32, 0], [127, 63]));
+    /// ```
+    #[inline]
+    fn whole_chunks(area: TileBox) -> TileBox {
+        if area.is_empty() {
+            return TileBox::EMPTY;
+        }
+        let [x, y, z] = <[u64; 3]>::from(Self::CHUNK).map(|extent| extent as i64 - 1);
+        let (low, high) = (area.origin(), area.end() - [1, 1, 1]);
+        TileBox::spanning(
+            [low.x & !x, low.y & !y, low.z & !z],
+            [high.x | x, high.y | y, high.z | z],
+        )
+    }
+}
+
+/// How far `at` lies past `origin`. A difference that wraps is out of bounds in any case.
+#[inline]
+fn offset(at: [i64; 3], origin: [i64; 3]) -> [i64; 3] {
+    [at[0].wrapping_sub(origin[0]), at[1].wrapping_sub(origin[1]), at[2].wrapping_sub(origin[2])]
 }
 
 /// Declares a [`Shape`] from a world's `size` and a `chunk`'s size, in tiles, on two or three axes.
 ///
-/// A shape that breaks a rule of [`Geometry::new`] is a compile error that names the rule.
+/// The world starts at zero, or at `origin`. With `chunk` alone it is [vast](Geometry::vast) and
+/// centred on zero, which suits a world that is streamed or gets its bounds at run time.
+///
+/// A shape that breaks a rule of [`Geometry`] is a compile error that names the rule.
 ///
 /// ```
 /// tess_shape::shape! {
 ///     pub struct Island { size: [640, 480], chunk: [32, 32] }
-///     pub struct Galaxy { size: [1 << 30, 1 << 30, 256], chunk: [32, 32, 4] }
+///     pub struct Mine { origin: [-512, -512, -64], size: [1024, 1024, 80], chunk: [16, 16, 16] }
+///     pub struct Plane { chunk: [32, 32] }
 /// }
 /// ```
 #[macro_export]
 macro_rules! shape {
     ($(
         $(#[$attribute:meta])*
-        $vis:vis struct $name:ident { size: $size:expr, chunk: $chunk:expr $(,)? }
+        $vis:vis struct $name:ident { $($geometry:tt)* }
     )+) => {$(
         $(#[$attribute])*
         #[derive(Clone, Copy, Debug)]
         $vis struct $name;
 
         impl $crate::Shape for $name {
-            const GEOMETRY: $crate::Geometry = $crate::Geometry::new(&$size, &$chunk);
+            const GEOMETRY: $crate::Geometry = $crate::__geometry!($($geometry)*);
             type Len = $crate::Len<{ <$name as $crate::Shape>::GEOMETRY.local_tile_count() }>;
         }
     )+};
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __geometry {
+    ($(origin: $origin:expr,)? size: $size:expr, chunk: $chunk:expr $(,)?) => {
+        $crate::Geometry::new(&$size, &$chunk)$(.with_origin(&$origin))?
+    };
+    (chunk: $chunk:expr $(,)?) => {
+        $crate::Geometry::vast(&$chunk)
+    };
+    ($($other:tt)*) => {
+        ::core::compile_error!("write `chunk`, or `size, chunk`, or `origin, size, chunk`, in that order")
+    };
 }

@@ -1,11 +1,22 @@
 //! Axis-aligned boxes of tiles.
 
-use crate::{Coord, Extent};
+use crate::{Coord, Extent, tiles::Tiles};
 
 /// A half-open box: it holds its origin, and stops short of its end on each axis.
 ///
 /// Ends saturate at `i64::MAX`. A box with no extent on some axis is empty.
+///
+/// ```
+/// use tess_shape::{Coord, Extent, TileBox};
+///
+/// let room = TileBox::spanning([-2, 0], [1, 2]);
+/// assert_eq!(room, TileBox::new(Coord::xy(-2, 0), Extent::xy(4, 3)));
+/// assert_eq!(room.tiles().count(), 12);
+/// assert!(room.contains([1, 2]) && !room.contains([2, 2]));
+/// assert_eq!(TileBox::tile([0, 0]).grown([1, 1, 0]), TileBox::spanning([-1, -1], [1, 1]));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct TileBox {
     origin: Coord,
     // Never below `origin` on any axis.
@@ -40,6 +51,8 @@ impl TileBox {
         Self::between(each_axis(a, b, i64::min), Self::tile(each_axis(a, b, i64::max)).end)
     }
 
+    /// The box from `origin` up to but not including `end`; empty unless `end` is the higher on
+    /// all three axes.
     #[inline]
     pub(crate) fn between(origin: Coord, end: Coord) -> Self {
         Self { origin, end: each_axis(origin, end, i64::max) }
@@ -79,6 +92,20 @@ impl TileBox {
             && (origin.z..end.z).contains(&tile.z)
     }
 
+    /// The box with `margin` more tiles on both sides of each axis. An empty box stays as it is.
+    #[inline]
+    #[must_use]
+    pub fn grown(self, margin: [u32; 3]) -> Self {
+        if self.is_empty() {
+            return self;
+        }
+        let margin = Coord::from(margin.map(i64::from));
+        Self {
+            origin: each_axis(self.origin, margin, i64::saturating_sub),
+            end: each_axis(self.end, margin, i64::saturating_add),
+        }
+    }
+
     /// Whether some tile lies in both boxes.
     #[inline]
     pub fn intersects(self, other: Self) -> bool {
@@ -113,11 +140,30 @@ impl TileBox {
     /// Every tile of the box, x fastest.
     #[inline]
     pub fn tiles(self) -> impl Iterator<Item = Coord> + Clone {
-        // A box that is empty along x alone would otherwise still walk all its rows.
         let Self { origin, end } = if self.is_empty() { Self::EMPTY } else { self };
-        (origin.z..end.z).flat_map(move |z| {
-            (origin.y..end.y).flat_map(move |y| (origin.x..end.x).map(move |x| Coord::new(x, y, z)))
-        })
+        Tiles::new(origin, end)
+    }
+}
+
+impl core::fmt::Display for TileBox {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        write!(f, "{}..{}", self.origin, self.end)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for TileBox {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(serde::Deserialize)]
+        #[serde(rename = "TileBox")]
+        struct Corners {
+            origin: Coord,
+            end: Coord,
+        }
+        let Corners { origin, end } = Corners::deserialize(deserializer)?;
+        Some(Self::between(origin, end))
+            .filter(|tiles| tiles.end == end)
+            .ok_or_else(|| serde::de::Error::custom("the end of a box lies below its origin"))
     }
 }
 

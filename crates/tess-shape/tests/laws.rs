@@ -11,6 +11,10 @@ use tess_shape::{
 shape! {
     struct Flat { size: [12, 10], chunk: [4, 2] }
     struct Solid { size: [6, 12, 10], chunk: [2, 4, 2] }
+    struct Centred { origin: [-4, -8, -6], size: [6, 12, 10], chunk: [2, 4, 2] }
+    struct Lowest { origin: [i64::MIN, i64::MAX - 7], size: [8, 4], chunk: [4, 4] }
+    struct Plane { chunk: [32, 16] }
+    struct Space { chunk: [1, 1, 1] }
     struct Galaxy { size: [1 << 30, 1 << 30, 256], chunk: [32, 32, 4] }
     struct Longest { size: [i64::MAX as u64, 2], chunk: [1, 1] }
 }
@@ -50,6 +54,8 @@ fn conversions_invert_each_other() {
     }
     check::<Flat>();
     check::<Solid>();
+    check::<Centred>();
+    check::<Lowest>();
 }
 
 #[test]
@@ -115,9 +121,81 @@ fn box_ends_saturate() {
 
 #[test]
 fn chunks_in_a_box_are_those_that_it_intersects() {
-    for area in boxes(3).take(300) {
-        let keys = (0..Solid::CHUNK_COUNT).map(ChunkKey::new);
-        let expected = keys.filter(|&key| Solid::chunk_bounds(key).unwrap().intersects(area));
-        assert!(Solid::chunks_in(area).eq(expected), "{area:?}");
+    fn check<S: Shape>() {
+        for area in boxes(3).take(300).chain([S::BOUNDS, S::BOUNDS.grown([9; 3])]) {
+            let keys = (0..S::CHUNK_COUNT).map(ChunkKey::new);
+            let expected = keys.filter(|&key| S::chunk_bounds(key).unwrap().intersects(area));
+            assert!(S::chunks_in(area).eq(expected), "{area:?}");
+        }
     }
+    check::<Solid>();
+    check::<Centred>();
+    check::<Lowest>();
+}
+
+#[test]
+fn an_origin_moves_the_bounds_and_chunk_zero_starts_at_tile_zero() {
+    assert_eq!(Centred::BOUNDS, TileBox::spanning([-4, -8, -6], [1, 3, 3]));
+    for tile in
+        Centred::BOUNDS.grown([3; 3]).tiles().chain([i64::MIN, i64::MAX].map(|at| Coord::xy(at, 0)))
+    {
+        let chunk =
+            ChunkCoord::new(tile.x.div_euclid(2), tile.y.div_euclid(4), tile.z.div_euclid(2));
+        assert_eq!(Centred::chunk_of(tile), chunk);
+        assert_eq!(Centred::contains(tile), Centred::BOUNDS.contains(tile));
+        assert_eq!(Centred::resolve(tile).map(|tile| tile.chunk), Centred::chunk_key(chunk));
+    }
+    assert!(!Lowest::contains([i64::MAX, i64::MAX - 7]));
+}
+
+#[test]
+fn a_shape_with_no_size_is_centred() {
+    assert_eq!(
+        Plane::BOUNDS,
+        TileBox::spanning([-1 << 35, -1 << 34], [(1 << 35) - 1, (1 << 34) - 1])
+    );
+    assert_eq!(Space::BOUNDS, TileBox::spanning([-1 << 20; 3], [(1 << 20) - 1; 3]));
+}
+
+#[test]
+fn every_way_to_walk_a_box_agrees() {
+    for area in boxes(4).take(100) {
+        let all: Vec<_> = area.tiles().collect();
+        assert!(all.is_sorted() && all.len() == area.tiles().count());
+        let mut tiles = area.tiles();
+        for given in 0..=all.len() {
+            assert_eq!(tiles.size_hint(), (all.len() - given, Some(all.len() - given)));
+            assert_eq!(tiles.clone().last(), all[given..].last().copied());
+            assert_eq!(tiles.clone().count(), all.len() - given);
+            tiles.next();
+        }
+        assert_eq!(tiles.next(), None);
+    }
+    assert_eq!(Galaxy::BOUNDS.tiles().size_hint(), (usize::MAX, None));
+}
+
+#[test]
+fn bare_numbers_in_an_array_stay_64_bits_wide() {
+    let (wide, inferred) = (1 << 30, 5);
+    assert_eq!(TileBox::tile([wide * 4, 1 << 40]).origin(), Coord::xy(1 << 32, 1 << 40));
+    assert_eq!(Coord::from([inferred, 0]).x, 5);
+    assert_eq!(size_of_val(&inferred), 8);
+}
+
+#[test]
+fn positions_convert_and_add() {
+    let mut at = Coord::from((1, -2, 3));
+    assert_eq!([Coord::from(&[1_i32, -2, 3]), (1_i64, -2, 3).into()], [at; 2]);
+    at += (1, 1);
+    at -= [0, 0, 1];
+    at *= 3;
+    assert_eq!(<(i64, i64, i64)>::from(-at), (-6, 3, -6));
+    assert_eq!(ChunkCoord::xy(1, 1) - (2, 0), ChunkCoord::xy(-1, 1));
+}
+
+#[test]
+fn a_default_extent_is_one_layer_deep() {
+    let extent = Extent { x: 4, y: 3, ..Extent::default() };
+    assert_eq!(TileBox::new(Coord::default(), extent).tiles().count(), 12);
+    assert_eq!(TileBox::default(), TileBox::EMPTY);
 }
