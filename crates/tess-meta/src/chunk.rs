@@ -1,11 +1,14 @@
 //! What is known about one chunk, and snapshots of it.
 
+use core::fmt;
+
 use crate::{
     ActiveMask, ChunkKey, ContentVersion, DirtyMask, ResidencyGeneration, TileBox, TopologyVersion,
 };
 
 /// Whether a chunk has work to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum ChunkActivity {
     /// No active bit is set.
@@ -15,14 +18,17 @@ pub enum ChunkActivity {
 }
 
 /// The metadata of one chunk. [`MetaMut`](crate::MetaMut) changes it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
+// The fields that a mark touches come first, so that it loads as few cache lines as it can.
+#[repr(C, align(32))]
 pub struct ChunkMeta {
-    key: ChunkKey,
-    generation: Option<ResidencyGeneration>,
-    pub(crate) dirty: DirtyMask,
-    pub(crate) active: ActiveMask,
+    /// Left as it was while no dirty bit is set, which saves a clear three stores.
     pub(crate) bounds: TileBox,
     pub(crate) content: ContentVersion,
+    pub(crate) dirty: DirtyMask,
+    pub(crate) active: ActiveMask,
+    key: ChunkKey,
+    generation: Option<ResidencyGeneration>,
     pub(crate) topology: TopologyVersion,
     pub(crate) entities: u32,
 }
@@ -48,7 +54,7 @@ impl ChunkMeta {
         self.key
     }
 
-    /// The chunk's present stay in memory; `None` where chunks are never evicted.
+    /// The chunk's residency generation; `None` where chunks are never evicted.
     #[inline]
     pub const fn generation(&self) -> Option<ResidencyGeneration> {
         self.generation
@@ -63,7 +69,7 @@ impl ChunkMeta {
     /// The union of the boxes marked since the chunk was last clean.
     #[inline]
     pub const fn dirty_bounds(&self) -> TileBox {
-        self.bounds
+        if self.dirty.is_empty() { TileBox::EMPTY } else { self.bounds }
     }
 
     /// The active bits that are set.
@@ -110,16 +116,42 @@ impl ChunkMeta {
             generation: self.generation,
             version: self.content,
             mask: self.dirty & mask,
-            bounds: self.bounds,
+            bounds: self.dirty_bounds(),
         }
     }
 
-    /// Whether the observation is of this chunk, in this stay, with no change of content since.
+    /// Whether the observation is of this chunk, in this generation, with no change of content since.
     #[inline]
     pub fn is_current(&self, observation: DirtyObservation) -> bool {
         observation.key == self.key
             && observation.generation == self.generation
             && observation.version == self.content
+    }
+}
+
+impl PartialEq for ChunkMeta {
+    fn eq(&self, other: &Self) -> bool {
+        let parts = |meta: &Self| {
+            (meta.observe_dirty(DirtyMask::ALL), meta.active, meta.topology, meta.entities)
+        };
+        parts(self) == parts(other)
+    }
+}
+
+impl Eq for ChunkMeta {}
+
+impl fmt::Debug for ChunkMeta {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ChunkMeta")
+            .field("key", &self.key)
+            .field("generation", &self.generation)
+            .field("dirty", &self.dirty)
+            .field("active", &self.active)
+            .field("bounds", &self.dirty_bounds())
+            .field("content", &self.content)
+            .field("topology", &self.topology)
+            .field("entities", &self.entities)
+            .finish()
     }
 }
 
@@ -143,7 +175,7 @@ impl DirtyObservation {
         self.key
     }
 
-    /// The chunk's stay in memory at the time; `None` where chunks are never evicted.
+    /// The chunk's residency generation at the time; `None` where chunks are never evicted.
     #[inline]
     pub const fn generation(&self) -> Option<ResidencyGeneration> {
         self.generation

@@ -5,12 +5,14 @@
 extern crate alloc;
 
 mod chunk;
+mod marks;
 mod mask;
 mod planes;
 mod table;
 mod version;
 
 pub use chunk::{ChunkActivity, ChunkMeta, DirtyObservation};
+pub use marks::Marks;
 pub use mask::{ActiveMask, DirtyMask};
 pub use table::{MetaMut, MetaTable};
 pub use tess_shape::{ChunkKey, TileBox};

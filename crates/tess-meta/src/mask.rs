@@ -6,6 +6,8 @@ macro_rules! mask {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "serde", serde(transparent))]
         pub struct $name(u32);
 
         impl $name {
@@ -120,6 +122,14 @@ macro_rules! mask {
 
 mask! {
     /// The kinds of derived state that a chunk's edits have outdated: its mesh, its light, its paths.
+    ///
+    /// ```
+    /// use tess_meta::DirtyMask;
+    ///
+    /// const MESH: DirtyMask = DirtyMask::bit(0);
+    /// const LIGHT: DirtyMask = DirtyMask::bit(1);
+    /// assert!((MESH | LIGHT).contains(LIGHT) && !MESH.intersects(LIGHT));
+    /// ```
     DirtyMask
 }
 

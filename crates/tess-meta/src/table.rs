@@ -4,14 +4,23 @@ use alloc::{collections::TryReserveError, vec::Vec};
 use core::{fmt, ops::Deref};
 
 use crate::{
-    ActiveMask, ChunkKey, ChunkMeta, DirtyMask, DirtyObservation, ResidencyGeneration, TileBox,
-    planes::Planes,
+    ActiveMask, ChunkKey, ChunkMeta, DirtyMask, DirtyObservation, Marks, ResidencyGeneration,
+    TileBox, planes::Planes,
 };
 
 /// A fixed number of slots, each with the [`ChunkMeta`] of one chunk, indexed by mask bit.
 ///
 /// Nothing allocates after construction.
-#[derive(Clone)]
+///
+/// ```
+/// use tess_meta::{ActiveMask, MetaTable};
+///
+/// const FIRE: ActiveMask = ActiveMask::bit(0);
+///
+/// let mut table = MetaTable::try_new(100).unwrap();
+/// table.get_mut(42).unwrap().mark_active(FIRE);
+/// assert!(table.active_slots(FIRE).eq([42]));
+/// ```
 pub struct MetaTable {
     chunks: Vec<ChunkMeta>,
     dirty: Planes,
@@ -53,7 +62,7 @@ impl MetaTable {
     /// Gives a slot to a chunk, with fresh metadata.
     ///
     /// Versions restart at zero, so only a new `generation` tells the observations of an earlier
-    /// stay of `key` from those of this one.
+    /// residency of `key` from those of this one.
     ///
     /// # Panics
     ///
@@ -61,26 +70,40 @@ impl MetaTable {
     #[inline]
     pub fn reset(&mut self, slot: usize, key: ChunkKey, generation: Option<ResidencyGeneration>) {
         let meta = &mut self.chunks[slot];
-        self.dirty.update(slot, meta.dirty.bits(), 0);
-        self.active.update(slot, meta.active.bits(), 0);
+        self.dirty.clear(slot, meta.dirty.bits());
+        self.active.clear(slot, meta.active.bits());
         *meta = ChunkMeta::new(key, generation);
     }
 
     /// The slots that have any dirty bit of `mask`, ascending.
     #[inline]
-    pub fn dirty_slots(&self, mask: DirtyMask) -> impl Iterator<Item = usize> {
+    pub fn dirty_slots(&self, mask: DirtyMask) -> impl Iterator<Item = usize> + Clone {
         self.dirty.matching(mask.bits())
     }
 
     /// The slots that have any active bit of `mask`, ascending.
     #[inline]
-    pub fn active_slots(&self, mask: ActiveMask) -> impl Iterator<Item = usize> {
+    pub fn active_slots(&self, mask: ActiveMask) -> impl Iterator<Item = usize> + Clone {
         self.active.matching(mask.bits())
     }
 
     /// The heap memory that the table holds.
     pub fn allocated_bytes(&self) -> usize {
-        size_of_val(self.as_slice()) + self.dirty.allocated_bytes() + self.active.allocated_bytes()
+        self.chunks.capacity() * size_of::<ChunkMeta>()
+            + self.dirty.allocated_bytes()
+            + self.active.allocated_bytes()
+    }
+}
+
+impl Clone for MetaTable {
+    fn clone(&self) -> Self {
+        Self { chunks: self.chunks.clone(), dirty: self.dirty.clone(), active: self.active.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.chunks.clone_from(&source.chunks);
+        self.dirty.clone_from(&source.dirty);
+        self.active.clone_from(&source.active);
     }
 }
 
@@ -100,18 +123,26 @@ pub struct MetaMut<'a> {
     active: &'a mut Planes,
 }
 
+// Marks are always inlined: as a call, the box goes through the stack and a constant mask is lost.
 impl MetaMut<'_> {
     /// Sets dirty bits, adds `bounds` to the dirty bounds and advances the content version, even
     /// if the bits were set already.
-    #[inline]
+    #[inline(always)]
     pub fn mark_dirty(&mut self, mask: DirtyMask, bounds: TileBox) {
         if mask.is_empty() {
             return;
         }
         self.meta.content.advance();
-        self.meta.bounds =
-            if self.meta.dirty.is_empty() { bounds } else { self.bounds.union(bounds) };
-        self.set_dirty(self.meta.dirty | mask);
+        let old = self.meta.dirty;
+        if old.is_empty() {
+            self.meta.bounds = bounds;
+        } else if !encloses(&self.meta.bounds, bounds) {
+            self.meta.bounds = self.bounds.union(bounds);
+        }
+        if !old.contains(mask) {
+            self.meta.dirty = old | mask;
+            self.dirty.set(self.slot, mask.bits());
+        }
     }
 
     /// Does what [`Self::mark_dirty`] does, and advances the topology version too.
@@ -137,12 +168,11 @@ impl MetaMut<'_> {
 
     /// Clears dirty bits, whatever has happened since they were read. The bounds go with the last
     /// bit. Work that edits can overtake needs [`Self::clear_dirty_observed`].
-    #[inline]
+    #[inline(always)]
     pub fn clear_dirty(&mut self, mask: DirtyMask) {
-        self.set_dirty(self.meta.dirty & !mask);
-        if self.meta.dirty.is_empty() {
-            self.meta.bounds = TileBox::EMPTY;
-        }
+        let old = self.meta.dirty;
+        self.meta.dirty = old & !mask;
+        unindex(self.dirty, self.slot, old.bits(), mask.bits());
     }
 
     /// Clears the observed bits if the observation [is current](ChunkMeta::is_current). If not, it
@@ -158,15 +188,20 @@ impl MetaMut<'_> {
     }
 
     /// Sets active bits.
-    #[inline]
+    #[inline(always)]
     pub fn mark_active(&mut self, mask: ActiveMask) {
-        self.set_active(self.meta.active | mask);
+        if !self.meta.active.contains(mask) {
+            self.meta.active |= mask;
+            self.active.set(self.slot, mask.bits());
+        }
     }
 
     /// Clears active bits.
-    #[inline]
+    #[inline(always)]
     pub fn clear_active(&mut self, mask: ActiveMask) {
-        self.set_active(self.meta.active & !mask);
+        let old = self.meta.active;
+        self.meta.active = old & !mask;
+        unindex(self.active, self.slot, old.bits(), mask.bits());
     }
 
     /// Records how many entities the chunk holds. Nothing else depends on the number.
@@ -175,16 +210,35 @@ impl MetaMut<'_> {
         self.meta.entities = count;
     }
 
+    /// Makes the marks that a pass noted. Each version advances once at most.
     #[inline]
-    fn set_dirty(&mut self, mask: DirtyMask) {
-        self.dirty.update(self.slot, self.meta.dirty.bits(), mask.bits());
-        self.meta.dirty = mask;
+    pub fn apply(&mut self, marks: &Marks) {
+        self.mark_dirty(marks.dirty, marks.bounds);
+        if marks.topology {
+            self.meta.topology.advance();
+        }
+        self.clear_active(marks.cleared);
+        self.mark_active(marks.woken);
     }
+}
 
-    #[inline]
-    fn set_active(&mut self, mask: ActiveMask) {
-        self.active.update(self.slot, self.meta.active.bits(), mask.bits());
-        self.meta.active = mask;
+/// Whether the union of two boxes is the first, which takes fewer instructions to test than to make.
+#[inline]
+fn encloses(outer: &TileBox, inner: TileBox) -> bool {
+    let (low, high) = (outer.origin(), outer.end());
+    let (from, to) = (inner.origin(), inner.end());
+    (low.x <= from.x && low.y <= from.y && low.z <= from.z)
+        && (to.x <= high.x && to.y <= high.y && to.z <= high.z)
+}
+
+/// Takes the bits of `mask` that a slot had out of the index.
+#[inline(always)]
+fn unindex(planes: &mut Planes, slot: usize, old: u32, mask: u32) {
+    // Both arms clear the same bits. The first is the usual case, and its mask is often a constant.
+    if old & mask == mask {
+        planes.clear(slot, mask);
+    } else {
+        planes.clear(slot, old & mask);
     }
 }
 

@@ -7,6 +7,8 @@ macro_rules! version {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "serde", serde(transparent))]
         pub struct $name(u64);
 
         impl $name {
@@ -28,7 +30,7 @@ macro_rules! version {
 }
 
 version! {
-    /// Counts the changes to a chunk's tiles.
+    /// Counts the marked changes to a chunk's tiles. A write that marks nothing is not counted.
     ContentVersion
 }
 
@@ -37,7 +39,7 @@ version! {
     TopologyVersion
 }
 
-/// Names one stay of one chunk in memory. A world never gives the same generation twice.
+/// Counts up each time a chunk is made resident. A world never gives the same generation twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ResidencyGeneration(NonZeroU64);
 

@@ -2,7 +2,7 @@
 
 use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
-use tess_meta::{ActiveMask, ChunkKey, DirtyMask, MetaTable, ResidencyGeneration, TileBox};
+use tess_meta::{ActiveMask, ChunkKey, DirtyMask, Marks, MetaTable, ResidencyGeneration, TileBox};
 use tess_shape::{Coord, Extent};
 
 const MESH: DirtyMask = DirtyMask::bit(0);
@@ -77,7 +77,7 @@ fn an_observation_clears_no_other_chunk_and_no_other_stay() {
 }
 
 #[test]
-fn queries_agree_with_a_scan_across_words_and_summaries() {
+fn queries_agree_with_a_scan_across_words_and_blocks() {
     const SLOTS: usize = 2 * 4096 + 70;
     let mut table = MetaTable::try_new(SLOTS).unwrap();
     let mut rng = Pcg32::seed_from_u64(1);
@@ -110,4 +110,38 @@ fn queries_agree_with_a_scan_across_words_and_summaries() {
 #[test]
 fn a_table_too_large_is_an_error() {
     assert!(MetaTable::try_new(usize::MAX).is_err());
+}
+
+#[test]
+fn clean_chunks_are_equal_whatever_was_marked_before() {
+    let [a, b] = [[1, 1], [9, 9]].map(|tile| {
+        let mut table = table();
+        let mut chunk = table.get_mut(0).unwrap();
+        chunk.mark_dirty(MESH, TileBox::tile(tile));
+        let dirty = *chunk;
+        chunk.clear_dirty(MESH);
+        (dirty, *chunk)
+    });
+    assert!(a.0 != b.0 && a.1 == b.1);
+}
+
+#[test]
+fn noted_marks_do_what_direct_ones_do() {
+    let [fire, water] = [0, 1].map(ActiveMask::bit);
+    let mut marks = Marks::default();
+    marks.mark_topology_dirty(DirtyMask::NONE, TileBox::tile([90, 90]));
+    assert!(marks.is_empty());
+    marks.mark_dirty(MESH, TileBox::tile([1, 1]));
+    marks.mark_topology_dirty(LIGHT, TileBox::tile([3, 2]));
+    marks.mark_active(fire);
+    marks.clear_active(fire | water);
+    marks.mark_active(water);
+
+    let mut table = table();
+    let mut chunk = table.get_mut(0).unwrap();
+    chunk.mark_active(fire);
+    chunk.apply(&marks);
+    assert_eq!((chunk.dirty_mask(), chunk.active_mask()), (MESH | LIGHT, water));
+    assert_eq!(chunk.dirty_bounds(), TileBox::spanning([1, 1], [3, 2]));
+    assert_eq!((chunk.content_version().get(), chunk.topology_version().get()), (1, 1));
 }
