@@ -6,6 +6,10 @@ mod field;
 #[doc(hidden)]
 pub mod probe;
 mod schema;
+mod storable;
 
 pub use field::{Field, Value};
-pub use schema::{Columns, Has, Schema};
+#[doc(hidden)]
+pub use schema::FieldVisitor;
+pub use schema::{Columns, Has, Schema, StorableSchema};
+pub use storable::Storable;

@@ -2,7 +2,7 @@
 
 use core::any::TypeId;
 
-use crate::Field;
+use crate::{Field, Storable};
 
 /// A list of distinct fields. Declare one with [`schema!`](crate::schema).
 #[diagnostic::on_unimplemented(
@@ -39,7 +39,42 @@ pub trait Columns: Copy + 'static {
     fn reset(&mut self);
 }
 
+/// A [`Schema`] that can be saved. Each from [`schema!`](crate::schema) is one if the values of all
+/// its fields are [`Storable`].
+pub trait StorableSchema: Schema {
+    #[doc(hidden)]
+    const NAME: &'static str;
+
+    #[doc(hidden)]
+    const SAVED_TILE_BYTES: usize;
+
+    #[doc(hidden)]
+    fn visit(visitor: &mut impl FieldVisitor<Self>)
+    where
+        Self: Sized;
+}
+
+/// Is shown each field of the schema `F`, in order.
+#[doc(hidden)]
+pub trait FieldVisitor<F> {
+    fn field<T: Field<Value: Storable>>(&mut self, name: &'static str)
+    where
+        F: Has<T>;
+}
+
 /// A [`Schema`] that has the field `T`.
+///
+/// ```
+/// use tess_schema::{Columns, Has, fields, schema};
+///
+/// fields! { Terrain: u16 = 0; Cost: f32 = 1.5; }
+/// schema! { struct Ground { terrain: Terrain, cost: Cost } }
+///
+/// fn total_cost<F: Has<Cost>>(tiles: &F::Columns<4>) -> f32 {
+///     F::column(tiles).iter().sum()
+/// }
+/// assert_eq!(total_cost::<Ground>(Ground::BLANK), 6.0);
+/// ```
 #[diagnostic::on_unimplemented(
     message = "the schema `{Self}` has no field `{T}`",
     label = "not a field of this schema",
@@ -101,6 +136,19 @@ macro_rules! schema {
             #[inline]
             fn reset(&mut self) {
                 $(self.$field.fill(<$tag as $crate::Field>::DEFAULT);)+
+            }
+        }
+
+        // Without `for`, a value that is not storable would be an error here instead of at a save.
+        impl $crate::StorableSchema for $name
+        where
+            $(for<'any> $crate::Value<$tag>: $crate::Storable),+
+        {
+            const NAME: &'static str = ::core::stringify!($name);
+            const SAVED_TILE_BYTES: usize = 0 $(+ <$crate::Value<$tag> as $crate::Storable>::BYTES)+;
+
+            fn visit(visitor: &mut impl $crate::FieldVisitor<Self>) {
+                $($crate::FieldVisitor::field::<$tag>(visitor, ::core::stringify!($field));)+
             }
         }
 
