@@ -3,7 +3,7 @@
 //! It wears a track into the sand. Travel costs are derived from the sand, and rebuilt only where it
 //! changed. Changed chunks are saved as they are evicted, so the way home finds the track again.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, convert::Infallible};
 
 use tess_storage::{
     ChunkKey, Coord, DirtyMask, PageColumns, Shape, SparseWorld, TileBox, fields, schema, shape,
@@ -64,11 +64,9 @@ impl Game {
     }
 
     fn stream_in(&mut self, key: ChunkKey) {
-        let admission = self.world.ensure_resident_with(key, |page, meta| {
-            // The version counts the edits since the chunk came in.
-            if meta.content_version().get() > 0 {
-                self.saved.insert(page.key(), *page.columns());
-            }
+        let Ok(admission) = self.world.ensure_resident_saving(key, |page| {
+            self.saved.insert(page.key(), *page.columns());
+            Ok::<_, Infallible>(())
         });
         let admission = admission.expect("`chunks_in` stays in bounds");
         self.counts.evicted += usize::from(admission.evicted().is_some());
@@ -89,6 +87,7 @@ impl Game {
             }
             self.counts.generated += 1;
         }
+        self.world.mark_saved(key);
     }
 
     /// Rebuilds the dirty part of each dirty chunk.

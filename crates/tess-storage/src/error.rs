@@ -1,7 +1,9 @@
-//! The one way in which making a world can fail.
+//! The ways in which making a world can fail.
 
 use alloc::{collections::TryReserveError, vec::Vec};
 use core::fmt;
+
+use crate::{Extent, TileBox};
 
 /// A world needs more memory than can be had.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +20,54 @@ impl fmt::Display for AllocError {
 }
 
 impl core::error::Error for AllocError {}
+
+/// Bounds chosen at run time do not fit the shape, or the memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BoundsError {
+    /// The bounds hold no tile.
+    Empty,
+    /// The bounds reach outside the shape.
+    OutsideShape {
+        /// The bounds asked for.
+        bounds: TileBox,
+        /// The bounds of the shape.
+        shape: TileBox,
+    },
+    /// The bounds cut through a chunk. [`Shape::whole_chunks`](crate::Shape::whole_chunks) rounds
+    /// them outward.
+    PartialChunks {
+        /// The bounds asked for.
+        bounds: TileBox,
+        /// The extent of a chunk.
+        chunk: Extent,
+    },
+    /// The world needs more memory than can be had.
+    Alloc(AllocError),
+}
+
+impl From<AllocError> for BoundsError {
+    fn from(error: AllocError) -> Self {
+        Self::Alloc(error)
+    }
+}
+
+impl fmt::Display for BoundsError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Empty => f.write_str("the bounds of the world hold no tile"),
+            Self::OutsideShape { bounds, shape } => {
+                write!(f, "the bounds {bounds} reach outside the shape's {shape}")
+            }
+            Self::PartialChunks { bounds, chunk } => {
+                write!(f, "the bounds {bounds} are not whole chunks of {chunk} tiles")
+            }
+            Self::Alloc(error) => error.fmt(f),
+        }
+    }
+}
+
+impl core::error::Error for BoundsError {}
 
 /// `Vec::with_capacity` that reports a failure instead of aborting.
 pub(crate) fn reserved<T>(capacity: usize) -> Result<Vec<T>, TryReserveError> {

@@ -4,32 +4,51 @@
 
 extern crate alloc;
 
+mod all_resident;
+mod bounded;
 mod dense;
 mod error;
+mod grid;
+mod index;
 mod layout;
+mod offsets;
 mod page;
+mod passes;
+mod residency;
+mod save;
 mod sparse;
+mod stencil;
 mod sweep;
 mod tracking;
+mod unsaved;
+mod view;
 mod world;
 
+pub use bounded::{Bounded, BoundedWorld};
 pub use dense::{Dense, DenseWorld};
-pub use error::AllocError;
+pub use error::{AllocError, BoundsError};
 pub use layout::{PageColumns, PagedShape};
 pub use page::{Page, PageMut};
-pub use sparse::{Admission, ChunkStatus, Eviction, ResidencyHandle, Sparse, SparseWorld};
+pub use residency::{AllResident, Residency};
+pub use save::LoadError;
+pub use sparse::{
+    Admission, ChunkStatus, Eviction, PinError, ResidencyHandle, Sparse, SparseWorld,
+};
+pub use stencil::{Edge, Halo, Pass, Stencil, Window};
 pub use tess_meta::{
-    ActiveMask, ChunkActivity, ChunkMeta, ContentVersion, DirtyMask, DirtyObservation, MetaMut,
-    MetaTable, ResidencyGeneration, TopologyVersion,
+    ActiveMask, ChunkActivity, ChunkMeta, ContentVersion, DirtyMask, DirtyObservation, Marks,
+    MetaMut, MetaTable, ResidencyGeneration, TopologyVersion,
 };
 pub use tess_schema::{
-    Columns, Field, Has, Schema, Value, contains, fields, is_valid_schema, schema,
+    Columns, Field, Has, Schema, Storable, StorableSchema, Value, contains, fields,
+    is_valid_schema, schema, storable_enum,
 };
 pub use tess_shape::{
     ChunkCoord, ChunkKey, Coord, Extent, Geometry, Len, LocalCoord, LocalTileId, ResolvedTile,
     Shape, TileBox, TileKey, shape,
 };
-pub use world::{Residency, World};
+pub use view::{View, ViewMut};
+pub use world::World;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/storage.md")]

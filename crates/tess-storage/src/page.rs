@@ -11,12 +11,34 @@ use crate::{
 };
 
 /// Read access to the tiles of one chunk.
+///
+/// ```
+/// # use tess_storage::*;
+/// # shape! { struct Map { size: [64, 64], chunk: [16, 16] } }
+/// # fields! { Terrain: u8 = 0; }
+/// # schema! { struct Ground { terrain: Terrain } }
+/// let world = DenseWorld::<Map, Ground>::new();
+/// let page = world.chunk_at([3, 1]).unwrap();
+/// assert_eq!(page.bounds().origin(), Coord::xy(48, 16));
+/// assert_eq!(page.column::<Terrain>().len(), 16 * 16);
+/// ```
 pub struct Page<'a, S: PagedShape, F: Schema> {
     pub(crate) key: ChunkKey,
     pub(crate) columns: &'a PageColumns<S, F>,
 }
 
 /// Write access to the tiles of one chunk. Writing marks nothing dirty.
+///
+/// ```
+/// # use tess_storage::*;
+/// # shape! { struct Map { size: [64, 64], chunk: [16, 16] } }
+/// # fields! { Terrain: u8 = 0; }
+/// # schema! { struct Ground { terrain: Terrain } }
+/// let mut world = DenseWorld::<Map, Ground>::new();
+/// let Ground { terrain } = world.chunk_at_mut([0, 0]).unwrap().into_columns();
+/// terrain[17] = 5; // the second tile of the second row
+/// assert_eq!(world[(Terrain, [1, 1])], 5);
+/// ```
 pub struct PageMut<'a, S: PagedShape, F: Schema> {
     pub(crate) key: ChunkKey,
     pub(crate) columns: &'a mut PageColumns<S, F>,

@@ -1,4 +1,4 @@
-//! Passes over one field of a whole dense world.
+//! Passes over one field of a whole dense or bounded world.
 //!
 //! A field's arrays lie a page apart, and the processor's prefetcher starts afresh at each. Reading
 //! one value of each cache line of several arrays first lets their misses overlap. On 4096 × 4096
@@ -7,17 +7,18 @@
 
 use core::hint::black_box;
 
-use crate::{Dense, Field, Has, PageColumns, PagedShape, Schema, World, layout::PageLen};
+use crate::{
+    AllResident, Field, Has, PageColumns, PagedShape, Schema, World, layout::PageLen,
+    offsets::MIN_WORLD_BYTES,
+};
 
 const CACHE_LINE: usize = 64;
 /// How many pages are read ahead together.
 const GROUP: usize = 8;
-/// A smaller world is likely to be in a cache already.
-const MIN_WORLD_BYTES: u128 = 8 << 20;
 /// A group of longer arrays would not fit in a first-level cache.
 const MAX_COLUMN_BYTES: usize = 4096;
 
-impl<S: PagedShape, F: Schema> World<S, F, Dense> {
+impl<S: PagedShape, F: Schema, R: AllResident> World<S, F, R> {
     /// The field `T` of each chunk, in key order. In a large world this reads ahead, which makes it
     /// faster than taking the column of each of [`Self::pages`].
     #[inline]
@@ -25,8 +26,9 @@ impl<S: PagedShape, F: Schema> World<S, F, Dense> {
     where
         F: Has<T>,
     {
-        self.pages.chunks(GROUP).flat_map(|group| {
-            Self::read_ahead::<T>(group);
+        let chunks = self.grid().count();
+        self.pages.chunks(GROUP).flat_map(move |group| {
+            Self::read_ahead::<T>(group, chunks);
             group.iter().map(S::Len::column::<F, T>)
         })
     }
@@ -37,20 +39,22 @@ impl<S: PagedShape, F: Schema> World<S, F, Dense> {
     where
         F: Has<T>,
     {
-        self.pages.chunks_mut(GROUP).flat_map(|group| {
-            Self::read_ahead::<T>(group);
+        self.unsaved.fill(true);
+        let chunks = self.grid().count();
+        self.pages.chunks_mut(GROUP).flat_map(move |group| {
+            Self::read_ahead::<T>(group, chunks);
             group.iter_mut().map(S::Len::column_mut::<F, T>)
         })
     }
 
     #[inline]
-    fn read_ahead<T: Field>(group: &[PageColumns<S, F>])
+    fn read_ahead<T: Field>(group: &[PageColumns<S, F>], chunks: u64)
     where
         F: Has<T>,
     {
         let value_bytes = size_of::<T::Value>();
         let pays = F::FIELD_COUNT > 1
-            && Self::STORAGE_BYTE_SIZE >= MIN_WORLD_BYTES
+            && u128::from(chunks) * Self::PAGE_BYTE_SIZE as u128 >= MIN_WORLD_BYTES
             && (1..=CACHE_LINE).contains(&value_bytes)
             && value_bytes * S::LOCAL_TILE_COUNT <= MAX_COLUMN_BYTES;
         if pays {

@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 
 use crate::{
-    ActiveMask, ChunkKey, ChunkMeta, Coord, DirtyMask, DirtyObservation, Field, Has, MetaMut,
-    PagedShape, Residency, Schema, TileBox, World, layout::PageLen,
+    ActiveMask, ChunkCoord, ChunkKey, ChunkMeta, Coord, DirtyMask, DirtyObservation, Field, Has,
+    MetaMut, PagedShape, Residency, Schema, TileBox, World,
 };
 
 impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
@@ -15,13 +15,51 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
     }
 
     /// A chunk's metadata, with every mark and clear.
+    ///
+    /// ```
+    /// # use tess_storage::*;
+    /// # shape! { struct Map { size: [64, 64], chunk: [16, 16] } }
+    /// # fields! { Terrain: u8 = 0; }
+    /// # schema! { struct Ground { terrain: Terrain } }
+    /// const FIRE: ActiveMask = ActiveMask::bit(0);
+    ///
+    /// let mut world = DenseWorld::<Map, Ground>::new();
+    /// let key = Map::chunk_key([2, 2]).unwrap();
+    /// world.meta_mut(key).unwrap().mark_active(FIRE);
+    /// assert_eq!(world.active_chunks(FIRE), [key]);
+    /// ```
     #[inline]
     pub fn meta_mut(&mut self, key: ChunkKey) -> Option<MetaMut<'_>> {
         self.meta.get_mut(self.slot(key)?)
     }
 
-    /// Marks one tile dirty with `mask`, and gives its field `T` to write.
+    /// [`Self::meta`], by a position counted in chunks.
     #[inline]
+    pub fn meta_at(&self, chunk: impl Into<ChunkCoord>) -> Option<&ChunkMeta> {
+        self.meta.get(self.residency.slot_at::<S>(chunk.into())?)
+    }
+
+    /// [`Self::meta_mut`], by a position counted in chunks.
+    #[inline]
+    pub fn meta_at_mut(&mut self, chunk: impl Into<ChunkCoord>) -> Option<MetaMut<'_>> {
+        self.meta.get_mut(self.residency.slot_at::<S>(chunk.into())?)
+    }
+
+    /// Marks one tile dirty with `mask`, and gives its field `T` to write.
+    ///
+    /// ```
+    /// # use tess_storage::*;
+    /// # shape! { struct Map { size: [64, 64], chunk: [16, 16] } }
+    /// # fields! { Terrain: u8 = 0; }
+    /// # schema! { struct Ground { terrain: Terrain } }
+    /// const MESH: DirtyMask = DirtyMask::bit(0);
+    ///
+    /// let mut world = DenseWorld::<Map, Ground>::new();
+    /// *world.edit::<Terrain>([20, 3], MESH).unwrap() = 1;
+    /// assert_eq!(world.dirty_chunks(MESH), [Map::chunk_key([1, 0]).unwrap()]);
+    /// assert_eq!(world.meta_at([1, 0]).unwrap().dirty_bounds(), TileBox::tile([20, 3]));
+    /// ```
+    #[inline(always)]
     pub fn edit<T: Field>(
         &mut self,
         tile: impl Into<Coord>,
@@ -31,13 +69,29 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
         F: Has<T>,
     {
         let tile = tile.into();
-        let resolved = S::resolve(tile)?;
-        let slot = self.slot(resolved.chunk)?;
+        let (slot, local) = self.locate(tile)?;
         self.meta.get_mut(slot)?.mark_dirty(mask, TileBox::tile(tile));
-        S::Len::column_mut::<F, T>(self.pages.get_mut(slot)?).get_mut(resolved.local.index())
+        self.value_mut::<T>(slot, local)
     }
 
     /// Takes a snapshot of a chunk before rebuilding what the bits of `mask` stand for.
+    ///
+    /// ```
+    /// # use tess_storage::*;
+    /// # shape! { struct Map { size: [64, 64], chunk: [16, 16] } }
+    /// # fields! { Terrain: u8 = 0; }
+    /// # schema! { struct Ground { terrain: Terrain } }
+    /// const MESH: DirtyMask = DirtyMask::bit(0);
+    ///
+    /// let mut world = DenseWorld::<Map, Ground>::new();
+    /// *world.edit::<Terrain>([3, 4], MESH).unwrap() = 1;
+    /// for key in world.dirty_chunks(MESH) {
+    ///     let seen = world.observe_dirty(key, MESH).unwrap();
+    ///     // Rebuild the mesh of `seen.bounds()` here.
+    ///     assert!(world.clear_dirty_observed(seen));
+    /// }
+    /// assert_eq!(world.dirty_chunks(MESH), []);
+    /// ```
     #[inline]
     pub fn observe_dirty(&self, key: ChunkKey, mask: DirtyMask) -> Option<DirtyObservation> {
         Some(self.meta(key)?.observe_dirty(mask))
@@ -68,23 +122,11 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
 
     /// Appends [`Self::dirty_chunks`] to `out`. It allocates only if `out` lacks the capacity.
     pub fn collect_dirty_chunks(&self, mask: DirtyMask, out: &mut Vec<ChunkKey>) {
-        self.collect_keys(self.meta.dirty_slots(mask), out);
+        self.residency.append_keys::<S>(self.meta.dirty_slots(mask), self.meta.as_slice(), out);
     }
 
     /// Appends [`Self::active_chunks`] to `out`. It allocates only if `out` lacks the capacity.
     pub fn collect_active_chunks(&self, mask: ActiveMask, out: &mut Vec<ChunkKey>) {
-        self.collect_keys(self.meta.active_slots(mask), out);
-    }
-
-    #[inline]
-    fn collect_keys(&self, slots: impl Iterator<Item = usize>, out: &mut Vec<ChunkKey>) {
-        // `for_each` runs the nested iterators as plain loops, which `extend` does not.
-        if R::SLOT_IS_KEY {
-            slots.for_each(|slot| out.push(ChunkKey::new(slot as u64)));
-        } else {
-            let (start, meta) = (out.len(), self.meta.as_slice());
-            slots.for_each(|slot| out.push(meta[slot].key()));
-            out[start..].sort_unstable();
-        }
+        self.residency.append_keys::<S>(self.meta.active_slots(mask), self.meta.as_slice(), out);
     }
 }

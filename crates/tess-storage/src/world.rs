@@ -1,38 +1,43 @@
-//! What dense and sparse worlds share: slots of pages, and access to their tiles.
+//! What all worlds share: slots of pages, and access to their tiles.
 
 use alloc::vec::Vec;
-use core::{
-    fmt,
-    ops::{Index, IndexMut},
-};
+use core::fmt;
 
 use crate::{
-    AllocError, ChunkKey, Columns, Coord, Field, Has, MetaTable, Page, PageColumns, PageMut,
-    PagedShape, ResolvedTile, Schema, Shape, error::reserved, layout::PageLen,
+    AllocError, ChunkCoord, ChunkKey, Columns, Coord, Field, Has, LocalTileId, MetaTable, Page,
+    PageColumns, PageMut, PagedShape, Residency, ResolvedTile, Schema, TileBox,
+    error::{filled, reserved},
+    grid::ChunkGrid,
+    layout::PageLen,
+    offsets::Offsets,
+    residency::occupant,
 };
-
-/// Which chunks have a page: all of them ([`Dense`](crate::Dense)), or those that fit a budget
-/// ([`Sparse`](crate::Sparse)). The trait is sealed.
-pub trait Residency: SlotMap {}
-
-/// Maps chunks to the slots of a world's pages and metadata.
-pub trait SlotMap: Send + Sync + 'static {
-    /// Whether every chunk is resident in the slot that has the number of its key.
-    const SLOT_IS_KEY: bool;
-
-    fn slot<S: Shape>(&self, key: ChunkKey) -> Option<usize>;
-
-    fn allocated_bytes(&self) -> usize;
-}
 
 /// The tiles of shape `S`, each with the fields of schema `F`, and the metadata of their chunks.
 ///
-/// Make one as a [`DenseWorld`](crate::DenseWorld) or a [`SparseWorld`](crate::SparseWorld).
-/// Methods give `None` for what is out of bounds or not resident. Indexing panics instead:
-/// `world[(Tag, tile)]` is one value, and `world[key]` is a chunk's arrays.
+/// Make one as a [`DenseWorld`](crate::DenseWorld), a [`BoundedWorld`](crate::BoundedWorld) or a
+/// [`SparseWorld`](crate::SparseWorld). Methods give `None` for what is out of bounds or not
+/// resident. Indexing panics instead: `world[(Tag, tile)]` is one value, and `world[key]` is a
+/// chunk's arrays. For many tiles, [`Self::view`] and [`Stencil`](crate::Stencil) are far faster.
+///
+/// ```
+/// use tess_storage::{DenseWorld, fields, schema, shape};
+///
+/// shape! { struct Map { origin: [-32, -32], size: [64, 64], chunk: [16, 16] } }
+/// fields! { Terrain: u8 = 0; }
+/// schema! { struct Ground { terrain: Terrain } }
+///
+/// let mut world = DenseWorld::<Map, Ground>::new();
+/// world[(Terrain, [-5, 20])] = 7;
+/// assert_eq!(world.field::<Terrain>([-5, 20]), Some(&7));
+/// assert_eq!(world.field::<Terrain>([32, 20]), None);
+/// ```
 pub struct World<S: PagedShape, F: Schema, R: Residency> {
     pub(crate) pages: Vec<PageColumns<S, F>>,
     pub(crate) meta: MetaTable,
+    /// For each slot. Whatever borrows a page to write must set it, as `columns_mut` does.
+    pub(crate) unsaved: Vec<bool>,
+    offsets: Offsets,
     pub(crate) residency: R,
 }
 
@@ -46,52 +51,29 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
     /// The sum of the sizes of one chunk's field arrays, without padding or metadata.
     pub const PAGE_BYTE_SIZE: usize = Page::<S, F>::BYTE_SIZE;
 
-    /// Allocates all that the world will ever need, and no page is filled yet.
-    pub(crate) fn with_slots(
-        slots: u64,
-        residency: impl FnOnce(usize) -> Option<R>,
-    ) -> Result<Self, AllocError> {
-        let allocate = || {
-            let slots = usize::try_from(slots).ok()?;
-            // Pages come first: reserving touches no memory, so a hopeless size fails at once.
-            let pages = reserved(slots).ok()?;
-            Some(Self {
-                pages,
-                residency: residency(slots)?,
-                meta: MetaTable::try_new(slots).ok()?,
-            })
-        };
-        allocate().ok_or(AllocError { pages: slots, page_byte_size: Self::PAGE_BYTE_SIZE })
-    }
-
-    pub(crate) fn push_blank_page(&mut self) {
-        // `push` would pass the page through the stack, which a large one overflows in debug builds.
-        self.pages.extend_from_slice(core::slice::from_ref(Columns::BLANK));
-    }
-
-    #[inline]
-    pub(crate) fn slot(&self, key: ChunkKey) -> Option<usize> {
-        self.residency.slot::<S>(key)
-    }
-
-    /// The number of pages filled. A constant in a dense world, where slicing by it lets the
-    /// compiler move the check of the slot out of the caller's loop.
-    #[inline]
-    fn page_count(&self) -> usize {
-        if R::SLOT_IS_KEY { S::CHUNK_COUNT as usize } else { self.pages.len() }
-    }
+    const HAS_OFFSETS: bool = R::SLOT_IS_KEY && Offsets::pay::<S, F>();
 
     /// The heap memory that the world holds: pages, metadata and bookkeeping. It never changes.
     pub fn allocated_bytes(&self) -> usize {
-        self.meta.as_slice().len() * size_of::<PageColumns<S, F>>()
+        self.slot_count() * (size_of::<PageColumns<S, F>>() + size_of::<bool>())
             + self.meta.allocated_bytes()
+            + self.offsets.allocated_bytes()
             + self.residency.allocated_bytes()
+    }
+
+    /// The box of all tiles, resident or not: the shape's, unless it was chosen at run time.
+    #[inline]
+    pub fn bounds(&self) -> TileBox {
+        self.grid().tiles::<S>()
     }
 
     /// Whether the chunk is in bounds, resident or not.
     #[inline]
     pub fn contains(&self, key: ChunkKey) -> bool {
-        S::contains_chunk(key)
+        match self.residency.bounds() {
+            None => S::contains_chunk(key),
+            Some(grid) => S::chunk_coord(key).is_some_and(|at| grid.index::<S>(at).is_some()),
+        }
     }
 
     /// Whether the chunk has a page.
@@ -103,21 +85,45 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
     /// The chunk and local id of a tile that is in bounds, resident or not.
     #[inline]
     pub fn resolve(&self, tile: impl Into<Coord>) -> Option<ResolvedTile> {
-        S::resolve(tile)
+        S::resolve(tile).filter(|tile| self.contains(tile.chunk))
     }
 
-    /// A chunk's page. For a position counted in chunks, [`Shape::chunk_key`] gives the key.
+    /// A chunk's page.
+    ///
+    /// ```
+    /// # use tess_storage::*;
+    /// # shape! { struct Map { size: [64, 64], chunk: [16, 16] } }
+    /// # fields! { Terrain: u8 = 0; }
+    /// # schema! { struct Ground { terrain: Terrain } }
+    /// let mut world = DenseWorld::<Map, Ground>::new();
+    /// let key = Map::chunk_key([1, 0]).unwrap();
+    /// world.chunk_mut(key).unwrap().column_mut::<Terrain>().fill(3);
+    ///
+    /// let page = world.chunk(key).unwrap();
+    /// assert_eq!(page.bounds(), TileBox::spanning([16, 0], [31, 15]));
+    /// assert_eq!(page.columns().terrain, [3; 256]);
+    /// ```
     #[inline]
     pub fn chunk(&self, key: ChunkKey) -> Option<Page<'_, S, F>> {
-        let slot = self.slot(key)?;
-        Some(Page { key, columns: self.pages.get(..self.page_count())?.get(slot)? })
+        Some(Page { key, columns: self.columns(self.slot(key)?)? })
     }
 
     /// A chunk's page, to write.
     #[inline]
     pub fn chunk_mut(&mut self, key: ChunkKey) -> Option<PageMut<'_, S, F>> {
-        let (slot, count) = (self.slot(key)?, self.page_count());
-        Some(PageMut { key, columns: self.pages.get_mut(..count)?.get_mut(slot)? })
+        Some(PageMut { key, columns: self.columns_mut(self.slot(key)?)? })
+    }
+
+    /// [`Self::chunk`], by a position counted in chunks.
+    #[inline]
+    pub fn chunk_at(&self, chunk: impl Into<ChunkCoord>) -> Option<Page<'_, S, F>> {
+        self.chunk(S::chunk_key(chunk)?)
+    }
+
+    /// [`Self::chunk_mut`], by a position counted in chunks.
+    #[inline]
+    pub fn chunk_at_mut(&mut self, chunk: impl Into<ChunkCoord>) -> Option<PageMut<'_, S, F>> {
+        self.chunk_mut(S::chunk_key(chunk)?)
     }
 
     /// The field `T` of every tile of a chunk.
@@ -139,13 +145,24 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
     }
 
     /// The field `T` of one tile.
+    ///
+    /// ```
+    /// # use tess_storage::*;
+    /// # shape! { struct Map { size: [64, 64], chunk: [16, 16] } }
+    /// # fields! { Terrain: u8 = 0; }
+    /// # schema! { struct Ground { terrain: Terrain } }
+    /// let mut world = DenseWorld::<Map, Ground>::new();
+    /// *world.field_mut::<Terrain>([3, 4]).unwrap() = 9;
+    /// assert_eq!(world.field::<Terrain>([3, 4]), Some(&9));
+    /// assert_eq!(world.field::<Terrain>([3, -4]), None);
+    /// ```
     #[inline]
     pub fn field<T: Field>(&self, tile: impl Into<Coord>) -> Option<&T::Value>
     where
         F: Has<T>,
     {
-        let tile = S::resolve(tile)?;
-        self.column::<T>(tile.chunk)?.get(tile.local.index())
+        let (slot, local) = self.locate(tile.into())?;
+        S::Len::column::<F, T>(self.columns(slot)?).get(local.index())
     }
 
     /// The field `T` of one tile, to write. Unlike [`Self::edit`], it marks nothing dirty.
@@ -154,79 +171,141 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
     where
         F: Has<T>,
     {
-        let tile = S::resolve(tile)?;
-        self.column_mut::<T>(tile.chunk)?.get_mut(tile.local.index())
+        let (slot, local) = self.locate(tile.into())?;
+        self.value_mut::<T>(slot, local)
     }
 }
 
-/// Takes the axes one by one: a `Coord` would be written to the stack on the hot path too.
-#[cold]
-#[inline(never)]
-#[track_caller]
-fn absent_tile<S: Shape>(x: i64, y: i64, z: i64) -> ! {
-    absent(Coord::new(x, y, z), S::contains([x, y, z]))
-}
-
-#[cold]
-#[track_caller]
-fn absent(what: impl fmt::Debug, in_bounds: bool) -> ! {
-    panic!("{what:?} is {}", if in_bounds { "not resident" } else { "out of bounds" })
-}
-
-impl<S: PagedShape, F: Schema, R: Residency> Index<ChunkKey> for World<S, F, R> {
-    type Output = PageColumns<S, F>;
-
-    #[inline]
-    #[track_caller]
-    fn index(&self, key: ChunkKey) -> &Self::Output {
-        let Some(page) = self.chunk(key) else { absent(key, S::contains_chunk(key)) };
-        page.columns
-    }
-}
-
-impl<S: PagedShape, F: Schema, R: Residency> IndexMut<ChunkKey> for World<S, F, R> {
-    #[inline]
-    #[track_caller]
-    fn index_mut(&mut self, key: ChunkKey) -> &mut Self::Output {
-        let Some(page) = self.chunk_mut(key) else { absent(key, S::contains_chunk(key)) };
-        page.columns
-    }
-}
-
-impl<S: PagedShape, F: Has<T>, R: Residency, T: Field, C: Into<Coord>> Index<(T, C)>
-    for World<S, F, R>
-{
-    type Output = T::Value;
-
-    #[inline]
-    #[track_caller]
-    fn index(&self, (_, tile): (T, C)) -> &T::Value {
-        let tile = tile.into();
-        let Some(value) = self.field::<T>(tile) else { absent_tile::<S>(tile.x, tile.y, tile.z) };
-        value
-    }
-}
-
-impl<S: PagedShape, F: Has<T>, R: Residency, T: Field, C: Into<Coord>> IndexMut<(T, C)>
-    for World<S, F, R>
-{
-    #[inline]
-    #[track_caller]
-    fn index_mut(&mut self, (_, tile): (T, C)) -> &mut T::Value {
-        let tile = tile.into();
-        let Some(value) = self.field_mut::<T>(tile) else {
-            absent_tile::<S>(tile.x, tile.y, tile.z)
+// Access by slot, for the rest of the crate.
+impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
+    /// Allocates all that the world will ever need, and no page is filled yet.
+    pub(crate) fn with_slots(
+        slots: u64,
+        residency: impl FnOnce(usize) -> Option<R>,
+    ) -> Result<Self, AllocError> {
+        let allocate = || {
+            let slots = usize::try_from(slots).ok()?;
+            // Pages come first: reserving touches no memory, so a hopeless size fails at once.
+            let pages = reserved(slots).ok()?;
+            Some(Self {
+                pages,
+                residency: residency(slots)?,
+                meta: MetaTable::try_new(slots).ok()?,
+                unsaved: filled(slots, false).ok()?,
+                offsets: if Self::HAS_OFFSETS {
+                    Offsets::new::<S>().ok()?
+                } else {
+                    Offsets::default()
+                },
+            })
         };
-        value
+        allocate().ok_or(AllocError { pages: slots, page_byte_size: Self::PAGE_BYTE_SIZE })
+    }
+
+    pub(crate) fn push_blank_page(&mut self) {
+        // `push` would pass the page through the stack, which a large one overflows in debug builds.
+        self.pages.extend_from_slice(core::slice::from_ref(Columns::BLANK));
+    }
+
+    #[inline]
+    pub(crate) fn grid(&self) -> ChunkGrid {
+        self.residency.bounds().unwrap_or_else(ChunkGrid::whole::<S>)
+    }
+
+    #[inline]
+    pub(crate) fn slot_count(&self) -> usize {
+        self.meta.as_slice().len()
+    }
+
+    #[inline]
+    pub(crate) fn slot(&self, key: ChunkKey) -> Option<usize> {
+        self.residency.slot::<S>(key)
+    }
+
+    #[inline]
+    pub(crate) fn locate(&self, tile: Coord) -> Option<(usize, LocalTileId)> {
+        if Self::HAS_OFFSETS {
+            self.offsets.locate::<S>(tile)
+        } else {
+            self.residency.locate::<S>(tile)
+        }
+    }
+
+    /// The chunk in a slot, or `None` if the slot is free.
+    #[inline]
+    pub(crate) fn occupant(&self, slot: usize) -> Option<ChunkKey> {
+        occupant::<R>(slot, self.meta.get(slot)?)
+    }
+
+    /// The number of pages filled. A constant in a dense world, where slicing by it lets the
+    /// compiler move the check of the slot out of the caller's loop.
+    #[inline]
+    fn page_count(&self) -> usize {
+        if R::SLOT_IS_KEY { S::CHUNK_COUNT as usize } else { self.pages.len() }
+    }
+
+    #[inline]
+    pub(crate) fn columns(&self, slot: usize) -> Option<&PageColumns<S, F>> {
+        self.pages.get(..self.page_count())?.get(slot)
+    }
+
+    #[inline]
+    pub(crate) fn columns_mut(&mut self, slot: usize) -> Option<&mut PageColumns<S, F>> {
+        let count = self.page_count();
+        let (pages, unsaved) = (self.pages.get_mut(..count)?, self.unsaved.get_mut(..count)?);
+        *unsaved.get_mut(slot)? = true;
+        pages.get_mut(slot)
+    }
+
+    #[inline]
+    pub(crate) fn value_mut<T: Field>(
+        &mut self,
+        slot: usize,
+        local: LocalTileId,
+    ) -> Option<&mut T::Value>
+    where
+        F: Has<T>,
+    {
+        S::Len::column_mut::<F, T>(self.columns_mut(slot)?).get_mut(local.index())
+    }
+}
+
+/// A clone has the same tiles, metadata, pins and order of use. All its chunks count as
+/// [unsaved](World::is_unsaved), since what was saved last may be newer than the clone.
+///
+/// `clone_from` allocates nothing if both worlds have room for the same number of pages.
+impl<S: PagedShape, F: Schema, R: Residency> Clone for World<S, F, R> {
+    fn clone(&self) -> Self {
+        let mut pages = Vec::with_capacity(self.slot_count());
+        pages.extend_from_slice(&self.pages);
+        Self {
+            pages,
+            meta: self.meta.clone(),
+            unsaved: alloc::vec![true; self.slot_count()],
+            offsets: self.offsets.clone(),
+            residency: self.residency.duplicate(),
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        if self.slot_count() != source.slot_count() {
+            *self = source.clone();
+            return;
+        }
+        self.pages.clear();
+        self.pages.extend_from_slice(&source.pages);
+        self.meta.clone_from(&source.meta);
+        self.unsaved.fill(true);
+        self.residency.copy_from(&source.residency);
     }
 }
 
 impl<S: PagedShape, F: Schema, R: Residency> fmt::Debug for World<S, F, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("World")
-            .field("size", &S::SIZE)
+            .field("size", &self.bounds().extent())
             .field("chunk", &S::CHUNK)
-            .field("slots", &self.meta.as_slice().len())
+            .field("slots", &self.slot_count())
             .finish_non_exhaustive()
     }
 }

@@ -10,6 +10,7 @@ use crate::{ChunkKey, error::filled};
 /// No slot has this number.
 const NO_SLOT: u32 = u32::MAX;
 
+#[derive(Clone)]
 pub(super) enum Directory {
     /// The slot of every key, when there is a slot for every key.
     Direct(Vec<u32>),
@@ -23,6 +24,18 @@ impl Directory {
         } else {
             Self::Hashed(Table::new(slots)?)
         })
+    }
+
+    /// Becomes a copy of `source`, in the memory that it has if both are of one kind and size.
+    pub(super) fn copy_from(&mut self, source: &Self) {
+        match (self, source) {
+            (Self::Direct(slots), Self::Direct(source)) => slots.clone_from(source),
+            (Self::Hashed(table), Self::Hashed(source)) => {
+                table.buckets.clone_from(&source.buckets);
+                table.keys.clone_from(&source.keys);
+            }
+            (directory, source) => *directory = source.clone(),
+        }
     }
 
     #[inline]
@@ -64,6 +77,7 @@ impl Directory {
 }
 
 /// Linear probing with backward-shift deletion.
+#[derive(Clone)]
 pub(super) struct Table {
     /// A slot or `NO_SLOT` in each of a power of two of buckets.
     buckets: Vec<u32>,

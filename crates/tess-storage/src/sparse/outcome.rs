@@ -4,17 +4,18 @@ use crate::{ChunkKey, DirtyMask, ResidencyGeneration};
 
 /// Whether a chunk has a page, and if not, whether it could.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum ChunkStatus {
     /// It has a page.
     Resident,
     /// It is in bounds, and has no page.
     Missing,
-    /// The shape has no such chunk.
+    /// The world has no such chunk.
     OutOfBounds,
 }
 
-/// Names one stay of a chunk in the world that gave the handle. Once that chunk is evicted, the
-/// handle is never valid again.
+/// A resident chunk and its generation, in the world that gave the handle. Once that chunk is
+/// evicted, the handle is never valid again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ResidencyHandle {
     pub(super) key: ChunkKey,
@@ -28,7 +29,7 @@ impl ResidencyHandle {
         self.key
     }
 
-    /// The stay.
+    /// The generation that the chunk got when it was made resident.
     #[inline]
     pub const fn generation(&self) -> ResidencyGeneration {
         self.generation
@@ -44,7 +45,7 @@ pub struct Admission {
 }
 
 impl Admission {
-    /// The chunk's present stay.
+    /// A handle that is valid until the chunk is evicted.
     #[inline]
     pub const fn handle(&self) -> ResidencyHandle {
         self.handle

@@ -1,16 +1,9 @@
 //! Pins the first error of each mistake that must not compile.
 //!
-//! It runs rustc directly, for metadata alone, and reads only the one-line form of errors. That takes
-//! moments, and does not vary with whether the standard library's source is installed.
+//! It checks one small crate for each mistake, and reads only the one-line form of errors, which does
+//! not vary with whether the standard library's source is installed.
 
-use std::{
-    env, fs,
-    io::Write,
-    path::Path,
-    process::{Command, Stdio},
-};
-
-const CRATES: [&str; 4] = ["tess-shape", "tess-schema", "tess-meta", "tess-storage"];
+use std::{fs, path::Path, process::Command};
 
 const PRELUDE: &str = "use tess_storage::*;
 shape! { pub struct Map { size: [64, 64], chunk: [8, 8] } }
@@ -31,7 +24,25 @@ const SHAPES: [(&str, &str, &str); 9] = [
     ("[1 << 16, 1 << 16]", "[1 << 16, 1 << 16]", "a chunk must have at most 2^31 tiles"),
 ];
 
-const OTHERS: [(&str, &str); 6] = [
+const OTHERS: [(&str, &str); 11] = [
+    (
+        "shape! { struct Bad { origin: [-4, 0], size: [8, 8], chunk: [8, 8] } }",
+        "the origin must be a multiple of the chunk extent",
+    ),
+    (
+        "shape! { struct Bad { origin: [i64::MAX - 7, 0], size: [8, 8], chunk: [8, 8] } }",
+        "the world must end below 2^63",
+    ),
+    ("shape! { struct Bad { chunk: [8, 8], size: [8, 8] } }", "in that order"),
+    (
+        "fields! { Id: usize = 0; } schema! { struct Ids { id: Id } }
+         fn f(world: DenseWorld<Map, Ids>) { world.to_bytes(); }",
+        "the method `to_bytes` exists for struct",
+    ),
+    (
+        "#[derive(Clone, Copy)] enum E { A, B } storable_enum!(E as u8 { A = 1, B = 1 });",
+        "assigned more than once",
+    ),
     (
         "schema! { struct Twice { a: Cost, b: Terrain, c: Cost } }",
         "conflicting implementations of trait `Has<Cost>` for type `Twice`",
@@ -47,7 +58,7 @@ const OTHERS: [(&str, &str); 6] = [
     ("schema! { struct Untagged { height: u16 } }", "`u16` is not a field tag"),
     (
         "fn f(mut world: SparseWorld<Map, Ground>) { world.fill_field::<Terrain>(1); }",
-        "no method named `fill_field` found",
+        "the method `fill_field` exists for struct",
     ),
     (
         "fn f<F: Schema>() -> bool { contains!(F, Terrain) }",
@@ -55,41 +66,51 @@ const OTHERS: [(&str, &str); 6] = [
     ),
 ];
 
-/// Checks a file, or else `source`, against the crates in `folder`, and returns the first error.
-fn first_error(folder: &Path, name: &str, file: Option<&Path>, source: &str) -> Option<String> {
-    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
-    rustc.args(["--edition=2024", "--crate-type=lib", "--emit=metadata", "--error-format=short"]);
-    rustc.args(["--crate-name", &name.replace('-', "_")]).arg(file.unwrap_or(Path::new("-")));
-    rustc.arg("--out-dir").arg(folder).arg("-L").arg(folder);
-    for earlier in CRATES.iter().take_while(|&&other| other != name) {
-        rustc.args(["--extern", &earlier.replace('-', "_")]);
+/// What Cargo says of a package that has each of `programs` as an example, named by its number.
+fn messages(programs: impl Iterator<Item = String>) -> String {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("compile-fail");
+    let _ = fs::remove_dir_all(folder.join("examples"));
+    fs::create_dir_all(folder.join("examples")).unwrap();
+    let manifest = format!(
+        "[package]\nname = 'mistakes'\nedition = '2024'\n[workspace]\n\
+         [dependencies]\ntess-storage.path = {:?}\n",
+        env!("CARGO_MANIFEST_DIR")
+    );
+    fs::write(folder.join("Cargo.toml"), manifest).unwrap();
+    // With the workspace's versions, nothing needs to be downloaded.
+    let _ = fs::copy(
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../../Cargo.lock"),
+        folder.join("Cargo.lock"),
+    );
+    for (n, code) in programs.enumerate() {
+        fs::write(
+            folder.join(format!("examples/case{n}.rs")),
+            format!("{PRELUDE}{code}\nfn main() {{}}"),
+        )
+        .unwrap();
     }
-    let mut child = rustc.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(source.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let messages = String::from_utf8_lossy(&output.stderr);
-    let first = messages.lines().find(|line| line.contains("error[") || line.contains("error:"));
-    (!output.status.success()).then(|| first.unwrap_or(&messages).to_owned())
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["check", "--offline", "--examples", "--keep-going", "--message-format=short"]);
+    cargo.args(["--color=never", "--target-dir=target"]).current_dir(folder);
+    String::from_utf8_lossy(&cargo.output().unwrap().stderr).into()
 }
 
 #[test]
 fn mistakes_are_readable_compile_errors() {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("compile-fail");
-    fs::create_dir_all(&folder).unwrap();
-    for name in CRATES {
-        let root = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(name).join("src/lib.rs");
-        assert_eq!(first_error(&folder, name, Some(&root), ""), None);
-    }
-    let error_of = |code: &str| first_error(&folder, "case", None, &format!("{PRELUDE}{code}"));
-    assert_eq!(error_of(""), None);
-
     let shapes = SHAPES.map(|(size, chunk, error)| {
         (format!("shape! {{ struct Bad {{ size: {size}, chunk: {chunk} }} }}"), error)
     });
-    for (code, expected) in
-        shapes.into_iter().chain(OTHERS.map(|(code, error)| (code.into(), error)))
-    {
-        let error = error_of(&code).unwrap_or_else(|| panic!("this compiles: {code}"));
+    let cases: Vec<_> =
+        shapes.into_iter().chain(OTHERS.map(|(code, error)| (code.into(), error))).collect();
+    let messages = messages(cases.iter().map(|(code, _)| code.clone()).chain([String::new()]));
+    let first_error = |n: usize| {
+        messages
+            .lines()
+            .find(|line| line.contains(&format!("case{n}.rs")) && line.contains("error"))
+    };
+    for (n, (code, expected)) in cases.iter().enumerate() {
+        let error = first_error(n).unwrap_or_else(|| panic!("no error for {code} in:\n{messages}"));
         assert!(error.contains(expected), "{code}\nshould say: {expected}\nbut says: {error}");
     }
+    assert_eq!(first_error(cases.len()), None);
 }

@@ -1,11 +1,20 @@
 //! Tests of the storage crates together, through the re-exports of `tess-storage` alone.
 
 mod access;
+mod bounds;
+mod boxes;
+mod clones;
 mod compile_fail;
+mod halos;
 mod memory;
 mod model;
+mod pins;
 mod protocol;
 mod reference;
+mod saves;
+mod tile_map;
+mod unsaved;
+mod with_features;
 
 use tess_storage::{ChunkKey, DirtyMask, PagedShape, SparseWorld, fields, schema, shape};
 

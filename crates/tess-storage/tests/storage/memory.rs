@@ -20,6 +20,8 @@ fn exercise<S: PagedShape, R: Residency>(
     *world.edit::<Terrain>(tile, MESH).unwrap() += 1;
     world[(Cost, tile)] = black_box(*world.field::<Cost>(tile).unwrap());
     world.chunk_mut(key).unwrap().reset();
+    world.view_mut::<Terrain>(S::BOUNDS).fill(1);
+    black_box(world.view::<Cost>(TileBox::tile(tile)).values().sum::<f32>());
     assert!(world.clear_dirty_observed(world.observe_dirty(key, MESH).unwrap()));
     let mut meta = world.meta_mut(key).unwrap();
     meta.mark_topology_dirty(MESH, TileBox::tile(tile));
@@ -109,7 +111,8 @@ fn a_page_of_12_mib_never_passes_through_the_stack() {
         assert_eq!(DenseWorld::<Huge, Ground>::PAGE_BYTE_SIZE, 12 << 20);
         let mut dense = DenseWorld::<Huge, Ground>::new();
         dense[(Terrain, [255, 127, 127])] = 1;
-        let dense = dense.clone();
+        let mut dense = DenseWorld::<Huge, Ground>::from_bytes(&dense.clone().to_bytes()).unwrap();
+        dense.clone_from(&dense.clone());
 
         let mut world = sparse::<Huge>(1);
         world.ensure_resident(key(1));

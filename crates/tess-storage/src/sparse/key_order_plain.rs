@@ -1,0 +1,32 @@
+//! Puts slots in the order of their keys, on processors that lack the atomics for a lock.
+
+use alloc::{collections::TryReserveError, vec::Vec};
+
+use super::directory::Directory;
+use crate::{ChunkKey, ChunkMeta};
+
+pub(super) struct KeyOrder;
+
+impl KeyOrder {
+    pub(super) fn new(_slots: usize) -> Result<Self, TryReserveError> {
+        Ok(Self)
+    }
+
+    pub(super) fn forget(&mut self, _slot: usize) {}
+
+    pub(super) fn append(
+        &self,
+        slots: impl Iterator<Item = usize>,
+        meta: &[ChunkMeta],
+        _: &Directory,
+        out: &mut Vec<ChunkKey>,
+    ) {
+        let start = out.len();
+        out.extend(slots.map(|slot| meta[slot].key()));
+        out[start..].sort_unstable();
+    }
+
+    pub(super) fn allocated_bytes(&self) -> usize {
+        0
+    }
+}

@@ -1,0 +1,99 @@
+//! The bookkeeping of a sparse world's slots.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use super::{directory::Directory, key_order::KeyOrder, recency::Recency};
+use crate::{
+    ChunkKey, ChunkMeta, Residency, ResidencyGeneration, Shape, error::reserved, grid::ChunkGrid,
+    residency::SlotMap,
+};
+
+/// The [`Residency`] of a [`SparseWorld`](crate::SparseWorld).
+pub struct Sparse {
+    pub(super) directory: Directory,
+    pub(super) recency: Recency,
+    pub(super) key_order: KeyOrder,
+    /// Slots that `evict` emptied. Their metadata has no generation.
+    pub(super) free: Vec<u32>,
+    pub(super) next_generation: ResidencyGeneration,
+    bounds: Option<ChunkGrid>,
+}
+
+impl Sparse {
+    pub(super) fn new<S: Shape>(slots: usize, bounds: ChunkGrid) -> Option<Self> {
+        Some(Self {
+            recency: Recency::new(u32::try_from(slots).ok()?).ok()?,
+            directory: Directory::new(slots, S::CHUNK_COUNT).ok()?,
+            key_order: KeyOrder::new(slots).ok()?,
+            free: reserved(slots).ok()?,
+            next_generation: ResidencyGeneration::FIRST,
+            bounds: (bounds != ChunkGrid::whole::<S>()).then_some(bounds),
+        })
+    }
+}
+
+impl Residency for Sparse {}
+
+impl SlotMap for Sparse {
+    const SLOT_IS_KEY: bool = false;
+    const EVICTS: bool = true;
+
+    #[inline]
+    fn slot<S: Shape>(&self, key: ChunkKey) -> Option<usize> {
+        Some(self.directory.get(key)? as usize)
+    }
+
+    #[inline]
+    fn bounds(&self) -> Option<ChunkGrid> {
+        self.bounds
+    }
+
+    #[inline]
+    fn append_keys<S: Shape>(
+        &self,
+        slots: impl Iterator<Item = usize> + Clone,
+        meta: &[ChunkMeta],
+        out: &mut Vec<ChunkKey>,
+    ) {
+        self.key_order.append(slots, meta, &self.directory, out);
+    }
+
+    fn slots_by_use(&self, _: usize) -> impl Iterator<Item = usize> {
+        self.recency.slots().map(|slot| slot as usize)
+    }
+
+    fn allocated_bytes(&self) -> usize {
+        self.directory.allocated_bytes()
+            + self.recency.allocated_bytes()
+            + self.key_order.allocated_bytes()
+            + self.free.capacity() * size_of::<u32>()
+    }
+
+    fn duplicate(&self) -> Self {
+        let mut free = Vec::with_capacity(self.free.capacity());
+        free.extend_from_slice(&self.free);
+        let key_order = KeyOrder::new(free.capacity()).expect("memory for the clone");
+        Self {
+            directory: self.directory.clone(),
+            recency: self.recency.clone(),
+            key_order,
+            free,
+            ..*self
+        }
+    }
+
+    fn copy_from(&mut self, source: &Self) {
+        self.directory.copy_from(&source.directory);
+        self.recency.copy_from(&source.recency);
+        (0..self.free.capacity()).for_each(|slot| self.key_order.forget(slot));
+        self.free.clone_from(&source.free);
+        (self.next_generation, self.bounds) = (source.next_generation, source.bounds);
+    }
+}
+
+impl fmt::Debug for Sparse {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sparse").finish_non_exhaustive()
+    }
+}

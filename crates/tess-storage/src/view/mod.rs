@@ -1,0 +1,9 @@
+//! One field of a box of tiles, read and written in slices.
+
+mod part;
+mod read;
+mod rows;
+mod write;
+
+pub use read::View;
+pub use write::ViewMut;
