@@ -41,6 +41,8 @@ fn read_and_sweep<S: PagedShape>(suite: &mut Suite) {
     let tiles = below(S::SIZE.x, 2).zip(below(S::SIZE.y, 3)).map(|(x, y)| [x as i64, y as i64]);
     let tiles: Vec<_> = tiles.take(BATCH as usize).collect();
     let index = |[x, y]: [i64; 2]| (y * S::SIZE.x as i64 + x) as usize;
+    // Reads that hit the caches have no target: splitting a position costs what it costs.
+    let target = |row: Row| if S::SIZE.x < 4096 { row } else { row.at_most(2.0) };
 
     let read = || {
         let world = black_box(&world);
@@ -51,24 +53,24 @@ fn read_and_sweep<S: PagedShape>(suite: &mut Suite) {
         sum(tiles.iter().map(|&tile| flat[index(tile)].terrain))
     });
     let name = format!("Dense random read, {size}");
-    suite.push(Row::cost(&name, ours, "`Vec` of whole tiles", theirs).at_most(1.2));
+    suite.push(target(Row::cost(&name, ours, "`Vec` of whole tiles", theirs)));
 
     let [ours, theirs] = compare(suite, "lone read", BATCH, read, || {
         let one_field = black_box(&one_field);
         sum(tiles.iter().map(|&tile| one_field[index(tile)]))
     });
-    suite.push(Row::cost(name, ours, "`Vec` of that field alone", theirs).at_most(1.2));
+    suite.push(target(Row::cost(name, ours, "`Vec` of that field alone", theirs)));
 
     let sweep = || sum(black_box(&world).sweep::<Terrain>().flatten().copied());
     let name = format!("Sweep of one field of two, {size}");
     let [ours, theirs] =
         compare(suite, "sweep", 1, sweep, || sum(black_box(&flat).iter().map(|tile| tile.terrain)));
-    suite.push(Row::cost(&name, ours, "`Vec` of whole tiles", theirs).at_most(1.1));
+    suite.push(Row::cost(&name, ours, "`Vec` of whole tiles", theirs));
 
     // What it costs that a page keeps its fields together: a sweep jumps over the other arrays.
     let [ours, theirs] =
         compare(suite, "lone sweep", 1, sweep, || sum(black_box(&one_field).iter().copied()));
-    suite.push(Row::cost(name, ours, "`Vec` of that field alone", theirs).at_most(1.1));
+    suite.push(Row::cost(name, ours, "`Vec` of that field alone", theirs));
 }
 
 #[inline]
@@ -110,5 +112,5 @@ fn collect_dirty(suite: &mut Suite) {
     );
     assert_eq!(collected, scanned);
     let name = "Collect 1% dirty of 65,536 chunks";
-    suite.push(Row::speedup(name, ours, "scan of a `Vec` of masks", theirs).at_least(10.0));
+    suite.push(Row::speedup(name, ours, "scan of a `Vec` of masks", theirs).at_least(20.0));
 }

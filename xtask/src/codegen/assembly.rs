@@ -1,5 +1,5 @@
-//! Reads the release assembly of the checked hot accessors of `tess-storage`, and fails on a call,
-//! a panic path or a division. It knows x86-64 and 64-bit Arm.
+//! Reads the release assembly of the checked hot accessors and inner loops of `tess-storage`. It fails
+//! on a call, a panic path, a division or a loop that is not vectorised, on x86-64 and 64-bit Arm.
 
 use std::{env::consts::ARCH, fs, path::Path};
 
@@ -46,7 +46,7 @@ fn check_source(source: &str, folder: &Path) -> Result<()> {
         faults.join("\n  "),
         folder.join("probe.s").display()
     );
-    eprintln!("{} accessors have no call, panic path or division", names.len());
+    eprintln!("{} accessors and loops have no call, panic path or division", names.len());
     Ok(())
 }
 
@@ -76,7 +76,19 @@ fn faults_of(name: &str, listing: &str) -> Vec<String> {
     }
     let describe =
         |line: &str| Some(format!("{name}: {} in `{}`", fault(line)?, line.replace('\t', " ")));
-    instructions.into_iter().filter_map(describe).collect()
+    let scalar = name.starts_with("loop_") && !instructions.iter().any(|line| is_vector(line));
+    let scalar = scalar.then(|| format!("{name}: no vector instruction"));
+    instructions.into_iter().filter_map(describe).chain(scalar).collect()
+}
+
+/// Arithmetic on several lanes, or the spreading of one value over them. Plain moves do not count,
+/// since scalar code copies structs with them too.
+fn is_vector(instruction: &str) -> bool {
+    let mnemonic =
+        instruction.split_whitespace().next().unwrap_or_default().trim_start_matches('v');
+    let x86 = ["padd", "pshuf", "addps", "mulps", "shufps", "broadcast", "pbroadcast"];
+    let lanes = [".16b", ".8h", ".4s"].iter().any(|lanes| instruction.contains(lanes));
+    x86.iter().any(|prefix| mnemonic.starts_with(prefix)) || lanes && !mnemonic.starts_with("mov")
 }
 
 fn instructions<'a>(name: &str, listing: &'a str) -> Vec<&'a str> {
@@ -142,6 +154,14 @@ mod tests {
         let listing = "near:\n\tjmp\t.LBB0_1\n.LBB0_1:\n\tretq\nfar:\n\tjne\tnear\n";
         assert_eq!(faults_of("near", listing), [""; 0]);
         assert_eq!(faults_of("far", listing), ["far: a call in `jne near`"]);
+    }
+
+    #[test]
+    fn a_loop_must_be_vectorised() {
+        let listing = "loop_a:\n\tmovups\t(%rdi), %xmm0\n\taddss\t%xmm1, %xmm0\n\
+                       loop_b:\n\tpaddb\t%xmm1, %xmm0\nloop_c:\n\tadd\tv0.16b, v0.16b, v1.16b\n";
+        assert_eq!(faults_of("loop_a", listing), ["loop_a: no vector instruction"]);
+        assert!(faults_of("loop_b", listing).is_empty() && faults_of("loop_c", listing).is_empty());
     }
 
     #[test]
