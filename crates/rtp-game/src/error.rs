@@ -1,6 +1,7 @@
 //! What can go wrong.
 
 use std::io;
+use std::path::PathBuf;
 
 use thiserror::Error;
 
@@ -25,6 +26,20 @@ pub enum ParseError {
         /// The last release that is known.
         newest: &'static str,
     },
+    /// Not a tag that a selector can name.
+    #[error(
+        "expected a tag of 1 to {limit} characters, with no line end, tab or control character"
+    )]
+    Tag {
+        /// The most characters.
+        limit: usize,
+    },
+    /// A message that is too long.
+    #[error("a message may have at most {limit} characters")]
+    LongMessage {
+        /// The most characters.
+        limit: usize,
+    },
 }
 
 /// Why a pack cannot be made.
@@ -37,7 +52,63 @@ pub enum PackError {
     /// Two areas would overwrite each other's functions.
     #[error("two areas have the trigger `{0}`")]
     SameTrigger(String),
+    /// A new player would be sent more than once.
+    #[error("only one area of a pack can have first_join")]
+    SeveralFirstJoins,
+    /// The areas have too many spots together.
+    #[error("a pack holds at most {limit} spots, and this one would have {spots}")]
+    TooManySpots {
+        /// The spots of all areas.
+        spots: usize,
+        /// The most that a pack holds.
+        limit: usize,
+    },
     /// The zip could not be put together.
     #[error("cannot make the zip")]
     Zip(#[source] io::Error),
+}
+
+/// Why an installed pack, or what the game saved of it, cannot be read.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InstalledError {
+    /// A pack or a storage file is damaged or cannot be opened.
+    #[error("{}: {cause}", path.display())]
+    Unreadable {
+        /// The file or folder.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// Two packs overwrite each other's functions.
+    #[error("{} and {} both have /trigger {trigger}; remove one", paths[0].display(), paths[1].display())]
+    SameTrigger {
+        /// The trigger.
+        trigger: String,
+        /// The two packs.
+        paths: [PathBuf; 2],
+    },
+}
+
+/// Why a version of the game has no command for a teleport.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TeleportError {
+    /// The dimension, which is not the Overworld.
+    #[error("before Minecraft 1.13 no command can send a player to {0}")]
+    OtherDimension(String),
+}
+
+/// An answer that the game does not give to the command that was sent.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error("the server answered `{command}` with {answer:?}")]
+pub struct AnswerError {
+    command: String,
+    answer: String,
+}
+
+impl AnswerError {
+    pub(crate) fn new(command: &str, answer: &str) -> Self {
+        Self { command: command.to_owned(), answer: answer.chars().take(200).collect() }
+    }
 }

@@ -24,8 +24,12 @@ const fn release(name: &'static str, data_version: i32, format: u32) -> Release 
     Release { name, data_version, format }
 }
 
-/// Oldest first. The pack needs `return fail` and `return run`, which came with 1.20.3.
+/// Oldest first. The pack needs `execute if loaded`, `execute summon` and `ride`, all of 1.19.4.
 const RELEASES: &[Release] = &[
+    release("1.19.4", 3337, 12),
+    release("1.20", 3463, 15),
+    release("1.20.1", 3465, 15),
+    release("1.20.2", 3578, 18),
     release("1.20.3", 3698, 26),
     release("1.20.4", 3700, 26),
     release("1.20.5", 3837, 41),
@@ -81,6 +85,26 @@ impl Release {
         self.data_version
     }
 
+    /// Whether macros and `return run` both work, as from 1.20.3.
+    pub(crate) fn has_macros(self) -> bool {
+        self.format >= 26
+    }
+
+    /// A predicate that holds for a player whose custom statistic is at least `least`.
+    pub(crate) fn statistic_predicate(self, statistic: &str, least: u32) -> Value {
+        let stat = format!("minecraft:{statistic}");
+        let stats =
+            json!([{ "type": "minecraft:custom", "stat": stat, "value": { "min": least } }]);
+        // 26.2 gave each kind of entity a key of its own, and 26.3 renamed `condition`.
+        let player = if self.format < 107 {
+            json!({ "type_specific": { "type": "player", "stats": stats } })
+        } else {
+            json!({ "minecraft:type_specific/player": { "stats": stats } })
+        };
+        let kind = if self.format < 121 { "condition" } else { "type" };
+        json!({ kind: "minecraft:entity_properties", "entity": "this", "predicate": player })
+    }
+
     /// `function` or `functions`, `block` or `blocks`: the names lost their s in 1.21.
     pub(crate) fn folder(self, singular: &str) -> String {
         format!("{singular}{}", if self.format < 48 { "s" } else { "" })
@@ -106,7 +130,7 @@ mod tests {
     fn a_world_gets_the_last_release_that_is_not_newer() {
         assert!(RELEASES.is_sorted_by_key(|release| release.data_version));
         let name = |data_version| Release::at_or_before(data_version).map(|release| release.name);
-        assert_eq!(name(3697), None);
+        assert_eq!(name(3336), None);
         assert_eq!(name(3698), Some("1.20.3"));
         assert_eq!(name(3952), Some("1.20.6"));
         assert_eq!(name(9000), Some("26.3"));

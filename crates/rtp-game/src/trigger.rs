@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use crate::error::ParseError;
 
+const MAX_LEN: usize = 32;
+
 /// The name of an area's trigger, which is also the namespace of its functions and storage.
 ///
 /// ```
@@ -27,11 +29,22 @@ impl Trigger {
         let starts_well = name.starts_with(|c: char| c.is_ascii_lowercase());
         match name {
             "minecraft" => Err(ParseError::ReservedTrigger),
-            _ if starts_well && name.chars().all(allowed) && name.len() <= 32 => {
+            _ if starts_well && name.chars().all(allowed) && name.len() <= MAX_LEN => {
                 Ok(Self(name.to_owned()))
             }
             _ => Err(ParseError::Trigger),
         }
+    }
+
+    /// This name with an area's after it, as far as that fits a trigger.
+    ///
+    /// ```
+    /// assert_eq!(rtp_game::Trigger::default().for_area("Far North").as_str(), "rtp_far_north");
+    /// ```
+    #[must_use]
+    pub fn for_area(&self, area: &str) -> Self {
+        let fit = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '_' };
+        Self(self.0.chars().chain(['_']).chain(area.chars().map(fit)).take(MAX_LEN).collect())
     }
 
     /// The name.

@@ -41,6 +41,16 @@ impl<'a> Compound<'a> {
         self.find(name).filter(|&(tag, _)| tag == STRING)?.1.string().ok()
     }
 
+    /// The field of this name, if it is an int.
+    pub fn int(self, name: &str) -> Option<i32> {
+        self.find(name).filter(|&(tag, _)| tag == INT)?.1.fixed().ok().map(i32::from_be_bytes)
+    }
+
+    /// The length of the field of this name, if it is a list.
+    pub fn list_len(self, name: &str) -> Option<usize> {
+        Some(self.find(name).filter(|&(tag, _)| tag == LIST)?.1.list().ok()?.1)
+    }
+
     /// The field of this name, which must be a whole number if it is there.
     ///
     /// # Errors

@@ -1,0 +1,64 @@
+//! Several areas, in one pack and in several.
+
+use rtp_game::Release;
+
+use crate::model::{Game, OVERWORLD, Pack};
+use crate::setup::{area, area_in, pack, pack_for, spots, teleport, told};
+
+#[test]
+fn packs_for_two_dimensions_run_side_by_side() {
+    let mut game = Game::with_players(&["alex"]);
+    game.reload(&[&pack(area_in("void", "the_end", &spots(2))), &pack(area(2))]);
+    game.trigger("alex", "void");
+    game.tick(5);
+    assert!(told(&mut game)[0].contains("no dimension minecraft:the_end"));
+    assert_eq!(game.call("function void:left"), Some(2));
+
+    game.dimensions.insert("minecraft:the_end");
+    game.trigger("alex", "void");
+    game.tick(5);
+    teleport(&mut game, "alex");
+    assert!(game.teleports.iter().map(|it| &it.dimension).eq(["minecraft:the_end", OVERWORLD]));
+    assert!(game.forced.is_empty());
+}
+
+#[test]
+fn all_areas_of_all_packs_load_one_chunk_a_tick() {
+    let spots = spots(12);
+    let [a, b, c] = [0, 1, 2].map(|n| area_in(["a", "b", "c"][n], OVERWORLD, &spots[n * 4..][..4]));
+    let players = ["alex", "kai", "noor", "steve"];
+    let mut game = Game::with_players(&players);
+    game.reload(&[&pack_for("1.21.4", [a, b]), &pack(c)]);
+    for player in players {
+        ["a", "b", "c"].iter().for_each(|trigger| game.trigger(player, trigger));
+    }
+    game.tick(30);
+    assert_eq!((game.teleports.len(), game.loads.values().max()), (12, Some(&1)));
+}
+
+#[test]
+fn areas_of_a_group_share_a_cooldown_even_when_asked_at_once() {
+    let spots = spots(3);
+    let area =
+        |n: usize| area_in(["rtp", "far", "own"][n], OVERWORLD, &spots[n..=n]).cooldown_seconds(60);
+    let areas = [area(0), area(1).cooldown_group("rtp".parse().unwrap()), area(2)];
+    let mut game = Game::new(&pack_for("1.20.1", areas), &["alex"]);
+    ["rtp", "far", "own"].iter().for_each(|trigger| game.trigger("alex", trigger));
+    game.tick(20);
+    assert_eq!(game.arrivals(), [spots[0], spots[2]]);
+    assert_eq!(told(&mut game), ["You can teleport again in 60 s."]);
+}
+
+#[test]
+fn the_alias_sends_to_the_first_area() {
+    let spots = spots(2);
+    let areas = [area_in("near", OVERWORLD, &spots[..1]), area_in("far", OVERWORLD, &spots[1..])];
+    let pack = rtp_game::Pack::new(Release::named("1.21").unwrap(), areas).unwrap();
+    let zip = pack.alias("rtp".parse().unwrap()).to_zip().unwrap();
+    let mut game = Game::new(&Pack::read(&zip), &["alex"]);
+    for name in ["rtp", "far"] {
+        game.call(&format!("execute as @a run function {name}:send"));
+        game.tick(10);
+    }
+    assert_eq!(game.arrivals(), spots);
+}
