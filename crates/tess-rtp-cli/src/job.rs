@@ -108,6 +108,11 @@ impl Job {
         Warnings::new(&self.dimension, self.verbose)
     }
 
+    /// Whether the chunks given out are remembered.
+    pub(crate) fn has_record(&self) -> bool {
+        self.state.state.is_some() || self.record.is_some()
+    }
+
     pub(crate) fn open_state(&self, absent: IfAbsent) -> Result<State> {
         State::open(&self.state, self.record.as_ref(), &self.dimension, absent, None)
     }

@@ -13,6 +13,7 @@ mod job;
 mod keys;
 mod modded;
 mod output;
+mod packs;
 mod settings;
 mod shared_record;
 mod state;

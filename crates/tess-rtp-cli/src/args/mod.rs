@@ -9,6 +9,7 @@ mod map;
 mod pick;
 mod reset;
 mod scan;
+mod status;
 
 use std::path::PathBuf;
 
@@ -24,6 +25,7 @@ pub(crate) use self::map::{Map, MapOptions};
 pub(crate) use self::pick::{Pick, PickOptions, SpotFormat};
 pub(crate) use self::reset::Reset;
 pub(crate) use self::scan::{Scan, ScanOptions};
+pub(crate) use self::status::{Status, StatusOptions};
 use crate::input::values;
 
 /// Safe landing spots for random teleports, from the files of a Minecraft Java world
@@ -48,6 +50,7 @@ pub(crate) enum Command {
     Check(Check),
     Map(Map),
     Datapack(Datapack),
+    Status(Status),
     Demo(Demo),
     Reset(Reset),
     Import(Import),

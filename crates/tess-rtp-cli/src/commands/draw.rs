@@ -26,12 +26,21 @@ pub(super) struct Drawing {
 
 impl Drawing {
     pub(super) fn start(job: &Job, options: &Draw, wanted: Option<NonZeroU64>) -> Result<Self> {
+        Self::with_state(job, options, wanted, job.open_state(IfAbsent::Create)?)
+    }
+
+    pub(super) fn with_state(
+        job: &Job,
+        options: &Draw,
+        wanted: Option<NonZeroU64>,
+        state: State,
+    ) -> Result<Self> {
         modded::warn_of_numbered_biomes(job);
         let spread = &options.spread;
         let area = job.area().order(spread.order.unwrap_or_default());
         let mut rng = generator(spread.seed)?;
         let expected = wanted.and_then(|wanted| usize::try_from(wanted.get()).ok());
-        let State { record, verdicts } = job.open_state(IfAbsent::Create)?;
+        let State { record, verdicts } = state;
         let picker = Picker::builder(job.site.clone(), area)
             .expect(expected.unwrap_or(usize::MAX))
             .min_distance(spread.min_distance.unwrap_or(0))
@@ -43,22 +52,12 @@ impl Drawing {
 
     /// Up to `most` further spots, which are in the record when this returns.
     pub(super) fn take(&mut self, most: u64) -> Result<Vec<Spot>> {
-        Ok(self.take_prepared(most, |_| Ok(()))?.0)
-    }
-
-    /// The same, but they are recorded only if `prepare` succeeds. It runs again if another process takes
-    /// some of them meanwhile, and must show them to nobody.
-    pub(super) fn take_prepared<T>(
-        &mut self,
-        most: u64,
-        prepare: impl FnMut(&[Spot]) -> Result<T>,
-    ) -> Result<(Vec<Spot>, T)> {
         let left = self.wanted.map_or(u64::MAX, |wanted| wanted.get() - self.drawn);
         let count = usize::try_from(left.min(most)).unwrap_or(usize::MAX);
-        let (spots, prepared) = self.picker.next_prepared(count, prepare)?;
+        let spots = self.picker.next_committed(count)?;
         self.drawn += spots.len() as u64;
         self.warnings.extend(self.picker.take_warnings());
-        Ok((spots, prepared))
+        Ok(spots)
     }
 
     /// Prints the warnings and, if there were too few spots, what became of the other chunks.

@@ -9,6 +9,7 @@ mod import;
 mod map;
 mod pick;
 mod scan;
+mod status;
 
 use std::io::Write;
 use std::path::Path;
@@ -37,6 +38,7 @@ pub(crate) fn run(command: Command) -> Result<Ending> {
     match command {
         Command::Pick(args) => return pick::run(args),
         Command::Datapack(args) => return datapack::run(args),
+        Command::Status(args) => return status::run(args),
         Command::Scan(args) => scan::run(args)?,
         Command::Check(args) => check::run(args)?,
         Command::Map(args) => map::run(args)?,

@@ -1,6 +1,8 @@
 //! `rtp pick`.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use tess_rtp::curve::BlockPos;
+use tess_rtp::game::{GameId, Syntax};
 
 use super::demo;
 use super::draw::Drawing;
@@ -9,6 +11,7 @@ use crate::args::{Pick, SpotFormat};
 use crate::exit::{Ending, stdout_failed};
 use crate::job::Job;
 use crate::output::spots::{Format, SpotWriter};
+use crate::output::terminal;
 
 /// A batch costs one sync of the state, and is the most that a kill or a closed pipe can waste.
 /// So batches start small and double.
@@ -34,12 +37,15 @@ pub(super) fn run(args: Pick) -> Result<Ending> {
         SpotFormat::Jsonl => Format::JsonLines,
         SpotFormat::Commands => {
             let target = target.insert(GameDimension::new(&job, &draw)?);
-            Format::Commands { dimension: target.id.clone(), player: options.player() }
+            let syntax = syntax(&job, &target.id)?;
+            Format::Commands { syntax, dimension: target.id.clone(), player: options.player() }
         }
     };
 
     let mut drawing = Drawing::start(&job, &draw, options.count())?;
-    let mut writer = SpotWriter::new(anstream::stdout().lock(), format);
+    let own = job.dimension.game_id().unwrap_or(job.dimension.id()).as_str();
+    let dimension = draw.game_dimension.as_ref().map_or(own, GameId::as_str).to_owned();
+    let mut writer = SpotWriter::new(anstream::stdout().lock(), format, dimension);
     let mut batch = *BATCHES.start();
     loop {
         let spots = drawing.take(batch)?;
@@ -54,4 +60,29 @@ pub(super) fn run(args: Pick) -> Result<Ending> {
     }
     writer.finish().map_err(stdout_failed)?;
     Ok(drawing.finish())
+}
+
+/// The syntax of the world's version, if that can send a player to the dimension.
+fn syntax(job: &Job, dimension: &GameId) -> Result<Syntax> {
+    // Before 1.9 a level.dat has a seed and no version. With no level.dat, the world is taken for a new one.
+    let syntax = match (job.dimension.data_version(), job.dimension.seed()) {
+        (Ok(version @ Some(_)), _) | (Ok(version), Ok(Some(_))) => Syntax::of(version),
+        (Ok(None), _) => Syntax::Modern,
+        (Err(error), _) => {
+            terminal::warning(format_args!(
+                "{error}; the commands are for Minecraft 1.13 and later"
+            ));
+            Syntax::Modern
+        }
+    };
+    let trial = syntax.teleport("@s", dimension, BlockPos::new(0, 0, 0));
+    trial.with_context(|| {
+        format!("{}: --format commands does not fit this world", job.world.path().display())
+    })?;
+    if syntax == Syntax::Legacy {
+        terminal::warning(
+            "before Minecraft 1.13 tp stays in the player's dimension; use these only on players in the Overworld",
+        );
+    }
+    Ok(syntax)
 }

@@ -12,7 +12,7 @@ use crate::modded;
 use crate::output::counts::{Reason, reasons};
 use crate::output::terminal::{BOLD, counted, grouped, printable, short_name};
 use crate::output::{self, progress};
-use crate::state::IfAbsent;
+use crate::state::{IfAbsent, State};
 
 /// The text shows this many of the commonest unknown blocks, and JSON all.
 const UNKNOWN_BLOCKS_SHOWN: usize = 10;
@@ -63,12 +63,19 @@ fn suggest(job: &Job) -> Result<()> {
 }
 
 /// Scans the job's area, with a progress bar and the warnings.
-pub(super) fn scan(job: &Job, mut visit: impl FnMut(&RegionReport)) -> Result<Summary> {
-    let state = job.open_state(IfAbsent::Create)?;
+pub(super) fn scan(job: &Job, visit: impl FnMut(&RegionReport)) -> Result<Summary> {
+    scan_with(job, &job.open_state(IfAbsent::Create)?, visit)
+}
+
+pub(super) fn scan_with(
+    job: &Job,
+    state: &State,
+    mut visit: impl FnMut(&RegionReport),
+) -> Result<Summary> {
     let mut warnings = job.warnings();
     let mut unmet = modded::Unmet::new(job);
     let bar = progress::bar(0, "region files");
-    let summary = job.survey(&state).scan(|region| {
+    let summary = job.survey(state).scan(|region| {
         let (done, all) = region.progress();
         bar.set_length(all as u64);
         bar.set_position(done as u64);

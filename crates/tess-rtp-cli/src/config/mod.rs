@@ -16,7 +16,7 @@ use toml::de::DeTable;
 pub(crate) use self::limits::MAX_AREAS;
 use self::limits::MAX_BYTES;
 pub(crate) use self::template::template;
-use crate::args::{MapOptions, PickOptions, ReportOptions, ScanOptions};
+use crate::args::{MapOptions, PickOptions, ReportOptions, ScanOptions, StatusOptions};
 use crate::input::names::nearest;
 use crate::keys::{KeyError, Section, Source, value};
 use crate::settings::{Blocks, Layer, RecordFlags, RunOptions, StateFlags, WorldOptions};
@@ -44,6 +44,7 @@ pub(crate) struct Commands {
     pub(crate) scan: ScanOptions,
     pub(crate) check: ReportOptions,
     pub(crate) map: MapOptions,
+    pub(crate) status: StatusOptions,
 }
 
 #[derive(Default, Deserialize)]
@@ -59,6 +60,20 @@ impl Config {
         let folder = path.parent().unwrap_or(path);
         Self::parse(&read_text(path, MAX_BYTES)?, folder)
             .with_context(|| path.display().to_string())
+    }
+
+    /// The settings at the top of the file.
+    pub(crate) fn top(&self) -> &Layer {
+        &self.top
+    }
+
+    /// What each named area sets itself.
+    pub(crate) fn areas(&self) -> &BTreeMap<String, Layer> {
+        &self.areas
+    }
+
+    pub(crate) fn default_area(&self) -> Option<&str> {
+        self.default_area.as_deref()
     }
 
     /// The area of this name, or else the file's default one, on top of the file's own settings.

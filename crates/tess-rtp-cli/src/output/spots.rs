@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 use tess_rtp::curve::BlockPos;
 use tess_rtp::engine::Spot;
-use tess_rtp::game::{Centre, GameId};
+use tess_rtp::game::{GameId, Syntax};
 
 use super::escape;
 use super::terminal::{BOLD, printable, short_name};
@@ -17,7 +17,7 @@ pub(crate) enum Format {
     Csv,
     Json,
     JsonLines,
-    Commands { dimension: GameId, player: String },
+    Commands { syntax: Syntax, dimension: GameId, player: String },
 }
 
 /// A spot in JSON.
@@ -28,12 +28,15 @@ pub(crate) struct Record<'a> {
     z: i32,
     biome: &'a str,
     ground: &'a str,
+    /// Left out where the document names it already.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dimension: Option<&'a str>,
 }
 
 impl<'a> From<&'a Spot> for Record<'a> {
     fn from(spot: &'a Spot) -> Self {
         let BlockPos { x, y, z } = spot.pos();
-        Self { x, y, z, biome: spot.biome(), ground: spot.ground() }
+        Self { x, y, z, biome: spot.biome(), ground: spot.ground(), dimension: None }
     }
 }
 
@@ -41,14 +44,15 @@ impl<'a> From<&'a Spot> for Record<'a> {
 pub(crate) struct SpotWriter<W> {
     out: W,
     format: Format,
+    dimension: String,
     started: bool,
     /// Of the table's coordinates and biomes. They only grow.
     widths: (usize, usize),
 }
 
 impl<W: Write> SpotWriter<W> {
-    pub(crate) fn new(out: W, format: Format) -> Self {
-        Self { out, format, started: false, widths: (1, "biome".len()) }
+    pub(crate) fn new(out: W, format: Format, dimension: String) -> Self {
+        Self { out, format, dimension, started: false, widths: (1, "biome".len()) }
     }
 
     pub(crate) fn write(&mut self, spots: &[Spot]) -> io::Result<()> {
@@ -58,26 +62,23 @@ impl<W: Write> SpotWriter<W> {
         let mut text = Vec::new();
         match &self.format {
             Format::Table => self.table(&mut text, spots)?,
-            Format::Csv => csv(&mut text, spots, !self.started)?,
+            Format::Csv => csv(&mut text, spots, &self.dimension, !self.started)?,
             Format::Json => {
                 for (index, spot) in spots.iter().enumerate() {
                     text.extend(if self.started || index > 0 { b",\n  " } else { b"[\n  " });
-                    serde_json::to_writer(&mut text, &Record::from(spot))?;
+                    serde_json::to_writer(&mut text, &self.record(spot))?;
                 }
             }
             Format::JsonLines => {
                 for spot in spots {
-                    serde_json::to_writer(&mut text, &Record::from(spot))?;
+                    serde_json::to_writer(&mut text, &self.record(spot))?;
                     text.push(b'\n');
                 }
             }
-            Format::Commands { dimension, player } => {
+            Format::Commands { syntax, dimension, player } => {
                 for spot in spots {
-                    writeln!(
-                        text,
-                        "execute in {dimension} run tp {player} {}",
-                        Centre(spot.pos())
-                    )?;
+                    let command = syntax.teleport(player, dimension, spot.pos());
+                    writeln!(text, "{}", command.map_err(io::Error::other)?)?;
                 }
             }
         }
@@ -95,13 +96,17 @@ impl<W: Write> SpotWriter<W> {
     pub(crate) fn finish(mut self) -> io::Result<()> {
         let mut text = Vec::new();
         match (&self.format, self.started) {
-            (Format::Csv, false) => csv(&mut text, &[], true)?,
+            (Format::Csv, false) => csv(&mut text, &[], &self.dimension, true)?,
             (Format::Json, false) => text.extend(b"[]\n"),
             (Format::Json, true) => text.extend(b"\n]\n"),
             _ => {}
         }
         self.out.write_all(&text)?;
         self.out.flush()
+    }
+
+    fn record<'a>(&'a self, spot: &'a Spot) -> Record<'a> {
+        Record { dimension: Some(&self.dimension), ..spot.into() }
     }
 
     fn table(&mut self, text: &mut Vec<u8>, spots: &[Spot]) -> io::Result<()> {
@@ -127,14 +132,14 @@ impl<W: Write> SpotWriter<W> {
     }
 }
 
-fn csv(text: &mut Vec<u8>, spots: &[Spot], header: bool) -> io::Result<()> {
+fn csv(text: &mut Vec<u8>, spots: &[Spot], dimension: &str, header: bool) -> io::Result<()> {
     let mut csv = csv::Writer::from_writer(text);
     if header {
-        csv.write_record(["x", "y", "z", "biome", "ground"])?;
+        csv.write_record(["x", "y", "z", "biome", "ground", "dimension"])?;
     }
     for spot in spots {
         let BlockPos { x, y, z } = spot.pos();
-        csv.serialize((x, y, z, inert(spot.biome()), inert(spot.ground())))?;
+        csv.serialize((x, y, z, inert(spot.biome()), inert(spot.ground()), inert(dimension)))?;
     }
     csv.flush()
 }

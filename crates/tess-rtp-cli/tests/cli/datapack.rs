@@ -36,7 +36,9 @@ fn the_spots_of_a_pack_count_as_given_out_unless_it_was_not_written() {
 fn the_version_is_the_worlds_own_or_is_asked_for() {
     let sandbox = Sandbox::with_meadow(1);
     let mut transcript = sandbox.transcript(&["datapack world -n 1 -o rtp.zip"]);
-    for (data_version, name) in [(3578, "1.20.2"), (3700, "1.20.4"), (5131, "26.4")] {
+    for (data_version, name) in
+        [(3218, "1.19.3"), (3465, "1.20.1"), (3700, "1.20.4"), (5131, "26.4")]
+    {
         Level::new(1).version(data_version, name).write(sandbox.path("world")).unwrap();
         transcript += &sandbox.transcript(&["datapack world -n 1 -o rtp.zip"]);
         if sandbox.path("rtp.zip").exists() {
@@ -44,4 +46,28 @@ fn the_version_is_the_worlds_own_or_is_asked_for() {
         }
     }
     insta::assert_snapshot!(transcript);
+}
+
+#[test]
+fn commands_fit_the_worlds_version_or_are_refused() {
+    let sandbox = Sandbox::with_meadow(1);
+    sandbox.write_meadow("world/DIM1/region", 1);
+    let commands =
+        |options: &str| sandbox.rtp(&format!("pick world -n 1 --format commands {options}"));
+    assert!(commands("").out.starts_with("execute in minecraft:overworld run tp @s "));
+    Level::new(1).version(1343, "1.12.2").write(sandbox.path("world")).unwrap();
+    let words =
+        |options| commands(options).exits(0).out.split(' ').map(String::from).collect::<Vec<_>>();
+    assert!(matches!(&words("")[..], [tp, _, y, _] if tp == "tp" && y == "64"));
+    assert_eq!(words("--player Alex")[..2], ["tp", "Alex"]);
+    let refused = commands("--dimension end").exits(1);
+    assert!(refused.out.is_empty() && refused.err.contains("before Minecraft 1.13"), "{refused}");
+}
+
+#[test]
+fn spots_carry_the_dimension_that_commands_would_name() {
+    let sandbox = server(1);
+    assert!(sandbox.pick("-n 1").out.ends_with(",minecraft:overworld\n"));
+    let json = sandbox.rtp("pick world -n 1 --format jsonl --game-dimension mine").out;
+    assert!(json.ends_with(",\"dimension\":\"minecraft:mine\"}\n"), "{json}");
 }

@@ -9,7 +9,7 @@ fn every_flag_has_a_key_in_the_file_that_init_writes() {
     let sandbox = Sandbox::new();
     sandbox.rtp("init").exits(0);
     let template = std::fs::read_to_string(sandbox.path("rtp.toml")).unwrap();
-    for command in ["pick", "scan", "check", "map", "datapack", "reset"] {
+    for command in ["pick", "scan", "check", "map", "datapack", "status", "reset"] {
         let help = sandbox.rtp(&format!("{command} --help")).out;
         let flags = help.lines().filter(|line| line.trim_start().starts_with('-'));
         for flag in flags.filter_map(|line| line.split_once("--")?.1.split(' ').next()) {
@@ -41,9 +41,9 @@ fn a_key_does_what_its_flag_does() {
         ("map world", "-o m.png --size 256", "[map]\noutput='m.png'\nsize=256.0"),
         (
             "datapack world --seed 1",
-            "-o p.zip -n 2 --game-version 1.21.4 --trigger go --cooldown 5",
-            "area='a'\n[datapack]\noutput='p.zip'\ncount=2\ngame_version='1.21.4'\ncooldown=9\n\
-             [areas.a.datapack]\ntrigger='go'\ncooldown=5",
+            "-o p.zip -n 2 --game-version 1.21.4 --trigger go --cooldown 5 --first-join",
+            "[datapack]\noutput='p.zip'\ncount=2\ngame_version='1.21.4'\nfirst_join=true\n\
+             trigger='go'\ncooldown=5",
         ),
     ] {
         sandbox.write("rtp.toml", keys);

@@ -14,4 +14,5 @@ mod output;
 mod record;
 mod signals;
 mod state;
+mod top_up;
 mod worlds;
