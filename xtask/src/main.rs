@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod bench_scale;
+mod check_packs;
 mod ci;
 mod codegen;
 mod fuzz;
@@ -23,6 +24,12 @@ const TASKS: &[Task] = &[
         arguments: "[--quick] [--check] [--plots DIR] [storage|selection|scan|engine]...",
         about: "Run the benchmarks, and print each ratio with its target",
         run: bench_scale::run,
+    },
+    Task {
+        name: "check-packs",
+        arguments: "[RELEASE]...",
+        about: "Check generated datapacks with mecha and Spyglass",
+        run: check_packs::run,
     },
     Task {
         name: "ci",
