@@ -4,7 +4,7 @@
 pub const MAX_BYTES: usize = 64 << 20;
 
 /// Bytes of one zstd frame of a `.linear` or `.b_linear` file, both as stored and once inflated.
-/// A frame can hold a whole region, which in the game takes under a quarter of this.
+/// A frame can hold a whole region; that leaves 512 KiB for each chunk.
 pub const MAX_FRAME_BYTES: usize = 512 << 20;
 
 /// Lists and compounds inside one another. The game has the same limit.

@@ -11,6 +11,7 @@ use zstd_safe::{DCtx, InBuffer, OutBuffer};
 
 use super::records::Layout;
 use crate::Damage;
+use crate::buffer::grow;
 use crate::files::read_at;
 use crate::limits::MAX_FRAME_BYTES;
 
@@ -41,6 +42,10 @@ pub(super) struct Inflated {
 }
 
 impl Inflated {
+    pub(super) fn len(&self) -> usize {
+        self.bytes.len()
+    }
+
     /// The record of an absent chunk is empty.
     pub(super) fn record(&self, nth: usize) -> &[u8] {
         &self.bytes[self.records[nth].clone()]
@@ -57,12 +62,49 @@ pub(crate) struct FrameBuffer {
     zstd: Option<DCtx<'static>>,
     packed: Vec<u8>,
     /// The frame used last. Its memory is reused unless another reader is at it too.
-    pub(super) current: Option<Arc<Inflated>>,
+    current: Option<Arc<Inflated>>,
     /// A record that was unpacked alone.
-    pub(super) single: Vec<u8>,
+    single: Vec<u8>,
+    /// Which record of `current` was chosen last, unless it is `single`.
+    chosen: Option<usize>,
+    /// The bytes of that record that come before its NBT.
+    head: usize,
 }
 
 impl FrameBuffer {
+    /// The NBT of the record that was chosen last.
+    pub(crate) fn nbt(&self) -> &[u8] {
+        &self.record()[self.head..]
+    }
+
+    fn record(&self) -> &[u8] {
+        let in_frame = self.current.as_ref().zip(self.chosen);
+        in_frame.map_or(&self.single, |(frame, nth)| frame.record(nth))
+    }
+
+    /// Chooses a record of a frame.
+    pub(super) fn choose(&mut self, frame: Arc<Inflated>, nth: usize) {
+        (self.current, self.chosen) = (Some(frame), Some(nth));
+    }
+
+    /// Chooses a record that is an LZ4 block of this length.
+    pub(super) fn unpack(&mut self, block: &[u8], len: usize) -> Result<(), Damage> {
+        self.chosen = None;
+        grow(&mut self.single, len)?;
+        self.single.truncate(len);
+        lz4_flex::block::decompress_into(block, &mut self.single).map(drop).or(Err(Damage::BadLz4))
+    }
+
+    /// Checks the chosen record, and returns its NBT unless the chunk is absent.
+    pub(super) fn check(&mut self, layout: Layout) -> Result<Option<&[u8]>, Damage> {
+        let record = self.record();
+        if record.is_empty() {
+            return Ok(None);
+        }
+        self.head = record.len() - layout.nbt(record)?.len();
+        Ok(Some(self.nbt()))
+    }
+
     /// Describes a frame to which the file gives no hash.
     pub(super) fn hash(&mut self, file: &File, start: u64, len: usize) -> Result<Frame, Damage> {
         if len > MAX_FRAME_BYTES {
@@ -107,7 +149,7 @@ impl FrameBuffer {
         file: &File,
         layout: Layout,
         frame: Frame,
-    ) -> Result<&Arc<Inflated>, Damage> {
+    ) -> Result<Arc<Inflated>, Damage> {
         let mut inflated = self.current.take().and_then(Arc::into_inner).unwrap_or_default();
         if frame.len > MAX_FRAME_BYTES {
             return Err(Damage::FrameTooLarge);
@@ -121,7 +163,7 @@ impl FrameBuffer {
         }
         self.inflate(frame.inflated_len, &mut inflated.bytes)?;
         layout.split(&inflated.bytes, &mut inflated.records)?;
-        Ok(self.current.insert(Arc::new(inflated)))
+        Ok(self.current.insert(Arc::new(inflated)).clone())
     }
 
     /// In one call, which spares zstd a window and a copy. If the size is unknown and the buffer too
@@ -165,11 +207,10 @@ fn make_room(buffer: &mut Vec<u8>, len: usize) -> Result<(), Damage> {
     if len > MAX_FRAME_BYTES {
         return Err(Damage::FrameTooLarge);
     }
-    if !(len..=len.max(KEPT_SIZE)).contains(&buffer.capacity()) {
+    if buffer.capacity() > len.max(KEPT_SIZE) {
         *buffer = Vec::new();
-        // Pages that are never written cost nothing, and the next frame may be a little larger.
-        let spare = if len < KEPT_SIZE { len.next_power_of_two() } else { len };
-        buffer.try_reserve_exact(spare).map_err(|error| Damage::io(error.into()))?;
     }
-    Ok(())
+    // Growing keeps the pages that are mapped already, which costs less than new ones.
+    let more = len.saturating_sub(buffer.len());
+    buffer.try_reserve_exact(more).map_err(|error| Damage::io(error.into()))
 }

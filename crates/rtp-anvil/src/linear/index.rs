@@ -15,10 +15,12 @@ use super::frame::{Frame, FrameBuffer, Inflated};
 use super::header::Header;
 use super::records::Layout;
 use crate::Damage;
-use crate::buffer::grow;
 
 /// Packing a frame's chunks again costs about two inflations, so it waits until two are wasted.
 const REPACK_AT: u32 = 3;
+
+/// A larger frame would take more memory than it is worth.
+const REPACK_UP_TO: usize = 256 << 20;
 
 pub(crate) struct Index {
     layout: Layout,
@@ -65,7 +67,7 @@ impl Index {
             // `.b_linear` lists no chunks, and servers leave those of a bucket out of the bitmap of
             // `.linear` 2 unless they have loaded it.
             if !listed.contains(&true) {
-                match frame.and_then(|frame| buffer.load(file, layout, frame).cloned()) {
+                match frame.and_then(|frame| buffer.load(file, layout, frame)) {
                     Ok(inflated) => {
                         let present = inflated.records().map(|record| !record.is_empty());
                         listed.iter_mut().zip(present).for_each(|(listed, is)| *listed = is);
@@ -115,36 +117,32 @@ impl Index {
         buffer: &'a mut FrameBuffer,
     ) -> Result<Option<&'a [u8]>, Damage> {
         let (Some(bucket), nth) = self.bucket(slot) else { return Ok(None) };
-        let record = match bucket.repacked.get() {
-            Some(records) => {
-                let (len, block) = &records[nth];
-                grow(&mut buffer.single, *len)?;
-                let record = &mut buffer.single[..*len];
-                lz4_flex::block::decompress_into(block, record).or(Err(Damage::BadLz4))?;
-                record
-            }
-            None => self.inflate(file, bucket, buffer)?.record(nth),
-        };
-        (!record.is_empty()).then(|| self.layout.nbt(record)).transpose()
+        match bucket.repacked.get() {
+            Some(records) => buffer.unpack(&records[nth].1, records[nth].0)?,
+            None => self.inflate(file, bucket, buffer).map(|frame| buffer.choose(frame, nth))?,
+        }
+        buffer.check(self.layout)
     }
 
-    fn inflate<'a>(
+    fn inflate(
         &self,
         file: &File,
         bucket: &Bucket,
-        buffer: &'a mut FrameBuffer,
-    ) -> Result<&'a Inflated, Damage> {
+        buffer: &mut FrameBuffer,
+    ) -> Result<Arc<Inflated>, Damage> {
         let mut shared = bucket.inflated.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(inflated) = shared.upgrade() {
-            return Ok(buffer.current.insert(inflated));
+            return Ok(inflated);
         }
         let frame = bucket.damage.get().map_or(bucket.frame, |&cause| Err(cause))?;
         let inflated = buffer.load(file, self.layout, frame).map_err(|cause| match cause {
             Damage::Io { .. } => cause,
             _ => *bucket.damage.get_or_init(|| cause),
         })?;
-        *shared = Arc::downgrade(inflated);
-        if bucket.inflations.fetch_add(1, Relaxed) + 1 == REPACK_AT {
+        *shared = Arc::downgrade(&inflated);
+        if bucket.inflations.fetch_add(1, Relaxed) + 1 == REPACK_AT
+            && inflated.len() <= REPACK_UP_TO
+        {
             let repack = |record: &[u8]| (record.len(), lz4_flex::block::compress(record).into());
             let records = bucket.repacked.get_or_init(|| inflated.records().map(repack).collect());
             self.repacked_bytes.fetch_add(records.iter().map(|it| it.1.len()).sum(), Relaxed);

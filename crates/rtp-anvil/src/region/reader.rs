@@ -37,6 +37,8 @@ pub struct ChunkReader {
     pub(super) frames: FrameBuffer,
     inflater: Inflater,
     outline: Outline,
+    /// Whether the outline is of NBT in `frames`, and not in `inflater`.
+    in_frame: bool,
 }
 
 impl ChunkReader {
@@ -130,6 +132,7 @@ impl ChunkReader {
         compression: Compression,
         body: &[u8],
     ) -> Result<Chunk<'_>, Damage> {
+        self.in_frame = false;
         self.outline.trace(self.inflater.inflate(compression, body)?, pos)?;
         Ok(self.chunk(pos, None))
     }
@@ -141,6 +144,7 @@ impl ChunkReader {
 
     /// Inflates and outlines a chunk whose sectors are in the buffer.
     fn load(&mut self, file: &RegionFile, pos: ChunkPos, entry: ChunkEntry) -> Result<(), Damage> {
+        self.in_frame = false;
         let raw = self.sectors.body(file, pos, entry)?;
         self.outline.trace(self.inflater.inflate(raw.compression(), raw.with_next_byte)?, pos)
     }
@@ -148,7 +152,8 @@ impl ChunkReader {
     /// Outlines a chunk of a Linear file. Returns whether it is there.
     fn load_linear(&mut self, file: &RegionFile, pos: ChunkPos) -> Result<bool, Damage> {
         let Some(nbt) = file.linear_nbt(pos, &mut self.frames)? else { return Ok(false) };
-        self.outline.trace(self.inflater.inflate(Compression::None, nbt)?, pos).map(|()| true)
+        self.in_frame = true;
+        self.outline.trace(nbt, pos).map(|()| true)
     }
 
     /// Tries again if the first attempt failed. Returns the entry by which the chunk was read.
@@ -184,6 +189,7 @@ impl ChunkReader {
     }
 
     pub(super) fn chunk(&self, pos: ChunkPos, entry: Option<ChunkEntry>) -> Chunk<'_> {
-        Chunk::new(self.inflater.output(), &self.outline, pos, entry)
+        let nbt = if self.in_frame { self.frames.nbt() } else { self.inflater.output() };
+        Chunk::new(nbt, &self.outline, pos, entry)
     }
 }
