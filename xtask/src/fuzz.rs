@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::shell;
 
-const TARGETS: [&str; 5] = ["region", "nbt", "lz4", "bin", "level"];
+const TARGETS: [&str; 7] = ["region", "linear", "b_linear", "nbt", "lz4", "bin", "level"];
 
 pub(crate) fn run(args: &[String]) -> Result<()> {
     let (mut seconds, mut targets) = (300_u32, Vec::new());

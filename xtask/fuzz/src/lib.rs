@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod linear;
 pub mod seeds;
 // The generated worlds are of one version. The reader's own tests can write all the others.
 #[allow(dead_code, unused_imports)]
@@ -57,6 +58,7 @@ pub fn decode(compression: Compression, body: &[u8]) -> Result<u64, Damage> {
 pub fn digest(chunk: Chunk<'_>) -> u64 {
     let mut hasher = DefaultHasher::new();
     (chunk.data_version(), chunk.is_finished(), chunk.inhabited_time()).hash(&mut hasher);
+    chunk.structures().ok().map(Vec::from_iter).hash(&mut hasher);
     assert!(chunk.sections().is_sorted_by(|lower, upper| lower.y() < upper.y()));
     for section in chunk.sections() {
         assert_eq!(chunk.section(section.y()).map(|found| found.y()), Some(section.y()));

@@ -7,7 +7,7 @@ use rtp_anvil::limits::MAX_FRAME_BYTES;
 use rtp_anvil::{ChunkReader, Damage, Error, RegionFile, RegionPos};
 use tempfile::TempDir;
 
-use crate::write::{self, Format, Linear, Sample, zstd};
+use crate::write::{self, Format, Linear, Sample};
 use crate::{block, default_dimension};
 
 const REGION: RegionPos = RegionPos::new(-1, 2);
@@ -141,7 +141,7 @@ fn no_frame_inflates_past_the_limit() {
     assert_eq!(outcomes(&stated).unwrap()[0], Err(Damage::FrameTooLarge));
 
     let mut unstated = Linear::Buffered2.file(&[]);
-    unstated.extend(zstd(&vec![0; 1 << 20]).repeat(MAX_FRAME_BYTES >> 20));
+    unstated.extend(Linear::Buffered2.zstd(&vec![0; 1 << 20]).repeat(MAX_FRAME_BYTES >> 20));
     assert_eq!(outcomes(&unstated), Err(Damage::FrameTooLarge));
 }
 

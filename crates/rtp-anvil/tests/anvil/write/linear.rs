@@ -27,12 +27,19 @@ impl Linear {
 
     /// A file with this NBT in these slots.
     pub(crate) fn file(self, chunks: &[(usize, Vec<u8>)]) -> Vec<u8> {
+        let mut bitmap = [0; 128];
+        chunks.iter().for_each(|(slot, _)| bitmap[slot / 8] |= 0x80 >> (slot % 8));
+        self.wrap(&self.frames(chunks), bitmap)
+    }
+
+    /// What the frame of each bucket inflates to.
+    pub(crate) fn frames(self, chunks: &[(usize, Vec<u8>)]) -> Vec<Option<Vec<u8>>> {
         let nbt = |slot| chunks.iter().find(|chunk| chunk.0 == slot).map_or(&[][..], |it| &it.1);
         let bucket = |slots: Vec<usize>| {
             let records = slots.iter().flat_map(|&slot| self.record(nbt(slot)));
             slots.iter().any(|&slot| !nbt(slot).is_empty()).then(|| records.collect())
         };
-        let frames: Vec<Option<Vec<u8>>> = match self {
+        match self {
             Self::V1 => {
                 let table =
                     (0..1024).flat_map(|slot| [number(nbt(slot).len()), number(7)].concat());
@@ -48,15 +55,13 @@ impl Linear {
             }
             Self::Buffered2 => vec![bucket((0..1024).collect()).or(Some(vec![0; 4096]))],
             Self::Buffered3 => (0..16).map(|b| bucket((64 * b..64 * b + 64).collect())).collect(),
-        };
-        let mut bitmap = [0; 128];
-        chunks.iter().for_each(|(slot, _)| bitmap[slot / 8] |= 0x80 >> (slot % 8));
-        self.wrap(&frames, bitmap)
+        }
     }
 
     /// A file whose frames inflate to these bytes. Only `.linear` 2 has the bitmap.
     pub(crate) fn wrap(self, frames: &[Option<Vec<u8>>], bitmap: [u8; 128]) -> Vec<u8> {
-        let packed: Vec<_> = frames.iter().map(|it| it.as_deref().map_or(vec![], zstd)).collect();
+        let packed: Vec<_> =
+            frames.iter().map(|it| it.as_deref().map_or(vec![], |it| self.zstd(it))).collect();
         match self {
             Self::V1 => {
                 let head = [&MAGIC[..], &[1], &TIME, &[1, 0, 0], &number(packed[0].len()), &[0; 8]];
@@ -90,6 +95,18 @@ impl Linear {
         }
     }
 
+    /// A frame as the servers' streams write it: it does not state its size, and it has no checksum
+    /// of its own where the file gives it one.
+    pub(crate) fn zstd(self, plain: &[u8]) -> Vec<u8> {
+        let (mut context, mut packed) =
+            (CCtx::create(), Vec::with_capacity(zstd_safe::compress_bound(plain.len())));
+        context.set_parameter(CParameter::CompressionLevel(1)).unwrap();
+        context.set_parameter(CParameter::ContentSizeFlag(false)).unwrap();
+        context.set_parameter(CParameter::ChecksumFlag(!matches!(self, Self::V2(_)))).unwrap();
+        context.compress2(&mut packed, plain).unwrap();
+        packed
+    }
+
     fn record(self, nbt: &[u8]) -> Vec<u8> {
         match (self, nbt.len()) {
             (Self::V2(_), 0) => vec![0; 12],
@@ -101,17 +118,6 @@ impl Linear {
             }
         }
     }
-}
-
-/// A frame that has a checksum and does not state its size, as the servers' streams write it.
-pub(crate) fn zstd(plain: &[u8]) -> Vec<u8> {
-    let (mut context, mut packed) =
-        (CCtx::create(), Vec::with_capacity(zstd_safe::compress_bound(plain.len())));
-    context.set_parameter(CParameter::CompressionLevel(1)).unwrap();
-    context.set_parameter(CParameter::ContentSizeFlag(false)).unwrap();
-    context.set_parameter(CParameter::ChecksumFlag(true)).unwrap();
-    context.compress2(&mut packed, plain).unwrap();
-    packed
 }
 
 fn number(value: usize) -> [u8; 4] {

@@ -9,7 +9,7 @@ use std::fs;
 use std::path::Path;
 
 pub(crate) use chunk::{Format, Sample, pack};
-pub(crate) use linear::{Linear, zstd};
+pub(crate) use linear::Linear;
 pub(crate) use region::{SCHEMES, compress, lz4_block, record, region_file};
 pub(crate) use tag::{Tag, compound};
 
