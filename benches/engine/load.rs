@@ -13,8 +13,8 @@ use tess_rtp_engine::{
     Area, ChunkPos, Engine, Queues, Rect, Rule, Site, Spots, SystemClock, World,
 };
 
+use crate::setup::{BUDGET, rng};
 use crate::sources::Checkers;
-use crate::{BUDGET, rng};
 
 const TICK: Duration = Duration::from_millis(50);
 /// Regions from the origin to the edge.

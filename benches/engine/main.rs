@@ -3,28 +3,21 @@
 mod load;
 mod memory;
 mod pulse;
+mod setup;
 mod sources;
 
-use std::alloc::System;
 use std::collections::VecDeque;
 use std::hint::black_box;
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
-use rand_core::SeedableRng;
-use rand_pcg::Pcg64;
-use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 use tess_rtp_benches::{Contender, Quantity, Row, Suite};
 use tess_rtp_demo::DemoWorld;
 use tess_rtp_engine::{Area, Engine, Queues, Rule, Site, World};
 
+use self::setup::{ALLOCATOR, BUDGET, rng};
 use self::sources::Checkers;
-
-#[global_allocator]
-static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
-
-const BUDGET: Duration = Duration::from_millis(1);
 
 fn main() -> Result<()> {
     let mut suite = Suite::new("engine");
@@ -38,10 +31,6 @@ fn main() -> Result<()> {
     memory::repeated_reads(&mut suite, &dimension)?;
     memory::many_draws(&mut suite)?;
     Ok(suite.finish()?)
-}
-
-fn rng() -> Pcg64 {
-    Pcg64::seed_from_u64(1)
 }
 
 fn take(suite: &mut Suite) -> Result<()> {

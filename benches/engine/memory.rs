@@ -7,8 +7,8 @@ use anyhow::{Result, ensure};
 use tess_rtp_benches::{Quantity, Row, Suite};
 use tess_rtp_engine::{Approval, Area, Dimension, Engine, Queues, Rule, Site};
 
+use crate::setup::{ALLOCATOR, BUDGET, rng};
 use crate::sources::{Checkers, Watched};
-use crate::{ALLOCATOR, BUDGET, rng};
 
 /// Three areas draw the same world, and the host puts off every third spot, so chunks come up again and again.
 pub(crate) fn repeated_reads(suite: &mut Suite, dimension: &Dimension) -> Result<()> {

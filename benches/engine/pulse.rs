@@ -8,8 +8,8 @@ use anyhow::Result;
 use tess_rtp_benches::{Quantity, Row, Suite};
 use tess_rtp_engine::{Area, Dimension, Engine, Queues, Rule, Shape, Site};
 
+use crate::setup::{BUDGET, rng};
 use crate::sources::Watched;
-use crate::{BUDGET, rng};
 
 pub(crate) fn lengths(suite: &mut Suite, dimension: &Dimension) -> Result<()> {
     let pulses = suite.pick(600, 3000);

@@ -23,7 +23,7 @@ fn scan(path: &Path, threads: usize) -> Result<Summary> {
 }
 
 /// Panics unless every chunk is read, so that no scan wins by skipping some.
-fn scanner(path: &Path, threads: usize, chunks: u64) -> Contender<'_> {
+pub(crate) fn scanner(path: &Path, threads: usize, chunks: u64) -> Contender<'_> {
     Contender::new(chunks, move || {
         let summary = scan(path, threads).expect("the world can be scanned");
         assert_eq!(summary.chunks_read(), chunks, "chunks read in {}", path.display());

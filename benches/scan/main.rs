@@ -6,6 +6,7 @@
 
 mod command;
 mod library;
+mod linear;
 mod peers;
 mod rtp;
 mod worlds;
@@ -42,6 +43,7 @@ fn main() -> Result<()> {
     }
     for subject in &subjects {
         library::against_peers(&mut suite, subject)?;
+        linear::against_zstd(&mut suite, subject)?;
     }
     Ok(suite.finish()?)
 }

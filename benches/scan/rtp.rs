@@ -12,8 +12,6 @@ use anyhow::{Context, Result, ensure};
 use tess_rtp_benches::{Contender, Suite};
 use wait4::Wait4;
 
-use crate::worlds::Generated;
-
 pub(crate) struct Rtp(PathBuf);
 
 /// A command line that can be run again and again.
@@ -39,9 +37,9 @@ impl Rtp {
     }
 
     /// `rtp WORDS WORLD`, with its results thrown away.
-    pub(crate) fn on(&self, world: &Generated, words: &str) -> Invocation {
+    pub(crate) fn on(&self, world: impl AsRef<Path>, words: &str) -> Invocation {
         let mut command = Command::new(&self.0);
-        command.args(words.split(' ')).arg(&world.path);
+        command.args(words.split(' ')).arg(world.as_ref());
         command.stdout(Stdio::null()).stderr(Stdio::piped());
         Invocation(command)
     }

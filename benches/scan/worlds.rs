@@ -1,6 +1,9 @@
 //! The worlds that are measured.
 
-use std::{env, fmt, fs, path::PathBuf};
+use std::{
+    env, fmt, fs,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result};
 use tess_rtp_benches::{Quantity, Suite};
@@ -67,6 +70,12 @@ impl Generated {
 
     pub(crate) fn subject(&self) -> Subject {
         Subject { name: format!("generated, {self}"), path: self.path.clone(), has_targets: true }
+    }
+}
+
+impl AsRef<Path> for Generated {
+    fn as_ref(&self) -> &Path {
+        &self.path
     }
 }
 

@@ -5,9 +5,9 @@ use rtp_runtable::RunTable;
 use tess_rtp_benches::{Contender, Quantity, Row, Suite};
 
 use crate::{
-    BORDER,
     inputs::{POOL, lookups, random_below},
     models::Model,
+    radius::BORDER,
 };
 
 const MARKS: usize = 1_000_000;

@@ -9,7 +9,7 @@ use tess_rtp_benches::{Row, Suite};
 use crate::{
     comparison::least,
     inputs::{POOL, lookups, random_below},
-    radius_name,
+    radius::radius_name,
 };
 
 pub(crate) fn measure(suite: &mut Suite, radius: u32) {

@@ -5,6 +5,7 @@ mod comparison;
 mod decode;
 mod inputs;
 mod models;
+mod radius;
 mod terrain;
 
 use std::io;
@@ -13,11 +14,9 @@ use tess_rtp_benches::{Plot, Quantity, Row, Series, Suite, Table, Unit};
 
 use crate::{
     comparison::{Comparison, Figures, least},
+    radius::{BORDER, radius_name},
     terrain::Terrain,
 };
-
-/// The radius of Minecraft's world border, in chunks.
-const BORDER: u32 = 1_875_000;
 
 /// Targets hold from this radius up.
 const TARGET_RADIUS: u32 = 256;
@@ -55,13 +54,6 @@ fn main() -> io::Result<()> {
         suite.note("A quick run leaves out radius 1,875.");
     }
     suite.finish()
-}
-
-fn radius_name(radius: u32) -> String {
-    match radius {
-        BORDER => "full border".into(),
-        _ => format!("radius {}", Quantity::count(radius.into())),
-    }
 }
 
 fn row_name(what: &str, comparison: &Comparison) -> String {

@@ -4,7 +4,16 @@ use std::{fmt, fs, io, path::Path};
 
 use serde::Serialize;
 
-use crate::{Plot, Row, suite::Mode};
+use crate::{Plot, Row};
+
+/// How thorough a run is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) enum Mode {
+    /// Small inputs and few rounds: at most 25 seconds a suite.
+    Quick,
+    /// The published figures: about 75 seconds a suite.
+    Full,
+}
 
 /// The results of one run of one suite. It prints as Markdown.
 #[derive(Clone, Debug, PartialEq, Serialize)]

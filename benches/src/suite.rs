@@ -6,21 +6,13 @@ use std::{
     time::Duration,
 };
 
-use serde::Serialize;
-
-use crate::{Contender, Plot, Quantity, Row, Table, race, report::Report};
+use crate::{
+    Contender, Plot, Quantity, Row, Table, race,
+    report::{Mode, Report},
+};
 
 /// The environment variable in which `cargo xtask bench-scale` names its folder of reports.
 const REPORT_DIR_VAR: &str = "RTP_BENCH_REPORTS";
-
-/// How thorough a run is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub(crate) enum Mode {
-    /// Small inputs and few rounds: at most 25 seconds a suite.
-    Quick,
-    /// The published figures: about 75 seconds a suite.
-    Full,
-}
 
 /// Times a suite's contenders and collects its report.
 #[derive(Debug)]
