@@ -120,9 +120,11 @@ fn damage_costs_its_chunk_or_file_and_is_never_remembered() {
     let (broken, file) = (ChunkPos::new(1, 1), world.path("world/region/r.1.0.mca"));
     world.regions().write_record(broken, 2, b"not zlib").unwrap();
     let whole = fs::read(&file).unwrap();
-    fs::write(&file, &whole[..100]).unwrap();
+    // It loses its one chunk, and the location that would say whether it had a last one.
+    fs::write(&file, &whole[..4092]).unwrap();
+    let lost = [broken, ChunkPos::new(40, 0), ChunkPos::new(63, 31)];
 
-    assert_eq!(world.scan().0.tally().unreadable, 2);
+    assert_eq!(world.scan().0.tally().unreadable, 3);
     let mut picker = world.picker(Area::everywhere(), 1);
     assert_eq!(picker.by_ref().count(), 3);
     picker.commit().unwrap();
@@ -130,10 +132,10 @@ fn damage_costs_its_chunk_or_file_and_is_never_remembered() {
     warnings.sort();
     assert_eq!(
         warnings.iter().map(|w| (w.kind(), w.chunk())).collect::<Vec<_>>(),
-        [(WarningKind::Damaged, Some(broken)), (WarningKind::Damaged, None)]
+        lost.map(|chunk| (WarningKind::Damaged, Some(chunk)))
     );
     assert!(warnings[0].to_string().contains("r.0.0.mca: chunk (1, 1)"));
-    assert_eq!((picker.tally().unreadable, picker.stats().bad_chunks), (2, 0));
+    assert_eq!((picker.tally().unreadable, picker.stats().bad_chunks), (3, 0));
     drop(picker);
 
     world.regions().write([meadow(broken)]).unwrap();
