@@ -3,6 +3,7 @@
 mod graph;
 mod ignored;
 mod imports;
+mod modules;
 mod no_std;
 mod packages;
 mod unused;

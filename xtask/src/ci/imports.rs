@@ -3,13 +3,11 @@
 //! A file imports another if it names an item that is defined there, by whatever path. To declare a
 //! module or to re-export an item is no import.
 
-mod modules;
-
 use std::{collections::BTreeMap, path::Path};
 
 use anyhow::{Result, ensure};
 
-use self::modules::Module;
+use super::modules::{self, Module};
 use super::workspace::Workspace;
 use crate::shell;
 

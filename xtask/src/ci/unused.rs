@@ -3,10 +3,14 @@
 //! It goes by the text. A normal dependency must be named under `src`, and any other somewhere in
 //! the package, where a README's example counts.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Component, Path},
+};
 
 use anyhow::{Context, Result, ensure};
 
+use super::modules;
 use super::workspace::{Package, Workspace};
 
 pub(super) fn check(workspace: &Workspace) -> Result<()> {
@@ -21,7 +25,15 @@ pub(super) fn check(workspace: &Workspace) -> Result<()> {
 
 fn unused(package: &Package) -> Result<Vec<&str>> {
     let folder = package.manifest_path.with_file_name("");
-    let all = text(&folder)?;
+    let mut all = text(&folder)?;
+    // A `#[path]` can bring in another package's file.
+    for target in &package.targets {
+        for module in modules::load(&target.src_path)? {
+            if module.file.components().any(|part| part == Component::ParentDir) {
+                all += &fs::read_to_string(&module.file)?;
+            }
+        }
+    }
     // The benchmarks have no dev-dependencies: all their code is of one kind.
     let library = if package.publish.is_none() { &text(&folder.join("src"))? } else { &all };
     let unused = package.dependencies.iter().filter(|dependency| {
@@ -45,7 +57,7 @@ fn text(folder: &Path) -> Result<String> {
     let mut all = String::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
-        if path.is_dir() && !path.join("Cargo.toml").exists() {
+        if path.is_dir() && !path.join("Cargo.toml").exists() && !path.ends_with("node_modules") {
             all += &text(&path)?;
         } else if path.extension().is_some_and(|extension| extension == "rs" || extension == "md") {
             all += &fs::read_to_string(&path)?;
