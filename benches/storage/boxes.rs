@@ -5,7 +5,7 @@ use std::{fmt::Debug, hint::black_box, ops::Range};
 use tess_rtp_benches::{Row, Suite};
 use tess_storage::{DenseWorld, Field, Has, Shape, TileBox, fields, schema, shape};
 
-use crate::{below, race};
+use crate::measure::{below, race};
 
 const SIDE: usize = 512;
 

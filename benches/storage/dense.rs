@@ -5,7 +5,7 @@ use std::hint::black_box;
 use tess_rtp_benches::{Row, Suite};
 use tess_storage::{ChunkKey, DenseWorld, DirtyMask, PagedShape, TileBox, fields, schema, shape};
 
-use crate::{BATCH, below, compare};
+use crate::measure::{BATCH, below, compare};
 
 shape! {
     struct Small { size: [256, 256], chunk: [32, 32] }

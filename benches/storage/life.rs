@@ -5,7 +5,7 @@ use std::hint::black_box;
 use tess_rtp_benches::{Row, Suite};
 use tess_storage::{DenseWorld, Edge, Shape, Stencil, fields, schema, shape};
 
-use crate::{below, race};
+use crate::measure::{below, race};
 
 const SIDE: usize = 512;
 

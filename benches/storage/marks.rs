@@ -7,7 +7,8 @@ use tess_storage::{
     ChunkKey, DenseWorld, DirtyMask, PagedShape, Shape, SparseWorld, TileBox, fields, schema, shape,
 };
 
-use crate::{BATCH, below, first_release::Table, race};
+use crate::first_release::Table;
+use crate::measure::{BATCH, below, race};
 
 shape! {
     struct Few { size: [256, 256], chunk: [4, 4] }

@@ -7,7 +7,7 @@ use lru::LruCache;
 use tess_rtp_benches::{Row, Suite};
 use tess_storage::{ChunkKey, PagedShape, Shape, SparseWorld, fields, schema, shape};
 
-use crate::{BATCH, below, compare};
+use crate::measure::{BATCH, below, compare};
 
 // Pages are tiny, so that resetting one does not hide the cost of the bookkeeping.
 shape! {
