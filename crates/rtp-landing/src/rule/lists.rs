@@ -75,6 +75,7 @@ fn may_move(name: &str, from: BlockClass, to: BlockClass) -> bool {
         BlockClass::Lava => false,
         _ if name == "minecraft:air" || name.ends_with("_air") => false,
         _ if to.is_dangerous() => true,
+        BlockClass::Loose | BlockClass::Ice if to.is_ground() => false,
         BlockClass::Free => to == BlockClass::Obstacle,
         _ => is_full(from) && (is_full(to) || to == BlockClass::Obstacle),
     }

@@ -69,6 +69,8 @@ fn no_pattern_makes_a_vanilla_block_harmless_passable_or_firm() {
         for ((name, before), (_, after)) in default.blocks().zip(rule.blocks()) {
             assert!(after.is_dangerous() || !before.is_dangerous(), "{name}");
             assert!(after != Free || before == Free, "{name}");
+            let may_give_way = ["minecraft:sand", "minecraft:ice"].contains(&name);
+            assert!(!may_give_way || !after.is_ground() || after == before, "{name}");
             let was_full = before.is_ground() || [Canopy, Solid].contains(&before);
             assert!(!after.is_ground() || was_full, "{name}");
         }

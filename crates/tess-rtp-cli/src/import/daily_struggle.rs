@@ -131,8 +131,8 @@ fn safety(draft: &mut Draft, shared: &mut Shared) -> Result<()> {
     draft.top.datapack.cooldown = area::time(&shared.take("teleportCooldown")?)?;
     let protection = shared.take("invulnerabilityTime")?;
     match protection.number()? {
-        Some(seconds) if seconds > 60.0 => {
-            draft.note(&protection, "over a minute; not carried over");
+        Some(seconds) if seconds > 600.0 => {
+            draft.note(&protection, "over ten minutes; not carried over");
         }
         Some(seconds) if seconds > 5.0 => draft.top.datapack.protection = area::time(&protection)?,
         Some(seconds) if seconds < 5.0 => {
