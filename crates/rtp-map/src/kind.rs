@@ -46,7 +46,7 @@ impl Kind {
     pub(crate) fn of(cause: Cause) -> Self {
         match cause {
             Cause::Unfinished => Self::Unfinished,
-            Cause::Inhabited | Cause::Height => Self::OverLimit,
+            Cause::Inhabited | Cause::Height | Cause::Structure => Self::OverLimit,
             Cause::DeniedBiome => Self::DeniedBiome,
             Cause::Water => Self::Water,
             Cause::Lava | Cause::Hazard => Self::Harmful,
@@ -66,7 +66,7 @@ impl Kind {
             Self::Harmful => "Lava or other harm",
             Self::NoFooting => "No footing or room",
             Self::UnknownBlock => "Unknown block",
-            Self::OverLimit => "Inhabited, or Y limit",
+            Self::OverLimit => "Structure, used, or Y",
             Self::Unreadable => "Damaged chunk",
             Self::Unfinished => "Not fully generated",
             Self::Claimed => "Claim or home",

@@ -116,10 +116,12 @@ impl VerdictCache {
         self.pages.ensure_resident(page);
     }
 
-    /// The task of judging a chunk within these edges. It names the cached verdict if that would do.
+    /// The task of judging a chunk within these edges. It names the cached verdict if that would do,
+    /// which a safe one does not for a worker that `walks`.
     #[inline]
-    pub fn task(&self, chunk: ChunkPos, edges: Vec<Columns>) -> Task {
-        task(self.entry(chunk), chunk, edges)
+    pub fn task(&self, chunk: ChunkPos, edges: Vec<Columns>, walks: bool) -> Task {
+        let is_safe = |entry: &(_, _)| matches!(entry.1, PackedVerdict::Safe { .. });
+        task(self.entry(chunk).filter(|entry| !(walks && is_safe(entry))), chunk, edges)
     }
 
     /// The same for each chunk of a region that `columns` leaves some of.

@@ -1,12 +1,13 @@
 //! The verdict on one column and its chunk, with the reasons.
 
+use hashbrown::HashSet;
 use rtp_curve::ColumnPos;
 
 use crate::site::Site;
 use crate::source::SourceError;
 use crate::verdict::{ChunkVerdict, ColumnVerdict};
 use crate::warning::Warning;
-use crate::worker::{Batch, Reading, Task, Worker};
+use crate::worker::{Batch, Reading, Task, Walking, Worker};
 use crate::zone::{Barrier, Zone};
 
 /// What [`Survey::check`](crate::Survey::check) found.
@@ -40,7 +41,9 @@ pub(crate) fn check(site: &Site, zone: Zone<'_>, column: ColumnPos) -> Result<Ch
     };
     let edges = Some(columns).into_iter().filter(|columns| !columns.is_empty()).collect();
     let tasks = vec![Task { chunk, cached: None, edges }];
-    let batch = Batch { region: chunk.region(), version: None, tasks, column: Some(column) };
+    let walking = site.walking_border().map(|border| Walking { border, walls: HashSet::new() });
+    let batch =
+        Batch { region: chunk.region(), version: None, tasks, column: Some(column), walking };
     match Worker::new(site.source.clone(), site.rule.clone()).run(&batch)?.chunks.pop() {
         Some(Reading::Failed(error)) => return Err(error),
         Some(Reading::Judged(_, answer)) => {

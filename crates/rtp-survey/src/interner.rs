@@ -5,6 +5,7 @@ use std::fmt::Write;
 use hashbrown::HashSet;
 use rtp_landing::{Cause, Id, Landing, Verdict};
 
+use crate::trail::Trail;
 use crate::verdict::{ChunkVerdict, ColumnRefusal, ColumnVerdict, Name, Refusal, Spot};
 
 /// The biome of a spot in a chunk that records none.
@@ -45,6 +46,7 @@ impl Interner {
                 feet: refusal.feet.map(|feet| feet.y),
                 block: refusal.block.map(|(pos, id)| (pos, self.intern(id))),
                 biome: refusal.biome.map(|id| self.intern(id)),
+                structure: refusal.structure.map(|id| self.intern(id)),
             }),
         }
     }
@@ -67,6 +69,7 @@ impl Interner {
             pos: landing.feet,
             biome: self.intern(landing.biome.unwrap_or(NO_BIOME.into())),
             ground: self.intern(landing.ground),
+            trail: Trail::default(),
         }
     }
 }

@@ -11,15 +11,19 @@ mod judge;
 mod known_bad;
 mod listing;
 mod mask;
+mod neighbours;
 mod packing;
 mod pool;
+mod probe;
 mod scan;
 mod site;
 mod source;
 mod survey;
 mod tally;
+mod trail;
 mod verdict;
 mod warning;
+mod way_out;
 mod worker;
 mod zone;
 
@@ -29,6 +33,7 @@ pub use check::Check;
 pub use error::Error;
 pub use judge::ChunkJudge;
 pub use listing::Listing;
+pub use probe::Probe;
 #[cfg(feature = "anvil")]
 pub use rtp_anvil::{Dimension, DimensionId, World};
 pub use rtp_curve::{BlockPos, ChunkPos, ColumnPos, Figure, Rect, RegionPos, Shape};
@@ -53,7 +58,8 @@ pub mod internal {
     pub use crate::known_bad::load_bad_chunks;
     pub use crate::mask::{ColumnMask, SharedFigure};
     pub use crate::pool::{Job, Pool};
+    pub use crate::trail::Trail;
     pub use crate::warning::Subject;
-    pub use crate::worker::{Batch, Reading, Readings, Task, Worker};
+    pub use crate::worker::{Batch, Reading, Readings, Task, Walking, Worker};
     pub use crate::zone::Zone;
 }

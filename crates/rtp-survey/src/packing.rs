@@ -7,6 +7,7 @@ use rtp_curve::{BlockPos, ChunkPos};
 use rtp_landing::Columns;
 use rtp_state::internal::{NameId, PackedVerdict};
 
+use crate::trail::Trail;
 use crate::verdict::{ChunkVerdict, Name, Refusal, Spot};
 
 /// Whether a verdict on a whole chunk is also the verdict on some of its columns.
@@ -52,7 +53,7 @@ impl Names {
     /// `None` if a name finds no room.
     pub(crate) fn pack(&mut self, verdict: &ChunkVerdict) -> Option<PackedVerdict> {
         Some(match verdict {
-            ChunkVerdict::Safe(Spot { pos, biome, ground }) => PackedVerdict::Safe {
+            ChunkVerdict::Safe(Spot { pos, biome, ground, .. }) => PackedVerdict::Safe {
                 column: ((pos.z & 15) << 4 | pos.x & 15) as u8,
                 y: pos.y,
                 biome: self.id(biome)?,
@@ -77,7 +78,12 @@ impl Names {
             PackedVerdict::Safe { column, y, biome, ground } => {
                 let (origin, column) = (chunk.origin(), i32::from(column));
                 let pos = BlockPos::new(origin.x + (column & 15), y, origin.z + (column >> 4));
-                ChunkVerdict::Safe(Spot { pos, biome: name(biome)?, ground: name(ground)? })
+                ChunkVerdict::Safe(Spot {
+                    pos,
+                    biome: name(biome)?,
+                    ground: name(ground)?,
+                    trail: Trail::default(),
+                })
             }
             PackedVerdict::Refused { cause, biome, unknown_block } => {
                 ChunkVerdict::Refused(Refusal {

@@ -102,6 +102,12 @@ impl Site {
         &mut self.mask
     }
 
+    /// The columns that a way out must keep to, or `None` if none is looked for.
+    #[doc(hidden)]
+    pub fn walking_border(&self) -> Option<Rect> {
+        self.mask.border.filter(|_| self.rule.way_out() > 0)
+    }
+
     /// The number of threads that read and judge.
     pub fn thread_count(&self) -> usize {
         let threads = self.threads.or_else(|| thread::available_parallelism().ok());

@@ -1,5 +1,6 @@
 //! Where chunks come from: the traits that a region format implements.
 
+use std::any::Any;
 use std::error::Error as StdError;
 use std::fmt;
 use std::sync::Arc;
@@ -8,6 +9,9 @@ use rtp_curve::{ChunkPos, RegionPos};
 
 use crate::judge::ChunkJudge;
 use crate::listing::Listing;
+
+/// A chunk or a file is given up after this many failures in a row of a kind that may pass.
+pub(crate) const TRIES: u8 = 3;
 
 /// The saved chunks of one dimension, grouped into regions. `AnvilSource` is the game's own format.
 pub trait Source: Send + Sync + 'static {
@@ -88,6 +92,16 @@ impl SourceError {
     /// Another try may succeed.
     pub fn transient(cause: impl Into<Box<dyn StdError + Send + Sync>>) -> Self {
         Self { transient: true, cause: cause.into() }
+    }
+
+    pub(crate) fn misplaced(chunk: ChunkPos, claimed: ChunkPos) -> Self {
+        Self::damaged(format!("chunk {chunk}: it claims to lie at {claimed}"))
+    }
+
+    pub(crate) fn panicked(subject: impl fmt::Display, payload: &(dyn Any + Send)) -> Self {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        Self::transient(format!("{subject}: the reader panicked: {text}"))
     }
 
     /// Whether another try may succeed.

@@ -10,6 +10,7 @@ use rtp_state::{ChunkSet, VerdictStore};
 use crate::check::{Check, check};
 use crate::error::Error;
 use crate::mask::SharedFigure;
+use crate::probe::Probe;
 use crate::scan::{RegionReport, Scope, Summary, scan};
 use crate::site::Site;
 use crate::zone::Zone;
@@ -66,7 +67,8 @@ impl<'a> Survey<'a> {
         Self { cancel: flag.clone(), ..self }
     }
 
-    /// Judges every chunk, on the site's threads, and sums up.
+    /// Judges every chunk, on the site's threads, and sums up. It judges each chunk alone, so a safe one may
+    /// have no way out.
     ///
     /// `visit` sees each region file that the area reaches, on the calling thread and in no fixed order.
     ///
@@ -82,7 +84,7 @@ impl<'a> Survey<'a> {
         scan(scope, self.given, || self.cancel.is_cancelled(), visit)
     }
 
-    /// Reads a column's chunk and explains the verdict on both.
+    /// Reads a column's chunk and explains the verdict on both, with their ways out.
     ///
     /// # Errors
     /// If the chunk cannot be read.
@@ -90,6 +92,11 @@ impl<'a> Survey<'a> {
         let mut found = check(self.site, Zone::new(self.figure.as_ref(), &self.site.mask), column)?;
         found.given = self.given.is_some_and(|given| given.contains(column.chunk()));
         Ok(found)
+    }
+
+    /// A tool for judging given places.
+    pub fn probe(&self) -> Probe<'a> {
+        Probe::new(self.site, self.figure.clone(), self.given)
     }
 }
 

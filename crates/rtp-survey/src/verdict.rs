@@ -8,6 +8,8 @@ use std::sync::Arc;
 use rtp_curve::{BlockPos, ChunkPos};
 use rtp_landing::{Cause, Columns};
 
+use crate::trail::Trail;
+
 /// The name of a block or a biome, such as `minecraft:plains`. Cloning it allocates nothing.
 ///
 /// It comes from a world, so it may hold any character: escape it where that matters.
@@ -55,6 +57,8 @@ pub struct Spot {
     pub(crate) pos: BlockPos,
     pub(crate) biome: Name,
     pub(crate) ground: Name,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) trail: Trail,
 }
 
 impl Spot {
@@ -76,6 +80,23 @@ impl Spot {
     /// The block under the feet.
     pub fn ground(&self) -> &Name {
         &self.ground
+    }
+
+    /// The other chunks on which the spot's way out depends. For a way of over 48 blocks, some near them too.
+    ///
+    /// A scan looks for no way out, so its spots have none. Equality and serialization ignore them.
+    pub fn way_out(&self) -> impl Iterator<Item = ChunkPos> + use<> {
+        self.trail.chunks(self.chunk())
+    }
+
+    #[doc(hidden)]
+    pub fn trail(&self) -> Trail {
+        self.trail
+    }
+
+    #[doc(hidden)]
+    pub fn set_trail(&mut self, trail: Trail) {
+        self.trail = trail;
     }
 }
 
@@ -127,6 +148,8 @@ pub struct ColumnRefusal {
     pub block: Option<(BlockPos, Name)>,
     /// The biome at the feet.
     pub biome: Option<Name>,
+    /// The denied structure that reaches into the chunk.
+    pub structure: Option<Name>,
 }
 
 /// The landing rule's answer for one column.

@@ -4,18 +4,17 @@ use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use rtp_curve::{ChunkPos, ColumnPos, RegionPos};
+use hashbrown::HashSet;
+use rtp_curve::{ChunkPos, ColumnPos, Rect, RegionPos};
 use rtp_landing::{Columns, Rule};
 use rtp_state::Stamp;
 use rtp_state::internal::{Basis, Content, Version};
 
 use crate::judge::{Answer, ChunkJudge};
 use crate::listing::Listing;
-use crate::source::{RegionReader, Source, SourceError};
+use crate::neighbours::Neighbours;
+use crate::source::{RegionReader, Source, SourceError, TRIES};
 use crate::warning::Subject;
-
-/// A chunk or a file is given up after this many failures in a row of a kind that may pass.
-const TRIES: u8 = 3;
 
 /// Some chunks of one region, to be judged.
 #[derive(Debug)]
@@ -28,6 +27,17 @@ pub struct Batch {
     pub tasks: Vec<Task>,
     /// A column whose verdict is to be explained.
     pub column: Option<ColumnPos>,
+    /// Set if the spots must have a way out.
+    pub walking: Option<Walking>,
+}
+
+/// Where a way out may lead.
+#[derive(Debug)]
+pub struct Walking {
+    /// The columns inside the world border.
+    pub border: Rect,
+    /// Chunks whose files are out of date.
+    pub walls: HashSet<ChunkPos>,
 }
 
 /// One chunk to be judged.
@@ -48,6 +58,8 @@ pub struct Readings {
     pub listing: Arc<Listing>,
     /// One for each task.
     pub chunks: Vec<Reading>,
+    /// The regions that the ways out led into, as they were found.
+    pub neighbours: Vec<(RegionPos, Version)>,
 }
 
 /// What became of a task.
@@ -75,6 +87,7 @@ pub struct Worker {
 struct Tools {
     reader: Box<dyn RegionReader>,
     judge: ChunkJudge,
+    neighbours: Neighbours,
 }
 
 impl Worker {
@@ -107,18 +120,29 @@ impl Worker {
         unread.sort_unstable_by_key(|(stamp, ..)| stamp.get());
         let order: Vec<_> = unread.iter().map(|(_, at, _)| batch.tasks[*at].chunk).collect();
         self.with_retries(whole, |tools| {
+            tools.begin(batch);
             tools.reader.expect(&order);
             Ok(())
         })?;
         for (stamp, at, checksum) in unread {
-            let Task { chunk, ref edges, .. } = batch.tasks[at];
+            let task @ &Task { chunk, ref edges, .. } = &batch.tasks[at];
             let reading = self.with_retries(Subject::Chunk(chunk), |tools| {
-                tools.judge.ask(edges, batch.column, checksum);
-                tools.read(chunk, stamp)
+                let Some(Walking { walls, .. }) = &batch.walking else {
+                    tools.judge.ask(chunk, edges, batch.column, checksum);
+                    return tools.read(chunk, stamp);
+                };
+                if tools.judge.border().is_none() {
+                    tools.begin(batch); // they were made anew after a panic
+                }
+                tools.judge.ask(chunk, edges, batch.column, checksum);
+                let mut reading = tools.read(chunk, stamp)?;
+                tools.walk(task, walls, &listing, &mut reading).map(|()| reading)
             });
             chunks[at] = reading.unwrap_or_else(Reading::Failed);
         }
-        Ok(Readings { listing, chunks })
+        let versions = self.tools.iter().flat_map(|tools| &tools.neighbours.versions);
+        let neighbours = versions.filter(|it| it.0 != batch.region).copied().collect();
+        Ok(Readings { listing, chunks, neighbours })
     }
 
     /// The number of reads that were tried again since the last call.
@@ -154,11 +178,7 @@ impl Worker {
             self.tools = Some(tools);
             result
         }));
-        outcome.unwrap_or_else(|payload| {
-            let text = payload.downcast_ref::<String>().map(String::as_str);
-            let text = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
-            Err(SourceError::transient(format!("{subject}: the reader panicked: {text}")))
-        })
+        outcome.unwrap_or_else(|payload| Err(SourceError::panicked(subject, &*payload)))
     }
 
     #[cold]
@@ -167,14 +187,22 @@ impl Worker {
         if let Subject::Chunk(chunk) = subject {
             reader.open(chunk.region())?;
         }
-        Ok(Box::new(Tools { reader, judge: ChunkJudge::new(self.rule.clone()) }))
+        let (judge, neighbours) =
+            (ChunkJudge::new(self.rule.clone()), Neighbours::new(self.source.clone()));
+        Ok(Box::new(Tools { reader, judge, neighbours }))
     }
 }
 
 impl Tools {
+    fn begin(&mut self, batch: &Batch) {
+        self.judge.begin_walks(batch.walking.as_ref().map(|walking| walking.border));
+        self.neighbours.start_afresh();
+    }
+
     #[inline]
     fn read(&mut self, chunk: ChunkPos, stamp: Stamp) -> Result<Reading, SourceError> {
-        self.reader.read(chunk, &mut self.judge)?;
+        // A walk may have seen what then failed.
+        self.reader.read(chunk, &mut self.judge).inspect_err(|_| self.judge.walk().forget())?;
         let shown = self.judge.take_shown();
         let content = shown.checksum.map_or(Content::ByStamp, Content::Checked);
         let basis = Basis { stamp, content };
@@ -182,10 +210,33 @@ impl Tools {
             None if shown.unchanged => Ok(Reading::Unchanged(basis)),
             None => Ok(Reading::Judged(basis, Answer::UNGENERATED)),
             Some((pos, answer)) if pos == chunk => Ok(Reading::Judged(basis, answer)),
-            Some((pos, _)) => {
-                Err(SourceError::damaged(format!("chunk {chunk}: it claims to lie at {pos}")))
+            Some((pos, _)) => Err(SourceError::misplaced(chunk, pos)),
+        }
+    }
+
+    /// Adds the ways out to the reading that was just made.
+    fn walk(
+        &mut self,
+        Task { chunk, edges, .. }: &Task,
+        walls: &HashSet<ChunkPos>,
+        listing: &Listing,
+        reading: &mut Reading,
+    ) -> Result<(), SourceError> {
+        let (Reading::Judged(basis, answer), files) = (reading, &mut self.neighbours) else {
+            return Ok(());
+        };
+        files.unsure.extend((basis.content != Content::ByStamp).then_some(*chunk));
+        let mut land = |at, judge: &mut _| match at != *chunk && walls.contains(&at) {
+            true => Err(SourceError::transient("its file is out of date")),
+            false => files.show(at, judge),
+        };
+        self.judge.find_ways_out(&mut land, *chunk, edges, answer)?;
+        for spot in answer.spots_mut() {
+            if !spot.way_out().any(|at| files.unsure.contains(&at)) {
+                spot.trail.note_stamps(*chunk, listing);
             }
         }
+        Ok(())
     }
 }
 

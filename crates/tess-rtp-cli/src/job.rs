@@ -70,6 +70,7 @@ impl Job {
         let claims = crate::claims::find(&settings.claims, &world, &dimension)?;
         let site = Site::new(AnvilSource::new(&dimension), rule.clone())
             .border(border)
+            .exclusions(crate::dragon::island(&dimension, &settings.place))
             .threads(threads::count(run.threads));
         let job = Self {
             settings,

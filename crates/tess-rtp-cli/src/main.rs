@@ -5,6 +5,7 @@ mod args;
 mod claims;
 mod commands;
 mod config;
+mod dragon;
 mod exit;
 mod import;
 mod input;

@@ -5,10 +5,12 @@ mod changes;
 mod counters;
 mod dispatch;
 mod files;
+mod hosts;
 mod pulse;
 mod reports;
 #[cfg(test)]
 mod simulation;
+mod ways_out;
 
 use std::time::Duration;
 
@@ -22,6 +24,7 @@ use rtp_survey::{ChunkJudge, Site, Spot, Warning, WarningKind};
 
 use crate::area::{AnyFigure, Area, Plan};
 use crate::area_queues::AreaQueues;
+use crate::dead_ends::WaysOut;
 use crate::error::Error;
 use crate::memory::MemoryLimit;
 use crate::queues::Queues;
@@ -52,6 +55,7 @@ pub struct Engine {
     in_progress: HashMap<RegionPos, InProgress>,
     most_in_progress: usize,
     requests: Requests,
+    ways_out: WaysOut,
     timers: Timers,
     request_timeout: Duration,
     /// When the last pulse began.

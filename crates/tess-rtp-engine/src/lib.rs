@@ -5,6 +5,7 @@ mod approval;
 mod area;
 mod area_queues;
 mod clock;
+mod dead_ends;
 mod engine;
 mod error;
 mod memory;

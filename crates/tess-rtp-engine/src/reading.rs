@@ -1,7 +1,8 @@
 //! A batch on its way to the workers and back.
 
+use hashbrown::HashSet;
 use rtp_backlog::Ticket;
-use rtp_curve::RegionPos;
+use rtp_curve::{ChunkPos, RegionPos};
 use rtp_survey::SourceError;
 use rtp_survey::internal::{Batch, Job, Observation, Readings, Worker};
 
@@ -33,4 +34,6 @@ pub(crate) struct InProgress {
     pub(crate) tickets: Vec<Ticket>,
     /// The region's page of the cache, as it was before any byte was read.
     pub(crate) seen: Option<Observation>,
+    /// The chunks within reach of its walks that have changed since.
+    pub(crate) changed: HashSet<ChunkPos>,
 }

@@ -39,7 +39,7 @@ impl Classes {
         index: usize,
         rule: &Rule,
     ) -> Result<BlockClass, Damage> {
-        let class = rule.classify(block(palette.get(index)?));
+        let class = rule.classify_for_layer(block(palette.get(index)?));
         if self.states.len() == MAX_STATES {
             self.states.clear();
         }

@@ -20,8 +20,8 @@ pub(crate) struct Tables {
 
 struct Reading<'a> {
     tables: &'a mut Tables,
-    /// The section for which each unpacker is loaded, and its blocks.
-    open: [Option<(i32, Blocks<'a>)>; 2],
+    /// The section for which each unpacker is loaded, and its blocks unless they are damaged.
+    open: [Option<(i32, Option<Blocks<'a>>)>; 2],
 }
 
 /// A finished chunk. The trait cannot fail, so damage is answered with a stand-in and kept for
@@ -111,7 +111,7 @@ impl<'a> ChunkTerrain<'a> {
             }
             Ok(blocks)
         });
-        reading.open[slot] = Some((y >> 4, self.or_note(blocks, || Blocks::Empty)));
+        reading.open[slot] = Some((y >> 4, self.or_note(blocks.map(Some), || None)));
     }
 }
 
@@ -143,6 +143,11 @@ impl Terrain for ChunkTerrain<'_> {
         self.chunk.inhabited_time().map_or(0, |ticks| ticks.try_into().unwrap_or(0))
     }
 
+    fn find_structure(&self, wanted: &dyn Fn(Id<'_>) -> bool) -> Option<Id<'_>> {
+        let found = self.chunk.structures().map(|names| names.map(Id::from).find(|id| wanted(*id)));
+        self.or_note(found, || None)
+    }
+
     #[inline]
     fn layer(&self, y: i32, rule: &Rule) -> Layer {
         let (reading, slot, row) = (&mut *self.reading.borrow_mut(), slot(y), (y & 15) as usize);
@@ -150,15 +155,16 @@ impl Terrain for ChunkTerrain<'_> {
             self.open(reading, y, rule);
         }
         match &reading.open[slot] {
-            Some((_, Blocks::Paletted(_, indices))) => {
+            Some((_, Some(Blocks::Paletted(_, indices)))) => {
                 let damaged =
                     |damage| self.or_note(Err(damage), || Layer::filled(BlockClass::Unknown));
                 reading.tables.unpackers[slot].layer(indices, row, damaged)
             }
-            Some((_, Blocks::Numeric(blocks))) => {
+            Some((_, Some(Blocks::Numeric(blocks)))) => {
                 reading.tables.classes.of_numeric(*blocks, row, rule)
             }
-            Some((_, Blocks::Empty)) | None => Layer::filled(BlockClass::Free),
+            Some((_, Some(Blocks::Empty))) => Layer::filled(BlockClass::Free),
+            Some((_, None)) | None => Layer::filled(BlockClass::Unknown),
         }
     }
 

@@ -37,12 +37,13 @@ impl AnvilJudge {
     }
 
     fn judge(&mut self, chunk: &Chunk<'_>) -> Result<ChunkVerdict, Damage> {
+        self.judge.ask(chunk.pos(), &[], None, None);
         self.judge.anvil(chunk)?;
         Ok(self.judge.take_shown().chunk.unwrap().1.whole)
     }
 
     fn explain(&mut self, chunk: &Chunk<'_>, column: ColumnPos) -> ColumnVerdict {
-        self.judge.ask(&[], Some(column), None);
+        self.judge.ask(column.chunk(), &[], Some(column), None);
         self.judge.anvil(chunk).unwrap();
         *self.judge.take_shown().chunk.unwrap().1.column.unwrap()
     }
@@ -78,7 +79,7 @@ fn assert_equals_plain(judge: &mut AnvilJudge, chunk: &Chunk<'_>) {
     for y in terrain.heights() {
         assert_eq!(terrain.layer(y, &rule), plain.layer(y, &rule), "{chunk:?} at {y}");
     }
-    match (judge.judge(chunk).unwrap(), judge.judge.judge(&plain, &[]).whole) {
+    match (judge.judge(chunk).unwrap(), judge.judge.judge(&plain, &[], None, |_, _| Ok(())).whole) {
         (ChunkVerdict::Refused(fast), ChunkVerdict::Refused(plain)) => {
             assert_eq!(fast.cause, plain.cause)
         }
@@ -178,6 +179,7 @@ fn a_column_is_explained_in_the_worlds_coordinates() {
     };
     let refusal = ColumnRefusal {
         cause: Cause::Lava,
+        structure: None,
         feet: Some(64),
         block: Some((BlockPos::new(-44, 63, 84), "minecraft:lava".into())),
         biome: Some("minecraft:plains".into()),

@@ -85,14 +85,14 @@ impl RegionScan {
     fn plan(&self, cache: &VerdictCache, version: Option<Version>) -> Batch {
         let (region, zone) = (self.report.region, self.scope.zone());
         let tasks = cache.tasks(region, |chunk| zone.columns(chunk));
-        Batch { region, version, tasks, column: None }
+        Batch { region, version, tasks, column: None, walking: None }
     }
 
     /// Fills in the report and the summary. Returns whether the cache has changed.
     fn apply(
         &mut self,
         batch: &Batch,
-        Readings { listing, chunks }: Readings,
+        Readings { listing, chunks, .. }: Readings,
         cache: &mut VerdictCache,
         summary: &mut Summary,
     ) -> bool {

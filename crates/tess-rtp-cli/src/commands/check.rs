@@ -91,7 +91,11 @@ impl Statement {
         if let Some(y) = refusal.feet {
             verdict = verdict.with(format!("the feet would be at height {y}"), "feet_y", y.into());
         }
-        verdict.with_name("the biome is", "biome", refusal.biome.as_ref())
+        verdict.with_name("the biome is", "biome", refusal.biome.as_ref()).with_name(
+            "the structure is",
+            "structure",
+            refusal.structure.as_ref(),
+        )
     }
 
     fn of_chunk(verdict: &ChunkVerdict) -> Self {
@@ -116,6 +120,7 @@ impl Statement {
                     .into_iter()
                     .fold(verdict, |verdict, border| verdict.with_rectangle("border", border))
             }
+            Barrier::Exclusion(_) => Self::refused("dragon_island", crate::dragon::HINT),
             Barrier::NotWithin => {
                 let beyond = job.claims.borders().iter().find(|it| !it.contains(at.x, at.z));
                 beyond.into_iter().fold(

@@ -43,6 +43,9 @@ pub(super) fn run(args: args::Map) -> Result<()> {
     destination.stage(&map.to_png().context(SMALLER)?)?.publish()?;
     let safe = counted(summary.tally().safe, "safe chunk");
     terminal::note(format_args!("wrote {} with {safe}", output.display()));
+    if summary.tally().safe > 0 && job.rule.way_out() > 0 {
+        terminal::note("each chunk was judged alone: pick passes over those with no way out");
+    }
     Ok(())
 }
 

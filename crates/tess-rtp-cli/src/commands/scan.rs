@@ -137,6 +137,9 @@ impl Report<'_> {
             text += &format!("\n{BOLD}{}{BOLD:#}\n", line(*heading));
             text.extend(rows.iter().map(|row| line(row.each_ref().map(String::as_str)) + "\n"));
         }
+        if tally.safe > 0 && self.job.rule.way_out() > 0 {
+            text += "\nEach chunk was judged alone: pick passes over the safe ones that have no way out on foot.\n";
+        }
         if !tables[2].1.is_empty() {
             text += "\nTo use land with unknown blocks, sort them under [blocks] in a config file (--suggest drafts it).\n";
         }

@@ -1,14 +1,16 @@
 //! The limits of the landing rule: `[landing]` and its flags.
 
-use clap::Args;
+use clap::{Args, value_parser};
 use serde::Deserialize;
 use tess_rtp::landing::{Rule, RuleBuilder};
 
 use super::readers;
+use super::structures::Structures;
 use crate::input::values::{self, TICKS_PER_SECOND};
 use crate::keys::{KeyError, Section, value};
 
 const MAX_SAFETY_RADIUS: i64 = Rule::MAX_SAFETY_RADIUS as i64;
+const MAX_WAY_OUT: i64 = Rule::MAX_WAY_OUT as i64;
 
 #[derive(Args, Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -26,6 +28,15 @@ pub(crate) struct Landing {
     #[arg(long, value_name = "TIME", value_parser = values::seconds, allow_negative_numbers = true)]
     #[serde(deserialize_with = "readers::seconds")]
     pub(crate) max_inhabited: Option<u32>,
+    /// How far a player must be able to walk from a spot: 0 (off) to 256 [default: 32]. Not for scan and map, which judge each chunk alone
+    #[arg(long, value_name = "BLOCKS", allow_negative_numbers = true)]
+    #[arg(value_parser = value_parser!(u16).range(0..=MAX_WAY_OUT))]
+    #[serde(deserialize_with = "value::between::<0, MAX_WAY_OUT, _, _>")]
+    pub(crate) way_out: Option<u16>,
+    /// Its keys are in a section of their own.
+    #[command(flatten)]
+    #[serde(skip)]
+    structures: Structures,
     #[arg(skip)]
     #[serde(deserialize_with = "value::between::<0, MAX_SAFETY_RADIUS, _, _>")]
     pub(crate) safety_radius: Option<u8>,
@@ -39,9 +50,10 @@ pub(crate) struct Landing {
 impl Landing {
     /// Reads the keys, and checks that they make sense on top of `below`.
     pub(super) fn read(section: &mut Section, below: &Self) -> Result<Self, KeyError> {
-        let landing: Self = section.value("landing")?;
+        let landing = section.value("landing")?;
+        let landing = Self { structures: section.value("structures")?, ..landing };
         let rule = || landing.clone().over(below.clone()).apply(Rule::builder()).build();
-        section.check(&["landing"], rule)?;
+        section.check(&["landing", "structures"], rule)?;
         Ok(landing)
     }
 
@@ -50,6 +62,8 @@ impl Landing {
             min_y: self.min_y.or(weaker.min_y),
             max_y: self.max_y.or(weaker.max_y),
             max_inhabited: self.max_inhabited.or(weaker.max_inhabited),
+            way_out: self.way_out.or(weaker.way_out),
+            structures: self.structures.over(weaker.structures),
             safety_radius: self.safety_radius.or(weaker.safety_radius),
             max_drop: self.max_drop.or(weaker.max_drop),
             min_room: self.min_room.or(weaker.min_room),
@@ -59,6 +73,7 @@ impl Landing {
     pub(super) fn apply(&self, rule: RuleBuilder) -> RuleBuilder {
         let ticks = self.max_inhabited.map(|seconds| u64::from(seconds * TICKS_PER_SECOND));
         let rule = ticks.into_iter().fold(rule, RuleBuilder::max_inhabited_ticks);
+        let rule = self.way_out.into_iter().fold(self.structures.apply(rule), RuleBuilder::way_out);
         let rule = self.min_y.into_iter().fold(rule, RuleBuilder::min_y);
         let rule = self.max_y.into_iter().fold(rule, RuleBuilder::max_y);
         let rule = self.safety_radius.into_iter().fold(rule, RuleBuilder::safety_radius);

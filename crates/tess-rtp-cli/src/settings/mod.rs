@@ -19,6 +19,7 @@ mod record;
 mod run;
 mod spread;
 mod state;
+mod structures;
 mod world;
 
 pub(crate) use self::area::Place;

@@ -54,7 +54,7 @@ fn each_limit_of_the_file_reaches_the_rule() {
         ("safety_radius = 2", 0),
         ("safety_radius = 2\nmax_drop = 4", 1),
     ] {
-        sandbox.write("rtp.toml", format!("[landing]\nmin_y = 68\n{limits}"));
+        sandbox.write("rtp.toml", format!("[landing]\nmin_y = 68\nway_out = 0\n{limits}"));
         assert_eq!(picked(&sandbox, "--config rtp.toml").len(), spots, "{limits}");
     }
 }

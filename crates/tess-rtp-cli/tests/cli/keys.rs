@@ -60,6 +60,7 @@ fn a_game_dimension_does_not_follow_into_another_dimension() {
     let sandbox = Sandbox::with_meadow(1);
     sandbox.write_meadow("world/DIM1/region", 1);
     sandbox.write("rtp.toml", "game_dimension = 'a:b'\n[areas.end]\ndimension = 'end'");
-    let run = sandbox.rtp("pick world -n 1 --format commands --config rtp.toml --area end");
+    let run = sandbox
+        .rtp("pick world -n 1 --format commands --config rtp.toml --area end --min-radius 0");
     assert!(run.exits(0).out.starts_with("execute in minecraft:the_end "));
 }

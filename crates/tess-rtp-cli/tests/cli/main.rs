@@ -15,4 +15,5 @@ mod record;
 mod signals;
 mod state;
 mod top_up;
+mod way_out;
 mod worlds;

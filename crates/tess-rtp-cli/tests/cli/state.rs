@@ -100,7 +100,10 @@ fn reset_frees_one_dimension_or_all() {
     sandbox.write_meadow("world/DIM1/region", 1);
     let take = || {
         ["overworld", "end"].map(|name| {
-            sandbox.pick(&format!("--all --state state --dimension {name}")).spots().len()
+            sandbox
+                .pick(&format!("--all --state state --dimension {name} --min-radius 0"))
+                .spots()
+                .len()
         })
     };
     assert_eq!(take(), [4, 4]);

@@ -9,6 +9,7 @@ use rtp_survey::Site;
 use rtp_survey::internal::{Pool, VerdictCache};
 
 use super::Engine;
+use crate::dead_ends::WaysOut;
 use crate::error::Error;
 use crate::memory::MemoryLimit;
 use crate::reading::ReadBatch;
@@ -131,6 +132,7 @@ impl EngineBuilder {
             pool,
             in_progress: HashMap::new(),
             requests: Requests::default(),
+            ways_out: WaysOut::default(),
             timers: Timers::default(),
             request_timeout,
             now: Duration::ZERO,

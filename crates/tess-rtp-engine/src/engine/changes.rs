@@ -1,26 +1,27 @@
-//! What the host reports: edits, saves, its own verdicts, and a new border or exclusion.
+//! What the host reports: edits, saves, and a new border or exclusion.
 
 use std::sync::Arc;
 
 use rtp_backlog::{Ticket, Validity};
 use rtp_curve::{ChunkPos, Figure, Rect, RegionPos};
-use rtp_landing::Terrain;
 use rtp_state::ChunkSet;
 use rtp_state::internal::keys;
+use rtp_survey::Spot;
 use rtp_survey::internal::{Origin, SharedFigure, Subject, Zone};
-use rtp_survey::{ChunkJudge, ChunkVerdict, Spot};
 
 use super::Engine;
 use crate::timers::Timer;
 
 impl Engine {
-    /// Reports that blocks of a chunk have changed in memory. Once this returns, no spot in the chunk can
-    /// be taken, and its bytes on disk are not trusted until it is [`saved`](Self::saved).
+    /// Reports that blocks of a chunk have changed in memory. Once this returns, no spot can be taken that
+    /// is in the chunk or whose way out crosses it. Its bytes on disk are not trusted until it is
+    /// [`saved`](Self::saved), so until then it is a wall to the ways out that are looked for in the files.
     pub fn edited(&mut self, chunk: ChunkPos) {
         let Some(key) = keys::key(chunk) else { return };
         self.forget(chunk, key);
         self.tables.unsaved.insert(key);
         self.tables.unknown.insert(key);
+        self.neighbour_edited(chunk);
         if self.requests.is_awaited(chunk) {
             // The entries that ask the host keep their places, and no entry keeps a verdict.
             self.tickets_at(chunk).into_iter().for_each(|ticket| self.leave_to_host(ticket));
@@ -36,6 +37,7 @@ impl Engine {
         let Some(key) = keys::key(chunk) else { return };
         self.discover(chunk.region());
         self.tables.unsaved.remove(key);
+        self.neighbour_saved(chunk);
         if self.cache.origin(chunk) == Some(Origin::Host) && !self.requests.is_awaited(chunk) {
             // What was saved is what the host judged. An area whose edge leaves out that landing needs
             // the file, which may have been read too early, and so draws the chunk anew.
@@ -56,37 +58,6 @@ impl Engine {
         self.refresh(chunk);
     }
 
-    /// Judges a chunk in the host's memory, on this thread. The verdict replaces any from a file, and stands
-    /// until the chunk is [`edited`](Self::edited) or its page leaves the verdict cache.
-    pub fn judge(&mut self, terrain: &(impl Terrain + ?Sized)) -> ChunkVerdict {
-        let chunk = terrain.position();
-        let Some(key) = keys::key(chunk) else { return ChunkVerdict::Ungenerated };
-        let tickets = self.tickets_at(chunk);
-        let edges = self.edges(&tickets);
-        let judge = self.judge.get_or_insert_with(|| ChunkJudge::new(self.site.rule().clone()));
-        let answer = judge.judge(terrain, &edges);
-
-        if self.tables.add_region_without_file(chunk.region()) {
-            self.refresh_region(chunk.region());
-        }
-        self.cache.admit(chunk.region(), self.in_progress.keys().copied());
-        self.forget(chunk, key);
-        self.requests.stop_awaiting(chunk);
-        self.requests.answered(chunk, self.now);
-        if answer.whole == ChunkVerdict::Ungenerated {
-            self.tables.unknown.insert(key);
-            self.set_aside(Subject::Chunk(chunk), &tickets, true);
-        } else {
-            self.cache.store(chunk, &answer.whole, Origin::Host);
-            self.learn(chunk, &answer.whole);
-            self.refresh(chunk);
-            for ticket in tickets {
-                self.resolve(ticket, &answer.whole, &answer.edges);
-            }
-        }
-        answer.whole
-    }
-
     /// Ends the host's [rejection](crate::Approval::Reject) of a chunk. Returns whether there was one.
     pub fn pardon(&mut self, chunk: ChunkPos) -> bool {
         self.timers.cancel(Timer::Rejection(chunk));
@@ -98,7 +69,9 @@ impl Engine {
     /// Moves the world border, as in [`Site::border`](crate::Site::border). Once this returns, no spot
     /// beyond it can be taken. It costs a pass over the regions for each area.
     pub fn set_border(&mut self, border: impl Into<Option<Rect>>) {
+        let old = self.site.walking_border();
         self.site.mask_mut().set_border(border.into());
+        self.wall_moved(old);
         self.apply_new_mask();
     }
 
@@ -165,7 +138,7 @@ impl Engine {
     }
 
     /// Drops every verdict on a chunk: cached, learned, queued, or still with a worker.
-    fn forget(&mut self, chunk: ChunkPos, key: u64) {
+    pub(super) fn forget(&mut self, chunk: ChunkPos, key: u64) {
         self.cache.edit(chunk);
         self.tables.forget(key);
         self.timers.cancel(Timer::Retry(Subject::Chunk(chunk)));
@@ -216,7 +189,7 @@ impl Engine {
         }
     }
 
-    fn refresh_region(&mut self, region: RegionPos) {
+    pub(super) fn refresh_region(&mut self, region: RegionPos) {
         for area in &mut self.areas {
             area.rederive_region(region, self.site.mask(), &self.tables);
             let id = area.id;

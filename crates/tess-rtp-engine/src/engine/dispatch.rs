@@ -1,11 +1,12 @@
 //! The start of a verification: from a batch of the backlog to a job for the workers.
 
+use hashbrown::HashSet;
 use rtp_backlog::Ticket;
 use rtp_curve::ChunkPos;
 use rtp_landing::Columns;
 use rtp_state::internal::keys;
 use rtp_survey::ChunkVerdict;
-use rtp_survey::internal::{Batch, Origin};
+use rtp_survey::internal::Batch;
 
 use super::Engine;
 use crate::reading::{InProgress, ReadBatch};
@@ -27,14 +28,22 @@ impl Engine {
         }
         tickets.sort_unstable_by_key(|ticket| ticket.chunk().slot());
         self.cache.admit(region, self.in_progress.keys().copied());
+        let walking = self.walking(region);
         let tasks = tickets
             .chunk_by(|a, b| a.chunk() == b.chunk())
-            .map(|same| self.cache.task(same[0].chunk(), self.edges(same)))
+            .map(|same| self.cache.task(same[0].chunk(), self.edges(same), walking.is_some()))
             .collect();
         let version = self.tables.regions.get(&region).and_then(|info| info.version);
-        self.in_progress
-            .insert(region, InProgress { batch, tickets, seen: self.cache.observe(region) });
-        self.pool.submit(ReadBatch(Batch { region, version, tasks, column: None }));
+        self.in_progress.insert(
+            region,
+            InProgress {
+                batch,
+                tickets,
+                seen: self.cache.observe(region),
+                changed: HashSet::new(),
+            },
+        );
+        self.pool.submit(ReadBatch(Batch { region, version, tasks, column: None, walking }));
         self.stats.batches += 1;
         pulse.batches += 1;
         pulse.dispatched.get_or_insert(region);
@@ -52,9 +61,7 @@ impl Engine {
             self.backlog.invalidate(ticket);
             return false;
         }
-        if self.cache.origin(chunk) == Some(Origin::Host)
-            && self.cache.verdict(chunk).is_some_and(|verdict| self.resolve(ticket, &verdict, &[]))
-        {
+        if self.hosts_verdict(chunk).is_some_and(|verdict| self.resolve(ticket, &verdict, &[])) {
             self.stats.cache_hits += 1;
             return false;
         }
@@ -112,6 +119,7 @@ impl Engine {
                 if self.backlog.invalidate(ticket) {
                     area.tally.refuse(refusal.cause, 1);
                 }
+                self.note_refusal(ticket.chunk(), refusal.cause);
             }
             ChunkVerdict::Ungenerated => {
                 area.tally.unfinished += 1;

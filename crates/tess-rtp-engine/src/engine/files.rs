@@ -2,9 +2,9 @@
 //! These calls do I/O, on the caller's thread.
 
 use hashbrown::HashSet;
-use rtp_curve::RegionPos;
+use rtp_curve::{ChunkPos, RegionPos};
 use rtp_sampler::Cursor;
-use rtp_state::internal::keys;
+use rtp_state::internal::{Change, keys};
 use rtp_survey::internal::{Origin, Overtaken};
 use rtp_survey::{ChunkVerdict, Listing, RegionReader, Spot, Survey};
 
@@ -24,7 +24,11 @@ impl Engine {
     /// If the regions cannot be listed.
     pub fn follow_files(&mut self) -> Result<(), Error> {
         for region in self.site.regions()? {
-            self.discover(region);
+            if !self.tables.regions.contains_key(&region) {
+                // A way out may have ended at land that has been generated since.
+                self.neighbours_rewritten(region, &Listing::empty(), Change::Unstamped);
+                self.discover(region);
+            }
         }
         let read = self.tables.regions.iter().filter(|(_, info)| info.version.is_some());
         let mut reader = None;
@@ -34,8 +38,8 @@ impl Engine {
         Ok(())
     }
 
-    /// Takes up to `count` ready spots of an area, each after a look at its region file. A spot whose chunk
-    /// has been written since it was judged is withdrawn instead, and judged again later.
+    /// Takes up to `count` ready spots of an area, each after a look at the region files that hold it and its
+    /// way out. If one of those chunks has been written since, the spot is withdrawn instead, and judged again later.
     ///
     /// # Errors
     /// If no area has this name.
@@ -44,8 +48,11 @@ impl Engine {
         let (mut spots, mut checked, mut reader) = (Vec::new(), HashSet::new(), None);
         while spots.len() < count {
             let mut queue = hot.lock();
-            let Some(region) = queue.ready.front().map(|spot| spot.chunk().region()) else { break };
-            if checked.insert(region) {
+            let Some(spot) = queue.ready.front() else { break };
+            let mut regions = spot.way_out().chain([spot.chunk()]).map(ChunkPos::region);
+            let is_due =
+                |region: &_| self.tables.regions.contains_key(region) && checked.insert(*region);
+            if let Some(region) = regions.find(is_due) {
                 drop(queue);
                 self.follow_region(region, &mut reader);
             } else {
@@ -74,13 +81,18 @@ impl Engine {
         let key = keys::key(chunk)?;
         let figure = area.plan.figure.iter().map(|figure| figure.shared());
         let survey = figure.fold(Survey::new(&self.site), Survey::within);
-        let file_tells =
-            !self.tables.unsaved.contains(key) && self.cache.origin(chunk) != Some(Origin::Host);
+        let is_unsaved =
+            |chunk| keys::key(chunk).is_some_and(|key| self.tables.unsaved.contains(key));
+        let file_tells = !is_unsaved(chunk) && self.cache.origin(chunk) != Some(Origin::Host);
         match file_tells.then(|| survey.check(chunk.origin())) {
             Some(Ok(found)) if found.chunk_outside => area.tally.outside += 1,
             Some(Ok(found)) => match found.chunk {
+                ChunkVerdict::Safe(spot) if spot.way_out().any(is_unsaved) => self.refresh(chunk),
                 ChunkVerdict::Safe(spot) => return self.give(at, key).then_some(spot),
-                ChunkVerdict::Refused(refusal) => area.tally.refuse(refusal.cause, 1),
+                ChunkVerdict::Refused(refusal) => {
+                    area.tally.refuse(refusal.cause, 1);
+                    self.note_refusal(chunk, refusal.cause);
+                }
                 ChunkVerdict::Ungenerated if area.plan.asks_host => self.refresh(chunk),
                 ChunkVerdict::Ungenerated => self.learn(chunk, &ChunkVerdict::Ungenerated),
             },

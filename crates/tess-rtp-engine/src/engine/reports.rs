@@ -20,16 +20,20 @@ impl Engine {
             Ok(readings) if overtaken == Overtaken::ByEviction => {
                 self.stats.overtaken += readings.chunks.len() as u64;
             }
-            Ok(Readings { listing, chunks }) => {
+            Ok(Readings { listing, chunks, neighbours }) => {
+                self.note_neighbours(&neighbours);
                 self.compare(region, &listing, overtaken);
                 let groups = sent.tickets.chunk_by(|a, b| a.chunk() == b.chunk());
                 for (reading, tickets) in chunks.into_iter().zip(groups) {
                     let chunk = tickets[0].chunk();
                     self.stats.chunks_read += u64::from(matches!(reading, Reading::Judged(..)));
-                    if self.cache.stands(chunk, overtaken) {
-                        self.apply_reading(chunk, reading, tickets);
-                    } else {
+                    if !self.cache.stands(chunk, overtaken) {
                         self.stats.overtaken += 1;
+                    } else if self.is_walk_overtaken(chunk, &reading, &sent.changed) {
+                        self.stats.overtaken += 1;
+                        self.draw_anew(tickets);
+                    } else {
+                        self.apply_reading(chunk, reading, tickets);
                     }
                 }
             }
@@ -41,7 +45,7 @@ impl Engine {
     fn apply_reading(&mut self, chunk: ChunkPos, reading: Reading, tickets: &[Ticket]) {
         // The file was only read for an edge, and is of no use unless it agrees with the host.
         let is_hosts = self.cache.origin(chunk) == Some(Origin::Host);
-        let (whole, edges) = match reading {
+        let (whole, walked, edges) = match reading {
             Reading::Failed(error) => return self.fail(Subject::Chunk(chunk), &error, tickets),
             Reading::Absent => {
                 if !is_hosts {
@@ -50,22 +54,23 @@ impl Engine {
                 return tickets.iter().for_each(|ticket| self.leave_to_host(*ticket));
             }
             Reading::Judged(_, answer) if is_hosts => {
-                if self.cache.verdict(chunk).as_ref() != Some(&answer.whole) {
+                let hosts = self.cache.verdict(chunk);
+                if !hosts.is_some_and(|hosts| hosts == answer.whole || hosts == *answer.offered()) {
                     return tickets.iter().for_each(|ticket| self.leave_to_host(*ticket));
                 }
-                (answer.whole, answer.edges)
+                (answer.whole, answer.walked, answer.edges)
             }
             Reading::Unchanged(basis) => {
                 let Some(verdict) = self.cache.confirm(chunk, basis) else { return };
                 self.stats.cache_hits += 1;
-                (verdict, Vec::new())
+                (verdict, None, Vec::new())
             }
             Reading::Judged(basis, answer) => {
                 self.cache.store(chunk, &answer.whole, Origin::File(basis));
                 if let Some(version) = answer.newer_version {
                     self.warn(Warning::newer(chunk, version));
                 }
-                (answer.whole, answer.edges)
+                (answer.whole, answer.walked, answer.edges)
             }
         };
         if whole != ChunkVerdict::Ungenerated && !self.requests.is_awaited(chunk) {
@@ -73,7 +78,7 @@ impl Engine {
         }
         self.learn(chunk, &whole);
         for ticket in tickets {
-            self.resolve(*ticket, &whole, &edges);
+            self.resolve(*ticket, walked.as_ref().unwrap_or(&whole), &edges);
         }
     }
 
@@ -148,6 +153,7 @@ impl Engine {
         let was_judged: Vec<_> =
             region.chunks().map(|at| self.cache.origin(at).is_some()).collect();
         self.cache.catch_up(region, listing, change);
+        self.neighbours_rewritten(region, listing, change);
         let outdated = |chunk: ChunkPos| match self.cache.origin(chunk) {
             Some(Origin::Host) => false,
             Some(Origin::File(basis)) => !basis.is_sure(),

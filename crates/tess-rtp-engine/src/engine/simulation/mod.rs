@@ -5,4 +5,5 @@ mod host;
 mod load;
 mod rig;
 mod storm;
+mod ways_out;
 mod world;

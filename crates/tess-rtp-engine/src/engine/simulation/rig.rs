@@ -34,7 +34,17 @@ pub(super) struct Rig {
 }
 
 impl Rig {
+    /// An engine that judges each chunk alone.
     pub(super) fn new(
+        seed: u64,
+        pages: usize,
+        chunks: impl Iterator<Item = (ChunkPos, bool)>,
+    ) -> Self {
+        Self::with_rule(Rule::builder().way_out(0).build().unwrap(), seed, pages, chunks)
+    }
+
+    pub(super) fn with_rule(
+        rule: Rule,
         seed: u64,
         pages: usize,
         chunks: impl Iterator<Item = (ChunkPos, bool)>,
@@ -43,7 +53,7 @@ impl Rig {
             chunks.map(|(pos, safe)| (pos, Floor { pos, version: 1, safe })).collect();
         let disk = Disk::default();
         disk.files().chunks.clone_from(&memory);
-        let site = Site::new(disk.clone(), Rule::default()).threads(NonZeroUsize::MIN);
+        let site = Site::new(disk.clone(), rule).threads(NonZeroUsize::MIN);
         let worker = Worker::new(Arc::new(disk.clone()), site.rule().clone());
         let options = Engine::builder(site).survey_budget(pages * Engine::SURVEY_PAGE_BYTES);
         let (pool, inbox, outbox) = Pool::without_threads();
