@@ -31,8 +31,15 @@ impl Bits {
         }
     }
 
-    pub(crate) fn union_with(&mut self, other: &Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(word, other)| *word |= other);
+    /// Covers the keys of the set bits of the word that starts at `key`.
+    #[inline]
+    pub(crate) fn cover_word(&mut self, key: u32, word: u64) {
+        self.0[key as usize / 64] |= word;
+    }
+
+    #[inline]
+    pub(crate) fn combine(&mut self, other: &Self, words: impl Fn(u64, u64) -> u64) {
+        self.0.iter_mut().zip(other.0).for_each(|(word, other)| *word = words(*word, other));
     }
 
     pub(crate) fn good_count(&self) -> u32 {

@@ -92,25 +92,12 @@ impl Tree {
         }
     }
 
-    pub(crate) fn union_with(&mut self, other: &Self) {
-        for entry in other.entries_from(0) {
-            let Some(theirs) = entry.page else {
-                self.set_range(entry.start..entry.end, true);
-                continue;
-            };
-            if !self.edit_and_settle(entry.start, |ours| ours.union_with(theirs)) {
-                let mut page = Box::new(theirs.clone());
-                for run in Runs::new(self, entry.start..entry.end) {
-                    page.set_range(in_page(run), true);
-                }
-                self.replace_with_page(entry.start..entry.end, page);
-                self.edit_and_settle(entry.start, |_| 0);
-            }
-        }
-    }
-
     /// Edits the page that holds `key`, and dissolves it if few runs are left. Returns whether there was one.
-    fn edit_and_settle(&mut self, key: u64, edit: impl FnOnce(&mut Page) -> i32) -> bool {
+    pub(crate) fn edit_and_settle(
+        &mut self,
+        key: u64,
+        edit: impl FnOnce(&mut Page) -> i32,
+    ) -> bool {
         let mut sparse = false;
         let delta = self.edit_page(Portable, key, |page| {
             let delta = edit(page);
@@ -140,7 +127,7 @@ impl Tree {
         }
     }
 
-    fn replace_with_page(&mut self, keys: Range<u64>, page: Box<Page>) {
+    pub(crate) fn replace_with_page(&mut self, keys: Range<u64>, page: Box<Page>) {
         self.set_loose(keys.clone(), false);
         self.insert_page(keys.start, page);
     }

@@ -6,14 +6,17 @@ extern crate alloc;
 
 mod bitmap;
 mod bulk;
+mod combine;
 mod edit;
 mod format;
 mod iter;
 mod kernel;
+mod keys;
 mod lists;
 mod node;
 mod page;
 mod run_list;
+mod set;
 mod sums;
 mod table;
 #[cfg(test)]
@@ -23,4 +26,5 @@ mod tree;
 pub use bulk::RunError;
 pub use format::{BinConfig, BinError, config_hash};
 pub use iter::{GoodRuns, Runs};
+pub use keys::{GoodKeys, Keys};
 pub use table::RunTable;

@@ -5,7 +5,7 @@ use core::{iter, mem, ops::Range};
 
 use crate::{
     bitmap::{BIN_KEYS, BitRuns, Bitmap, Bits},
-    kernel::{Kernel, Portable},
+    kernel::{Kernel, Portable, with_kernel},
     lists::Lists,
     run_list::{ListRuns, MAX_LIST, RunList},
     sums::{BINS, Sums},
@@ -183,12 +183,30 @@ impl Page {
         by_bin(keys).map(|(bin, keys)| self.rewrite(bin, |bits| bits.set(keys, covered))).sum()
     }
 
-    pub(crate) fn union_with(&mut self, other: &Self) -> i32 {
-        let marked = (0..BINS).filter(|&bin| other.good.share(bin) < BIN_KEYS as usize);
-        marked.map(|bin| self.rewrite(bin, |bits| bits.union_with(&other.load(bin)))).sum()
+    /// Covers each of `keys` by itself.
+    pub(crate) fn cover_each(&mut self, keys: impl Iterator<Item = u32>) -> i32 {
+        with_kernel!(|kernel| {
+            let mut delta = 0;
+            for key in keys {
+                delta += self.set_key(kernel, key, true);
+            }
+            delta
+        })
     }
 
-    fn rewrite(&mut self, bin: usize, change: impl FnOnce(&mut Bits)) -> i32 {
+    /// Replaces each word of 64 keys by what `words` makes of it and the other page's.
+    pub(crate) fn combine(&mut self, other: &Self, words: impl Fn(u64, u64) -> u64 + Copy) -> i32 {
+        let keeps_ours = |theirs| words(0, theirs) == 0 && words(!0, theirs) == !0;
+        let changes = |bin: &usize| match other.good.share(*bin) as u32 {
+            0 => !keeps_ours(!0),
+            BIN_KEYS => !keeps_ours(0),
+            _ => true,
+        };
+        let edit = |bin| self.rewrite(bin, |bits| bits.combine(&other.load(bin), words));
+        (0..BINS).filter(changes).map(edit).sum()
+    }
+
+    pub(crate) fn rewrite(&mut self, bin: usize, change: impl FnOnce(&mut Bits)) -> i32 {
         let (mut bits, good) = (self.load(bin), self.good.share(bin));
         change(&mut bits);
         self.store(bin, &bits);

@@ -21,7 +21,7 @@ use crate::{GoodRuns, RunError, Runs, bulk::Builder, kernel::with_kernel, tree::
 /// ```
 #[derive(Clone, Default)]
 pub struct RunTable {
-    len: u64,
+    pub(crate) len: u64,
     pub(crate) tree: Tree,
 }
 
@@ -197,20 +197,6 @@ impl RunTable {
         before.abs_diff(self.covered_count())
     }
 
-    /// Covers every key that `other` covers, after [growing](Self::grow) to its `len`.
-    ///
-    /// ```
-    /// # use rtp_runtable::RunTable;
-    /// let mut table = RunTable::full(5);
-    /// table.union_with(&RunTable::from_runs(20, [4..8, 15..16])?);
-    /// assert!(table.runs().eq([0..8, 15..16]));
-    /// # Ok::<(), rtp_runtable::RunError>(())
-    /// ```
-    pub fn union_with(&mut self, other: &Self) {
-        self.grow(other.len);
-        self.tree.union_with(&other.tree);
-    }
-
     /// The maximal runs of covered keys, in order.
     pub fn runs(&self) -> Runs<'_> {
         self.runs_in(0..self.len)
@@ -241,7 +227,7 @@ impl RunTable {
 
     #[inline]
     #[track_caller]
-    fn check_key(&self, key: u64) {
+    pub(crate) fn check_key(&self, key: u64) {
         let len = self.len;
         assert!(key < len, "key {key} is outside a table of {len} keys");
     }

@@ -2,6 +2,7 @@
 
 extern crate std;
 
+mod against_roaring;
 mod dense;
 mod kernels;
 mod sparse;
