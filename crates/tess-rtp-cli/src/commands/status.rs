@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
-use tess_rtp::game::{Installed, InstalledArea, Trigger};
+use tess_rtp::anvil::DimensionId;
+use tess_rtp::game::{GameId, Installed, InstalledArea, Trigger};
 use tess_rtp::survey::Outcome;
 
 use super::scan::scan_with;
@@ -18,9 +19,10 @@ struct Row {
     /// `None` is the area at the top of the config file, or of the flags alone.
     name: Option<String>,
     dimension: String,
-    given: u64,
+    /// `None`, like `left`, for a trigger of an installed pack whose area this run does not know.
+    given: Option<u64>,
     /// Safe chunks that are not given out.
-    left: u64,
+    left: Option<u64>,
     pack: Option<InstalledArea>,
 }
 
@@ -50,13 +52,22 @@ pub(super) fn run(args: Status) -> Result<Ending> {
         areas.insert(0, (None, top));
     }
 
+    let read =
+        |trigger: &Trigger| installed.area(trigger).context("cannot read the installed pack");
     let (mut rows, mut first) = (Vec::new(), Some(first));
     for (name, trigger) in areas {
         let job = first.take_if(|_| name == names[0]).map_or_else(|| job(name), Ok)?;
-        let pack = installed.area(&trigger).context("cannot read the installed pack")?;
-        pack.iter().for_each(|pack| packs::warn_if_never_saved(&world, pack));
+        let own = job.dimension.game_id().map(DimensionId::as_str);
+        let dimension = job.settings.place.game_dimension.as_ref().map(GameId::as_str).or(own);
+        let pack = read(&trigger)?.filter(|pack| Some(pack.dimension().as_str()) == dimension);
         rows.push(Row::count(&job, name.cloned(), pack)?);
     }
+    for (trigger, _) in installed.triggers().filter(|_| args.common.area.is_none()) {
+        if rows.iter().flat_map(|row| &row.pack).all(|pack| pack.trigger() != trigger) {
+            rows.extend(read(trigger)?.map(Row::of_pack));
+        }
+    }
+    rows.iter().flat_map(|row| &row.pack).for_each(|pack| packs::warn_if_never_saved(&world, pack));
     match options.format.unwrap_or(ReportFormat::Text) {
         ReportFormat::Text => output::print(&table(&rows))?,
         ReportFormat::Json => {
@@ -86,7 +97,18 @@ impl Row {
                 }
             }
         })?;
-        Ok(Self { name, dimension: job.dimension.id().to_string(), given, left, pack })
+        Ok(Self {
+            name,
+            dimension: job.dimension.id().to_string(),
+            given: Some(given),
+            left: Some(left),
+            pack,
+        })
+    }
+
+    fn of_pack(pack: InstalledArea) -> Self {
+        let (name, dimension) = (pack.name().map(str::to_owned), pack.dimension().to_string());
+        Self { name, dimension, given: None, left: None, pack: Some(pack) }
     }
 
     fn pack_left(&self) -> Option<u64> {
@@ -94,14 +116,14 @@ impl Row {
     }
 
     fn shortages(&self, least: u64) -> impl Iterator<Item = String> {
-        let area =
-            self.name.as_ref().map_or("the area".into(), |name| format!("the area `{name}`"));
-        let land =
-            (self.left < least).then(|| format!("{area} has {} left", counted(self.left, "chunk")));
-        let pack = self.pack_left().filter(|&left| left < least);
-        pack.map(|left| format!("the pack has {} left for {area}", counted(left, "spot")))
-            .into_iter()
-            .chain(land)
+        let is_low = |&left: &u64| left < least;
+        let pack = self.pack.as_ref().zip(self.pack_left().filter(is_low)).map(|(pack, left)| {
+            format!("/trigger {} has {} left in its pack", pack.trigger(), counted(left, "spot"))
+        });
+        let name = self.name.as_ref().map_or(String::new(), |name| format!(" `{name}`"));
+        let land = self.left.filter(is_low);
+        pack.into_iter()
+            .chain(land.map(|left| format!("the area{name} has {} left", counted(left, "chunk"))))
     }
 
     fn json(&self) -> Value {
@@ -122,8 +144,8 @@ impl Row {
             self.name.as_deref().map_or_else(none, |name| printable(name).into()),
             self.dimension.clone(),
             self.pack.as_ref().map_or_else(none, |pack| pack.trigger().to_string()),
-            grouped(self.given),
-            grouped(self.left),
+            self.given.map_or_else(none, grouped),
+            self.left.map_or_else(none, grouped),
             self.pack_left().map_or_else(none, grouped),
         ]
     }

@@ -53,12 +53,15 @@ fn a_top_up_keeps_what_is_still_good_and_draws_only_what_is_missing() {
     install(&sandbox);
     let first = unused(&sandbox, "rtp");
     save_used(&sandbox, 2);
-    // One is flooded, one excluded, one built over and one damaged.
-    let [flooded, [x, _, z], built, damaged] = [3, 4, 5, 6].map(|n| first[n]);
+    // One is flooded, one excluded, one roofed over, one walled in and one damaged.
+    let [flooded, [x, _, z], roofed, walled, damaged] = [3, 4, 5, 6, 7].map(|n| first[n]);
     let chunk = |[x, _, z]: [i32; 3]| (x >> 4, z >> 4);
     let changed = (-4..4).flat_map(|x| (-4..4).map(move |z| (x, z))).map(|at| match at {
         _ if at == chunk(flooded) => lake(at.0, at.1),
-        _ if at == chunk(built) => meadow(at.0, at.1).fill(.., 64..65, .., "stone"),
+        _ if at == chunk(roofed) => meadow(at.0, at.1).fill(.., 68..69, .., "oak_planks"),
+        _ if at == chunk(walled) => {
+            meadow(at.0, at.1).fill(.., 64..67, .., "stone").fill(1..15, 64..67, 1..15, "air")
+        }
         _ => meadow(at.0, at.1),
     });
     let regions = sandbox.regions("world/region");
@@ -69,16 +72,16 @@ fn a_top_up_keeps_what_is_still_good_and_draws_only_what_is_missing() {
     sandbox.write("bases.csv", format!("{x},{z},{x},{z}"));
 
     let run = sandbox.rtp(&format!("{TOP_UP} -n 10 --exclude bases.csv")).exits(0);
-    assert!(run.err.contains("4 kept, 4 struck out, 6 new"), "{run}");
+    assert!(run.err.contains("3 kept, 5 struck out, 7 new"), "{run}");
     install(&sandbox);
     let second = unused(&sandbox, "rtp");
-    assert_eq!(second[..4], [2, 7, 8, 9].map(|n| first[n]));
-    assert_eq!(distinct_chunks([&first[..], &second[4..]].concat()).len(), 16);
+    assert_eq!(second[..3], [2, 8, 9].map(|n| first[n]));
+    assert_eq!(distinct_chunks([&first[..], &second[3..]].concat()).len(), 17);
 
     // With nothing used, any number of top-ups uses nothing up.
     sandbox.rtp(&format!("{TOP_UP} -n 10")).exits(0);
     let area = &status(&sandbox, "--state state")[0];
-    assert_eq!([&area["given"], &area["left"], &area["pack"]["left"]], [16, 48, 10]);
+    assert_eq!([&area["given"], &area["left"], &area["pack"]["left"]], [17, 47, 10]);
 }
 
 #[test]
@@ -92,6 +95,25 @@ fn a_top_up_after_a_reset_draws_no_chunk_of_the_installed_pack() {
     sandbox.rtp(&format!("{TOP_UP} -n 60")).exits(TOO_FEW);
     install(&sandbox);
     assert_eq!(distinct_chunks([&first[..10], &unused(&sandbox, "rtp")].concat()).len(), 64);
+}
+
+#[test]
+fn packs_that_are_written_at_once_share_no_chunk() {
+    let sandbox = server();
+    fs::create_dir(sandbox.path("packs")).unwrap();
+    let names = ["a", "b", "c", "d"];
+    // With one seed they all want the same chunks first.
+    let write = |name| {
+        format!("datapack world -o packs/{name}.zip --trigger {name} --state state -n 16 --seed 1")
+    };
+    std::thread::scope(|scope| {
+        for arguments in names.map(write) {
+            let sandbox = &sandbox;
+            scope.spawn(move || sandbox.rtp(&arguments).exits(0));
+        }
+    });
+    fs::rename(sandbox.path("packs"), sandbox.path("world/datapacks")).unwrap();
+    assert_eq!(distinct_chunks(names.map(|name| unused(&sandbox, name)).concat()).len(), 64);
 }
 
 #[test]
@@ -179,6 +201,7 @@ fn all_areas_share_one_pack_and_no_chunk() {
 #[test]
 fn what_status_and_a_mistaken_pack_say() {
     let sandbox = server();
+    sandbox.write_meadow("world/DIM1/region", 1);
     sandbox.write("twins.toml", "[areas.a-b]\n[areas.a_b]");
     sandbox.write("typo.toml", "[datapack.messages]\ntoo_son = 'x'");
     sandbox.write("tag.toml", "[datapack]\nrequire_tag = \"a\\nb\"");
@@ -196,6 +219,7 @@ fn what_status_and_a_mistaken_pack_say() {
     transcript += &sandbox.transcript(&[
         "status world --state state --warn-below 9",
         "status world --state state --warn-below 53",
+        "status world --state state --dimension end",
         "datapack world -o rtp.zip --state state -n 2",
     ]);
     insta::assert_snapshot!(transcript);

@@ -6,7 +6,7 @@ use std::{panic, thread};
 use anyhow::{Context, Result, bail, ensure};
 use tess_rtp::curve::{BlockPos, ColumnPos};
 use tess_rtp::game::{GameId, InstalledArea};
-use tess_rtp::survey::{Check, ColumnVerdict, Error};
+use tess_rtp::survey::{ColumnVerdict, Error, Survey};
 
 use super::part::{Earlier, Part};
 use crate::exit::usage;
@@ -73,26 +73,14 @@ pub(super) fn continue_installed(parts: &mut [Part], all_areas: bool) -> Result<
 /// The spots that could be picked today, but for being given out.
 fn judge_again(job: &Job, spots: &[BlockPos]) -> Result<HashMap<BlockPos, GameId>> {
     let no_state = State::default();
-    let survey = job.survey(&no_state);
-    let judge = |&spot: &BlockPos| -> Result<_, Error> {
-        Ok(match survey.check(ColumnPos::new(spot.x, spot.z))? {
-            Check { column: ColumnVerdict::Safe(now), barrier: None, .. } if now.pos() == spot => {
-                GameId::parse(now.ground()).ok().map(|ground| (spot, ground))
-            }
-            _ => None,
-        })
-    };
-    let share = spots.len().div_ceil(job.site.thread_count()).max(1);
+    let survey = &job.survey(&no_state);
+    let shares = spots.chunks(spots.len().div_ceil(job.site.thread_count()).max(1));
     let verdicts = thread::scope(|scope| -> Result<Vec<_>> {
-        let start = |spots| {
-            thread::Builder::new()
-                .spawn_scoped(scope, move || Vec::from_iter(<[_]>::iter(spots).map(judge)))
-        };
-        let workers: Vec<_> = spots.chunks(share).map(start).collect::<Result<_, _>>()?;
-        Ok(workers
-            .into_iter()
-            .flat_map(|it| it.join().unwrap_or_else(|it| panic::resume_unwind(it)))
-            .collect())
+        let start =
+            |share| thread::Builder::new().spawn_scoped(scope, move || judge(survey, share));
+        let workers: Vec<_> = shares.map(start).collect::<Result<_, _>>()?;
+        let joined = workers.into_iter().map(|worker| worker.join());
+        Ok(joined.flat_map(|share| share.unwrap_or_else(|it| panic::resume_unwind(it))).collect())
     })?;
 
     let faults: Vec<_> = verdicts.iter().filter_map(|verdict| verdict.as_ref().err()).collect();
@@ -108,6 +96,19 @@ fn judge_again(job: &Job, spots: &[BlockPos]) -> Result<HashMap<BlockPos, GameId
         ));
     }
     Ok(verdicts.into_iter().flatten().flatten().collect())
+}
+
+/// Each spot that passes, with the block under it.
+fn judge(survey: &Survey, spots: &[BlockPos]) -> Vec<Result<Option<(BlockPos, GameId)>, Error>> {
+    let mut probe = survey.probe();
+    let verdict = |&spot: &BlockPos| {
+        if probe.barrier(ColumnPos::new(spot.x, spot.z)).is_some() {
+            return Ok(None);
+        }
+        let ColumnVerdict::Safe(now) = probe.spot(spot)? else { return Ok(None) };
+        Ok(GameId::parse(now.ground()).ok().map(|ground| (spot, ground)))
+    };
+    spots.iter().map(verdict).collect()
 }
 
 /// Without a top-up, the unused spots of an installed area with the same trigger are lost.
