@@ -5,7 +5,7 @@ use std::hint::black_box;
 use tess_rtp_benches::{Row, Suite};
 use tess_storage::{ChunkKey, DenseWorld, DirtyMask, PagedShape, TileBox, fields, schema, shape};
 
-use crate::measure::{BATCH, below, compare};
+use crate::measure::{BATCH, below, compare, race};
 
 shape! {
     struct Small { size: [256, 256], chunk: [32, 32] }
@@ -60,6 +60,27 @@ fn read_and_sweep<S: PagedShape>(suite: &mut Suite) {
         sum(tiles.iter().map(|&tile| one_field[index(tile)]))
     });
     suite.push(target(Row::cost(name, ours, "`Vec` of that field alone", theirs)));
+
+    if S::SIZE.x >= 4096 {
+        // Too many to stay in any cache from one iteration to the next.
+        let tiles =
+            below(S::SIZE.x, 14).zip(below(S::SIZE.y, 15)).map(|(x, y)| [x as i64, y as i64]);
+        let tiles: Vec<_> = tiles.take(1 << 20).collect();
+        let [ours, theirs] = race(
+            suite,
+            1 << 20,
+            || {
+                let world = black_box(&world);
+                sum(tiles.iter().map(|&tile| world[(Terrain, tile)]))
+            },
+            || {
+                let one_field = black_box(&one_field);
+                sum(tiles.iter().map(|&tile| one_field[index(tile)]))
+            },
+        );
+        let name = format!("Dense random read from memory, {size}");
+        suite.push(target(Row::cost(name, ours, "`Vec` of that field alone", theirs)));
+    }
 
     let sweep = || sum(black_box(&world).sweep::<Terrain>().flatten().copied());
     let name = format!("Sweep of one field of two, {size}");

@@ -27,21 +27,26 @@ macro_rules! row_major_order {
 
 row_major_order!(Coord, ChunkCoord, LocalCoord);
 
-macro_rules! each_axis {
-    ($name:ident: $operator:ident::$method:ident, $assign:ident::$assign_method:ident) => {
-        impl<T: Into<$name>> $operator<T> for $name {
+// No blanket over `Into`, which would clash with a user's own `impl Add<Direction> for Coord`.
+macro_rules! add_and_sub {
+    ($name:ident: $($other:ty),+) => {$(
+        add_and_sub!($name, $other, Add::add, AddAssign::add_assign);
+        add_and_sub!($name, $other, Sub::sub, SubAssign::sub_assign);
+    )+};
+    ($name:ident, $other:ty, $operator:ident::$method:ident, $assign:ident::$assign_method:ident) => {
+        impl $operator<$other> for $name {
             type Output = Self;
 
             #[inline]
-            fn $method(self, other: T) -> Self {
+            fn $method(self, other: $other) -> Self {
                 let Self { x, y, z } = other.into();
                 Self::new(self.x.$method(x), self.y.$method(y), self.z.$method(z))
             }
         }
 
-        impl<T: Into<$name>> $assign<T> for $name {
+        impl $assign<$other> for $name {
             #[inline]
-            fn $assign_method(&mut self, other: T) {
+            fn $assign_method(&mut self, other: $other) {
                 *self = self.$method(other);
             }
         }
@@ -50,8 +55,8 @@ macro_rules! each_axis {
 
 macro_rules! arithmetic {
     ($($name:ident),+) => {$(
-        each_axis!($name: Add::add, AddAssign::add_assign);
-        each_axis!($name: Sub::sub, SubAssign::sub_assign);
+        add_and_sub!($name: $name, [i64; 2], [i64; 3]);
+        add_and_sub!($name: (i64, i64), (i64, i64, i64), (i32, i32), (i32, i32, i32));
 
         impl Mul<i64> for $name {
             type Output = Self;

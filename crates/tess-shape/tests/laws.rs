@@ -199,3 +199,20 @@ fn a_default_extent_is_one_layer_deep() {
     assert_eq!(TileBox::new(Coord::default(), extent).tiles().count(), 12);
     assert_eq!(TileBox::default(), TileBox::EMPTY);
 }
+
+#[test]
+fn a_users_own_conversion_and_sum_do_not_clash_with_ours() {
+    struct East;
+    impl From<East> for Coord {
+        fn from(_: East) -> Self {
+            Self::xy(1, 0)
+        }
+    }
+    impl std::ops::Add<East> for Coord {
+        type Output = Self;
+        fn add(self, step: East) -> Self {
+            self + Self::from(step)
+        }
+    }
+    assert_eq!(Coord::xy(1, 1) + East, Coord::xy(2, 1));
+}

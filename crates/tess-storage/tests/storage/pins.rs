@@ -97,7 +97,7 @@ fn many_dirty_chunks_come_in_key_order_however_the_residents_change() {
     std::thread::scope(|scope| {
         for _ in 0..3 {
             scope.spawn(|| {
-                (0..100).for_each(|_| assert!(world.dirty_chunks(MESH).iter().eq(&dirty)))
+                (0..100).for_each(|_| assert!(world.dirty_chunks(MESH).iter().eq(&dirty)));
             });
         }
     });
