@@ -84,7 +84,7 @@ impl<S: PagedShape, F: Has<T>, R: Residency, T: Field> ViewMut<'_, S, F, R, T> {
     #[inline]
     pub fn fill(&mut self, value: T::Value) {
         self.for_each_part(self.tiles, |part, column| {
-            rows::fill::<S, _>(part.len, part.origin, column, value)
+            rows::fill::<S, _>(part.len, part.origin, column, value);
         });
     }
 
