@@ -1,8 +1,8 @@
 //! The live entries of all areas, by region file.
 
 use alloc::collections::{BTreeSet, VecDeque};
+use alloc::vec::Vec;
 
-use arrayvec::ArrayVec;
 use hashbrown::HashMap;
 use rtp_curve::RegionPos;
 
@@ -17,7 +17,7 @@ const BATCH: usize = 128;
 #[must_use = "the region stays checked out until the batch is checked in"]
 pub struct Batch {
     region: RegionPos,
-    tickets: ArrayVec<Ticket, BATCH>,
+    tickets: Vec<Ticket>,
 }
 
 impl Batch {

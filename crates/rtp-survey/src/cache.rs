@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use hashbrown::HashMap;
 use rtp_curve::{ChunkPos, RegionPos};
 use rtp_landing::Columns;
 use rtp_state::internal::{Basis, Change, PackedVerdict, RegionVerdicts, Version, keys};
@@ -23,6 +24,9 @@ schema! { struct Entry { judged: Judged, edited: Edited } }
 type Pages = SparseWorld<Plane, Entry>;
 
 const EDITED: DirtyMask = DirtyMask::bit(0);
+
+/// A batch of this many chunks evicts another region's page.
+const WORTH_A_PAGE: usize = 4;
 
 /// Puts the world's origin in the middle of the plane. A tile's place in its page is the chunk's slot.
 #[inline]
@@ -57,6 +61,8 @@ pub enum Overtaken {
 pub struct VerdictCache {
     pages: Pages,
     names: Names,
+    /// The regions that are being read, each with its page as it was before any edit, if it has a page.
+    reading: HashMap<RegionPos, Option<DirtyObservation>>,
 }
 
 impl VerdictCache {
@@ -65,14 +71,19 @@ impl VerdictCache {
 
     /// Returns `None` if that much cannot be allocated.
     pub fn new(budget: usize) -> Option<Self> {
-        Some(Self { pages: Pages::try_with_budget(budget).ok()?, names: Names::default() })
+        Some(Self {
+            pages: Pages::try_with_budget(budget).ok()?,
+            names: Names::default(),
+            reading: HashMap::new(),
+        })
     }
 
     /// A cache of one region, with the verdicts that were stored.
     pub(crate) fn of_region(region: RegionPos, stored: Option<&RegionVerdicts>) -> Self {
         let names = Names::from_list(stored.map_or(&[], |stored| &stored.names));
-        let mut cache = Self { pages: Pages::with_budget(Self::PAGE_BYTES), names };
-        cache.admit(region, [].into_iter());
+        let mut cache =
+            Self { pages: Pages::with_budget(Self::PAGE_BYTES), names, reading: HashMap::new() };
+        cache.admit(region);
         let stored = stored.into_iter().flat_map(|stored| &stored.chunks);
         for (entry, stored) in cache.entries_mut(region).iter_mut().zip(stored) {
             *entry = stored.map(|(basis, verdict)| (Origin::File(basis), verdict));
@@ -105,12 +116,13 @@ impl VerdictCache {
         self.pages.allocated_bytes()
     }
 
-    /// Makes the region's page resident, at the cost of one not named in `busy` if there is such a one.
-    pub fn admit(&mut self, region: RegionPos, busy: impl Iterator<Item = RegionPos>) {
+    /// Makes the region's page resident, at the cost of one that is not being read if there is such a one.
+    pub fn admit(&mut self, region: RegionPos) {
         let Some(page) = self.page(region) else { return };
-        if self.pages.victim_for(page).is_some() {
-            for busy in busy {
-                self.page(busy).map(|busy| self.pages.touch(busy));
+        if let Some(victim) = self.pages.victim_for(page) {
+            let busy = || self.reading.values().flatten().map(DirtyObservation::key);
+            if busy().any(|page| page == victim) {
+                busy().for_each(|page| _ = self.pages.touch(page));
             }
         }
         self.pages.ensure_resident(page);
@@ -155,6 +167,11 @@ impl VerdictCache {
         touched
     }
 
+    /// Whether any verdict on the region is the host's.
+    pub fn has_hosts(&self, region: RegionPos) -> bool {
+        self.entries(region).iter().any(|entry| matches!(entry, Some((Origin::Host, _))))
+    }
+
     /// The runs of keys of the region's chunks whose files are sure to be bad.
     pub(crate) fn bad_runs(&self, region: RegionPos) -> Vec<Range<u64>> {
         let entries = self.entries(region);
@@ -166,14 +183,26 @@ impl VerdictCache {
         })
     }
 
-    /// Call it before a region's chunks are read. Returns `None` unless the page is resident.
-    pub fn observe(&self, region: RegionPos) -> Option<DirtyObservation> {
+    /// Call it before so many of a region's chunks are read.
+    ///
+    /// In a world far larger than the cache, most batches are a chunk or two. Clearing a page for each would
+    /// cost more than all else that a pulse does, so they get one only while there is room.
+    pub fn begin(&mut self, region: RegionPos, chunks: usize) {
+        let has_page = self.page(region).is_some_and(|page| self.pages.is_resident(page));
+        let is_worth_one = has_page || chunks >= WORTH_A_PAGE || self.resident() < self.capacity();
+        let seen = is_worth_one.then(|| self.admit_and_observe(region)).flatten();
+        self.reading.insert(region, seen);
+    }
+
+    fn admit_and_observe(&mut self, region: RegionPos) -> Option<DirtyObservation> {
+        self.admit(region);
         self.pages.observe_dirty(self.page(region)?, EDITED)
     }
 
     /// Call it when they have been read.
-    pub fn conclude(&mut self, seen: Option<DirtyObservation>) -> Overtaken {
-        match seen {
+    pub fn conclude(&mut self, region: RegionPos) -> Overtaken {
+        match self.reading.remove(&region).flatten() {
+            None => Overtaken::No,
             Some(seen) if self.pages.clear_dirty_observed(seen) => Overtaken::No,
             Some(seen) if self.pages.residency_generation(seen.key()) == seen.generation() => {
                 Overtaken::ByEdits(seen.content_version().get())
@@ -196,6 +225,10 @@ impl VerdictCache {
 
     /// Drops the chunk's verdict, and any that a reading in progress will bring.
     pub fn edit(&mut self, chunk: ChunkPos) {
+        if let Some(None) = self.reading.get(&chunk.region()) {
+            let seen = self.admit_and_observe(chunk.region());
+            self.reading.insert(chunk.region(), seen);
+        }
         let Some(page) = self.page(chunk.region()) else { return };
         let Some(judged) = self.pages.edit::<Judged>(tile(chunk), EDITED) else { return };
         *judged = None;

@@ -51,8 +51,6 @@ pub use zone::Barrier;
 /// What the engine shares with a scan: the workers, the cache and the zones. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use tess_storage::DirtyObservation as Observation;
-
     pub use crate::cache::{Origin, Overtaken, VerdictCache};
     pub use crate::judge::Answer;
     pub use crate::known_bad::load_bad_chunks;

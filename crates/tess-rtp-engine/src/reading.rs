@@ -1,28 +1,41 @@
 //! A batch on its way to the workers and back.
 
+use std::ops::Range;
+
 use hashbrown::HashSet;
 use rtp_backlog::Ticket;
 use rtp_curve::{ChunkPos, RegionPos};
+use rtp_state::internal::keys;
 use rtp_survey::SourceError;
-use rtp_survey::internal::{Batch, Job, Observation, Readings, Worker};
+use rtp_survey::internal::{Batch, Job, Readings, Worker};
 
 /// The engine's job for the pool.
 #[derive(Debug)]
-pub(crate) struct ReadBatch(pub(crate) Batch);
+pub(crate) struct ReadBatch {
+    pub(crate) batch: Batch,
+    /// The engine does not know yet which chunks the region lacks.
+    pub(crate) list_absent: bool,
+}
 
 #[derive(Debug)]
 pub(crate) struct Report {
     pub(crate) region: RegionPos,
     pub(crate) readings: Result<Readings, SourceError>,
     pub(crate) retries: u64,
+    /// The keys of the absent chunks, if they were asked for. Finding them would take long for a pulse.
+    pub(crate) absent: Option<Vec<Range<u64>>>,
 }
 
 impl Job for ReadBatch {
     type Report = Report;
 
     fn run(self, worker: &mut Worker) -> Report {
-        let readings = worker.run(&self.0);
-        Report { region: self.0.region, readings, retries: worker.take_retries() }
+        let (region, readings) = (self.batch.region, worker.run(&self.batch));
+        let listing = readings.as_ref().ok().map(|readings| &readings.listing);
+        let absent = listing
+            .filter(|listing| self.list_absent && !listing.is_full())
+            .map(|listing| keys::runs_where(region, |chunk| listing.stamp(chunk).is_none()));
+        Report { region, readings, retries: worker.take_retries(), absent }
     }
 }
 
@@ -32,8 +45,6 @@ pub(crate) struct InProgress {
     pub(crate) batch: rtp_backlog::Batch,
     /// The entries that the job is for, sorted by chunk as its tasks are.
     pub(crate) tickets: Vec<Ticket>,
-    /// The region's page of the cache, as it was before any byte was read.
-    pub(crate) seen: Option<Observation>,
     /// The chunks within reach of its walks that have changed since.
     pub(crate) changed: HashSet<ChunkPos>,
 }

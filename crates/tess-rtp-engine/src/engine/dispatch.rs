@@ -12,42 +12,50 @@ use super::Engine;
 use crate::reading::{InProgress, ReadBatch};
 use crate::stats::Pulse;
 
+/// Batches go to the workers in groups of about this many chunks, since waking a worker for each one would
+/// take longer than making it.
+const GROUP: usize = 16;
+
 impl Engine {
-    /// Hands the batch of the oldest unverified entry to the workers. Returns whether there may be another.
+    /// Hands the batches of the oldest unverified entries to the workers. Returns whether there may be more.
     pub(super) fn dispatch(&mut self, pulse: &mut Pulse) -> bool {
-        if self.in_progress.len() >= self.most_in_progress {
-            return false;
+        let (mut jobs, mut chunks) = (Vec::new(), 0);
+        while chunks < GROUP
+            && self.in_progress.len() < self.most_in_progress
+            && let Some(batch) = self.backlog.check_out()
+        {
+            chunks += batch.tickets().len();
+            jobs.extend(self.prepare(batch));
         }
-        let Some(batch) = self.backlog.check_out() else { return false };
+        self.stats.batches += jobs.len() as u64;
+        pulse.batches += jobs.len();
+        for job in jobs {
+            pulse.dispatched.get_or_insert(job.batch.region);
+            self.pool.submit(job);
+        }
+        chunks >= GROUP
+    }
+
+    /// Returns `None` if no entry needs the file.
+    fn prepare(&mut self, batch: rtp_backlog::Batch) -> Option<ReadBatch> {
         let region = batch.region();
         let mut tickets = batch.tickets().to_vec();
         tickets.retain(|ticket| self.needs_file(*ticket));
         if tickets.is_empty() {
             self.backlog.check_in(batch);
-            return true;
+            return None;
         }
         tickets.sort_unstable_by_key(|ticket| ticket.chunk().slot());
-        self.cache.admit(region, self.in_progress.keys().copied());
+        self.cache.begin(region, tickets.len());
         let walking = self.walking(region);
         let tasks = tickets
             .chunk_by(|a, b| a.chunk() == b.chunk())
             .map(|same| self.cache.task(same[0].chunk(), self.edges(same), walking.is_some()))
             .collect();
-        let version = self.tables.regions.get(&region).and_then(|info| info.version);
-        self.in_progress.insert(
-            region,
-            InProgress {
-                batch,
-                tickets,
-                seen: self.cache.observe(region),
-                changed: HashSet::new(),
-            },
-        );
-        self.pool.submit(ReadBatch(Batch { region, version, tasks, column: None, walking }));
-        self.stats.batches += 1;
-        pulse.batches += 1;
-        pulse.dispatched.get_or_insert(region);
-        true
+        let info = self.tables.regions.get(&region).copied().unwrap_or_default();
+        self.in_progress.insert(region, InProgress { batch, tickets, changed: HashSet::new() });
+        let batch = Batch { region, version: info.version, tasks, column: None, walking };
+        Some(ReadBatch { batch, list_absent: !info.listed })
     }
 
     /// Decides an entry at once if the file has nothing to add.

@@ -70,7 +70,7 @@ impl Engine {
         if self.tables.add_region_without_file(chunk.region()) {
             self.refresh_region(chunk.region());
         }
-        self.cache.admit(chunk.region(), self.in_progress.keys().copied());
+        self.cache.admit(chunk.region());
         self.forget(chunk, key);
         self.note_hosts_trail(chunk, answer.walked.as_ref().filter(|_| sees_neighbours));
         self.requests.stop_awaiting(chunk);

@@ -1,5 +1,7 @@
 //! The end of a verification: from a worker's report to the shared tables, the verdict cache and the backlog.
 
+use std::ops::Range;
+
 use rtp_backlog::{Ticket, Validity};
 use rtp_curve::{ChunkPos, RegionPos};
 
@@ -12,17 +14,19 @@ use crate::reading::Report;
 use crate::timers::Timer;
 
 impl Engine {
-    pub(super) fn apply_report(&mut self, Report { region, readings, retries }: Report) {
+    pub(super) fn apply_report(&mut self, Report { region, readings, retries, absent }: Report) {
         let Some(sent) = self.in_progress.remove(&region) else { return };
         self.stats.retries += retries;
-        let overtaken = self.cache.conclude(sent.seen);
+        let overtaken = self.cache.conclude(region);
         match readings {
             Ok(readings) if overtaken == Overtaken::ByEviction => {
                 self.stats.overtaken += readings.chunks.len() as u64;
             }
             Ok(Readings { listing, chunks, neighbours }) => {
                 self.note_neighbours(&neighbours);
-                self.compare(region, &listing, overtaken);
+                if self.catch_up(region, &listing) {
+                    self.skip_absent(region, &listing, overtaken, absent);
+                }
                 let groups = sent.tickets.chunk_by(|a, b| a.chunk() == b.chunk());
                 for (reading, tickets) in chunks.into_iter().zip(groups) {
                     let chunk = tickets[0].chunk();
@@ -124,24 +128,40 @@ impl Engine {
 
     /// Takes in a region's listing: drops what a rewrite has outdated, and skips the absent chunks.
     pub(super) fn compare(&mut self, region: RegionPos, listing: &Listing, overtaken: Overtaken) {
+        if self.catch_up(region, listing) {
+            self.skip_absent(region, listing, overtaken, None);
+        }
+    }
+
+    /// Returns whether the listing may have absent chunks that are not known yet.
+    fn catch_up(&mut self, region: RegionPos, listing: &Listing) -> bool {
         let info = self.tables.regions.entry(region).or_default();
         let old = info.version.replace(listing.version());
         let listed = std::mem::replace(&mut info.listed, true);
         match listing.version().since(old) {
-            Change::None if listed => return,
+            Change::None if listed => return false,
             Change::None => {}
             _ if old.is_none() => {}
             change => self.drop_outdated(region, listing, change),
         }
-        if listing.is_full() {
-            return;
-        }
+        !listing.is_full()
+    }
+
+    /// `found` are the keys that the listing lacks, if a worker has found them.
+    fn skip_absent(
+        &mut self,
+        region: RegionPos,
+        listing: &Listing,
+        overtaken: Overtaken,
+        found: Option<Vec<Range<u64>>>,
+    ) {
         let absent = |chunk| {
             listing.stamp(chunk).is_none()
                 && self.cache.stands(chunk, overtaken)
                 && self.cache.origin(chunk) != Some(Origin::Host)
         };
-        for run in keys::runs_where(region, absent) {
+        let found = found.filter(|_| overtaken == Overtaken::No && !self.cache.has_hosts(region));
+        for run in found.unwrap_or_else(|| keys::runs_where(region, absent)) {
             self.tables.unknown.insert_range(run.clone());
             let areas = self.areas.iter_mut().filter(|area| !area.plan.asks_host);
             areas.for_each(|area| area.skip_absent(run.clone()));

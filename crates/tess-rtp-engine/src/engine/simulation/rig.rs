@@ -93,9 +93,9 @@ impl Rig {
         let pulse = self.engine.pulse_with(&clock, Duration::from_micros(steps.into()), check);
         self.now += TICK;
         let jobs: Vec<_> = self.inbox.try_iter().collect();
-        assert_eq!(jobs.first().map(|job| job.0.region), pulse.dispatched);
+        assert_eq!(jobs.first().map(|job| job.batch.region), pulse.dispatched);
         assert_eq!(jobs.len(), pulse.batches);
-        for ReadBatch(batch) in &jobs {
+        for ReadBatch { batch, .. } in &jobs {
             assert!(batch.tasks.iter().all(|task| task.chunk.region() == batch.region));
         }
         self.jobs.extend(jobs);
