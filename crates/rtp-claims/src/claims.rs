@@ -65,7 +65,9 @@ impl Claims {
         skip: &[String],
     ) -> Self {
         let skip: Vec<_> = skip.iter().map(|it| WildMatch::new_case_insensitive(it)).collect();
-        let (mut index, mut counts, mut skipped) = (RectIndex::default(), BTreeMap::new(), 0);
+        let all = files.iter().map(|file| file.claims.len()).sum();
+        let (mut index, mut counts, mut skipped) =
+            (RectIndex::with_capacity(all), BTreeMap::new(), 0);
         let mut spare_pieces = MAX_PIECES;
         let files = files.iter().filter(|file| !file.claims.is_empty());
         let files: Vec<_> = files

@@ -3,8 +3,6 @@
 //! That parser has no limit on nesting, and no SNBT parser takes line ends for commas or a bare
 //! UUID for a key. A walk over the tokens makes up for both.
 
-use std::iter;
-
 use serde::de::DeserializeOwned;
 
 use crate::error::{ErrorKind, Fault};
@@ -17,24 +15,29 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
 }
 
 pub(crate) fn parse_snbt<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
-    parse(&from_snbt(text))
+    json5::from_str(&from_snbt(text)?).map_err(Fault::malformed)
 }
 
 fn ensure_shallow(mut text: &[u8]) -> Result<(), Fault> {
-    let mut depth = 0_usize;
+    let mut depth = 0;
     while let Some(at) = text.iter().position(|&byte| OPENS_OR_CLOSES[usize::from(byte)]) {
-        match text[at] {
-            b'{' | b'[' if depth == MAX_DEPTH => {
-                let cause = format!("it nests deeper than the limit of {MAX_DEPTH}");
-                return Err(Fault::new(ErrorKind::OverLimit, cause));
-            }
-            b'{' | b'[' => depth += 1,
-            b'}' | b']' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
+        depth = depth_after(text[at], depth)?;
         text = &text[at + token_len(&text[at..])..];
     }
     Ok(())
+}
+
+#[inline]
+fn depth_after(byte: u8, depth: usize) -> Result<usize, Fault> {
+    match byte {
+        b'{' | b'[' if depth == MAX_DEPTH => Err(Fault::new(
+            ErrorKind::OverLimit,
+            format_args!("it nests deeper than the limit of {MAX_DEPTH}"),
+        )),
+        b'{' | b'[' => Ok(depth + 1),
+        b'}' | b']' => Ok(depth.saturating_sub(1)),
+        _ => Ok(depth),
+    }
 }
 
 /// Brackets, and the starts of strings and comments, in which brackets do not count.
@@ -74,45 +77,49 @@ fn token_len(text: &[u8]) -> usize {
     end.unwrap_or(text.len())
 }
 
-/// Puts in the commas, and quotes each bare word that is neither a plain int nor an identifier, so
-/// `5L` becomes a string. Lines stay where they are.
-fn from_snbt(mut text: &str) -> String {
-    let mut json = String::with_capacity(text.len() + text.len() / 8);
-    let mut after_value = false;
-    let tokens = iter::from_fn(|| {
-        let token;
-        (token, text) = text.split_at(token_len(text.as_bytes()));
-        token.bytes().next().map(|first| (first, token, text.starts_with(':')))
-    });
-    for (first, token, is_key) in tokens {
+/// Keeps the structure, the strings, the ints and the keys that are identifiers, and puts in the
+/// commas. Any other value becomes `null`, and any other key `_`. Lines stay where they are.
+fn from_snbt(mut text: &str) -> Result<String, Fault> {
+    let mut json = String::with_capacity(text.len());
+    let (mut depth, mut after_value) = (0, false);
+    while let Some(&first) = text.as_bytes().first() {
+        let mut len = 1;
         match first {
-            b'#' | b'/' => {}
-            b' ' | b'\t' | b'\n' => json.push(first.into()),
-            b':' | b',' | b'}' | b']' => {
+            b' ' | b'\t' => {}
+            b'\n' => json.push('\n'),
+            b'#' | b'/' => len = token_len(text.as_bytes()),
+            b'{' | b'[' | b'}' | b']' | b':' | b',' => {
+                if after_value && matches!(first, b'{' | b'[') {
+                    json.push(',');
+                }
                 json.push(first.into());
-                after_value = matches!(first, b'}' | b']');
+                (depth, after_value) = (depth_after(first, depth)?, matches!(first, b'}' | b']'));
             }
             _ => {
-                let is_plain = match first {
-                    b'{' | b'[' | b'"' | b'\'' => true,
-                    _ if is_key => {
-                        token.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_')
-                    }
-                    _ => token.len() <= 11 && token.parse::<i32>().is_ok(),
-                };
+                len = token_len(text.as_bytes());
+                let (token, rest) = text.split_at(len);
+                let is_identifier = |byte: u8| byte.is_ascii_alphabetic() || byte == b'_';
                 if after_value {
                     json.push(',');
                 }
-                if is_plain {
-                    json.push_str(token)
-                } else {
-                    json.extend(["\"", token, "\""])
-                }
-                after_value = !matches!(first, b'{' | b'[');
+                json.push_str(match first {
+                    b'"' | b'\'' => token,
+                    _ if rest.trim_start_matches(' ').starts_with(':') => {
+                        if token.bytes().all(is_identifier) {
+                            token
+                        } else {
+                            "_"
+                        }
+                    }
+                    _ if len <= 11 && token.parse::<i32>().is_ok() => token,
+                    _ => "null",
+                });
+                after_value = true;
             }
         }
+        text = &text[len..];
     }
-    json
+    Ok(json)
 }
 
 #[cfg(test)]
@@ -122,19 +129,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn line_ends_become_commas_and_bare_words_strings() {
+    fn line_ends_become_commas_and_other_words_null() {
         let snbt = "# c\n{\n\ta: 0b\n\t1f-2: [I; 1, -2]\n\t\"k:\\\"]\": [{ x: 1, t: 5L }\n{ }]\n}";
-        let json = "\n{\n\ta: \"0b\"\n\t,\"1f-2\": [\"I;\" ,1, -2]\n\t\
-                    ,\"k:\\\"]\": [{ x: 1, t: \"5L\" }\n,{ }]\n}";
-        assert_eq!(from_snbt(snbt), json);
+        let json = "\n{\na:null\n,_:[null,1,-2]\n,\"k:\\\"]\":[{x:1,t:null}\n,{}]\n}";
+        assert_eq!(from_snbt(snbt).unwrap(), json);
         parse_snbt::<IgnoredAny>(snbt).unwrap();
     }
 
     #[test]
     fn no_string_or_comment_hides_nesting() {
         for level in ["[", "[']',", "[\"\\\"]\",", "[/*]*/", "[//]\n", "[//]\u{2028}", "{a:"] {
-            let error = parse::<IgnoredAny>(&level.repeat(100_000)).unwrap_err();
-            assert_eq!(error.to_string(), "it nests deeper than the limit of 64", "{level}");
+            for parse in [parse::<IgnoredAny>, parse_snbt] {
+                let error = parse(&level.repeat(100_000)).unwrap_err();
+                assert_eq!(error.to_string(), "it nests deeper than the limit of 64", "{level}");
+            }
         }
         parse::<IgnoredAny>(&format!("['{}']", "[".repeat(100))).unwrap();
     }

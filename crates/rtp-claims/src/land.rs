@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use rtp_curve::{Ellipse, Figure, Overlap, Polygon, Rect, Shape};
+use rtp_curve::{Ellipse, Figure, Overlap, Polygon, Rect, RegionPos, Shape};
 
 pub(crate) const EVERYWHERE: Rect = Rect::new((i32::MIN, i32::MIN), (i32::MAX, i32::MAX));
 
@@ -38,8 +38,12 @@ impl Land {
         if let Self::Rect(land) = self {
             return grow(*land, margin).overlap(rect);
         }
+        let bare = self.overlap(rect);
+        if margin == 0 || bare == Overlap::Inside {
+            return bare;
+        }
         let near = self.overlap(grow(rect, margin));
-        if margin == 0 || near != Overlap::Partly {
+        if near != Overlap::Partly {
             return near;
         }
         // These columns are within the margin of every column of `rect`.
@@ -96,8 +100,15 @@ pub(crate) struct Selection {
 }
 
 impl Selection {
-    /// Exact. It stops as soon as it has met a chunk of each kind.
+    /// Exact. It walks the rectangle, or the selection if that is smaller.
     fn overlap(&self, chunks: Rect) -> Overlap {
+        let selected = self.regions.len() * RegionPos::CHUNKS + self.chunks.len();
+        if chunks.width() * chunks.depth() > selected as u64 {
+            let regions = self.regions.iter().map(|&(x, z)| Rect::chunks_of(RegionPos::new(x, z)));
+            let mut all = regions.chain(self.chunks.iter().map(|&(x, z)| Rect::cell(x, z)));
+            let meets = all.any(|part| part.intersection(chunks).is_some());
+            return if meets { Overlap::Partly } else { Overlap::Outside };
+        }
         let holds =
             |(x, z)| self.regions.contains(&(x >> 5, z >> 5)) || self.chunks.contains(&(x, z));
         let mut all = (chunks.min_z()..=chunks.max_z())

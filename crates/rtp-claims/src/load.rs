@@ -163,7 +163,12 @@ impl Pass<'_> {
                 files.into_iter().try_for_each(|path| self.add(path, format, false))?;
             }
         }
-        for error in self.finder.faults.drain(..) {
+        for error in std::mem::take(&mut self.finder.faults) {
+            // A folder that can no longer be listed releases no land.
+            let below = self.earlier.values().filter(|file| file.path.starts_with(error.path()));
+            let mut kept: Vec<_> = below.map(|&file| file.clone()).collect();
+            kept.sort_by(|a, b| a.path.cmp(&b.path));
+            self.loaded.files.extend(kept);
             let consequence = match (format.source(), error.kind()) {
                 (Source::Home, _) => "those homes are not obeyed".to_owned(),
                 (_, ErrorKind::Sql) => NOT_OBEYED.to_owned(),

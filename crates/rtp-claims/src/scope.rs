@@ -60,7 +60,12 @@ impl Scope {
     /// Whether a mod's or the game's id names the dimension.
     pub(crate) fn has_id(&self, id: &str) -> bool {
         let own = self.dimension.as_str();
-        id == own || own.strip_prefix("minecraft:") == Some(id)
+        let name = id.strip_prefix("minecraft:").unwrap_or(id);
+        // The folder of a world that a plugin added may not tell its id.
+        let is_added = self.dimension != self.layout;
+        id == own
+            || own.strip_prefix("minecraft:") == Some(name)
+            || is_added && name == folded(&self.world_name)
     }
 
     /// Whether a plugin's name of a world names the dimension.
@@ -81,11 +86,14 @@ impl Scope {
     }
 }
 
+/// Paper makes `minecraft:my_map` of `My Map`.
+fn folded(name: &str) -> String {
+    name.to_lowercase().replace(' ', "_")
+}
+
 fn is_named(name: &str, id: &DimensionId, world_name: &str) -> bool {
     // A `level-name` such as `maps/survival` is part of the world's name.
     let last = name.rsplit(['/', '\\']).next().unwrap_or(name);
-    // Paper makes `minecraft:my_map` of `My Map`.
-    let folded = |name: &'_ str| name.to_lowercase().replace(' ', "_");
     // Forge hybrids name a world after its folder.
     let is_folder = last.starts_with("DIM") && last.parse().as_ref() == Ok(id);
     last == world_name || name == id.as_str() || is_folder || folded(last) == folded(world_name)

@@ -34,10 +34,10 @@ pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<String, Fault> {
 
 pub(crate) fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Fault> {
     let file = File::open(path)?;
-    // A pipe has no length, and a file may grow.
-    let len = file.metadata()?.len();
+    // Under a small limit, asking for the length costs more than it saves. A pipe has none.
+    let len = if max_bytes > 4 << 20 { file.metadata()?.len() } else { 0 };
     if len <= max_bytes {
-        let mut bytes = Vec::with_capacity(len as usize + 1);
+        let mut bytes = Vec::with_capacity(len as usize + 1000);
         if file.take(max_bytes.saturating_add(1)).read_to_end(&mut bytes)? as u64 <= max_bytes {
             return Ok(bytes);
         }

@@ -14,7 +14,7 @@ const MAX_DEPTH: usize = 64;
 /// Of anchors, and of aliases. The plugins' writer makes one wherever two regions share an object.
 const MAX_ALIASES: usize = 250_000;
 /// Of the values that anchors mark, and of those that aliases repeat.
-const MAX_REPEATED: usize = 2_000_000;
+const MAX_REPEATED: usize = 1_000_000;
 
 /// A file that is empty, or all comments, gives the default.
 pub(crate) fn parse<T: DeserializeOwned + Default>(text: &str) -> Result<T, Fault> {
@@ -65,4 +65,24 @@ fn fault(error: &Error) -> Fault {
         (None, _) => return Fault::malformed(error),
     };
     Fault::new(ErrorKind::OverLimit, limit)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde::de::IgnoredAny;
+
+    use super::*;
+
+    #[test]
+    fn aliases_that_multiply_meet_a_limit() {
+        let level = |n: u32| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(10));
+        let text = format!("a0: &a0 x\n{}", (1..10).map(level).collect::<String>());
+        // Reaching the real limit is slow in a debug build.
+        let mut options = options();
+        options.alias_limits.max_total_replayed_events = 1000;
+        let error = serde_saphyr::from_str_with_options::<IgnoredAny>(&text, options).unwrap_err();
+        assert!(
+            fault(&error).to_string().starts_with("its YAML aliases repeat more than the limit")
+        );
+    }
 }

@@ -43,6 +43,11 @@ struct Grid {
 }
 
 impl<T: Copy> RectIndex<T> {
+    /// An index with room for this many rectangles.
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self { grids: Vec::new(), items: Vec::with_capacity(capacity) }
+    }
+
     /// Adds a rectangle.
     ///
     /// # Panics
@@ -62,6 +67,12 @@ impl<T: Copy> RectIndex<T> {
         grid.reach.0 = grid.reach.0.max(rect.max_x().abs_diff(rect.min_x()));
         grid.reach.1 = grid.reach.1.max(rect.max_z().abs_diff(rect.min_z()));
 
+        // A grid that has had most rectangles so far will get most of the rest.
+        if grid.cells.len() == grid.cells.capacity()
+            && grid.cells.len() > 1000.max(self.items.len() / 2)
+        {
+            grid.cells.reserve(self.items.capacity() - self.items.len());
+        }
         let cell = grid.cell(rect.min_x(), rect.min_z());
         let (hull, newest) = grid.cells.entry(cell).or_insert((rect, NONE));
         *hull = hull.hull(rect);

@@ -60,6 +60,24 @@ impl<'a> Compound<'a> {
         value.integer(tag)?.ok_or(Damage::BadTag(name)).map(Some)
     }
 
+    /// The fields of these names, found in one pass. Each must be a whole number that fits.
+    ///
+    /// # Errors
+    /// If one is missing or anything else.
+    #[inline]
+    pub fn ints<const N: usize>(self, names: [&'static str; N]) -> Result<[i32; N], Damage> {
+        let (mut cursor, mut ints, mut missing) = (self.0, [0; N], names.map(Some));
+        while let Some((tag, key)) = cursor.field()? {
+            let Some(at) = names.iter().position(|name| name.as_bytes() == key) else {
+                cursor.skip(tag, 1)?;
+                continue;
+            };
+            let int = cursor.integer(tag)?.and_then(|int| int.try_into().ok());
+            (ints[at], missing[at]) = (int.ok_or(Damage::BadTag(names[at]))?, None);
+        }
+        missing.into_iter().flatten().next().map_or(Ok(ints), |name| Err(Damage::MissingTag(name)))
+    }
+
     /// The field of this name, which must be an array or a list of three ints.
     ///
     /// # Errors
@@ -84,7 +102,7 @@ impl<'a> Compound<'a> {
         };
         Ok((0..count).map_while(move |_| {
             let compound = Self(value);
-            value.skip_fields(1).ok().map(|()| compound)
+            value.skip_record(1).ok().map(|()| compound)
         }))
     }
 

@@ -48,10 +48,7 @@ fn home(player: Compound<'_>, scope: &Scope) -> Result<Option<(i32, i32)>, Damag
         let [x, _, z] = respawn.position("pos")?;
         ((x, z), nbt::text(respawn, "dimension"))
     } else if player.has("SpawnX") {
-        (
-            (nbt::int(player, "SpawnX")?, nbt::int(player, "SpawnZ")?),
-            nbt::text(player, "SpawnDimension"),
-        )
+        (player.ints(["SpawnX", "SpawnZ"])?.into(), nbt::text(player, "SpawnDimension"))
     } else {
         return Ok(None);
     };

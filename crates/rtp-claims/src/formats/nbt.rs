@@ -28,12 +28,6 @@ pub(super) fn read(
     })
 }
 
-/// A field that must be there and fit an int.
-pub(super) fn int(compound: Compound<'_>, name: &'static str) -> Result<i32, Damage> {
-    let number = compound.integer(name)?.ok_or(Damage::MissingTag(name))?;
-    number.try_into().or(Err(Damage::BadTag(name)))
-}
-
 /// A string that is there, is not empty and is plain UTF-8.
 pub(super) fn text<'a>(compound: Compound<'a>, name: &str) -> Option<&'a str> {
     str::from_utf8(compound.string(name)?).ok().filter(|text| !text.is_empty())

@@ -39,7 +39,8 @@ impl Format for OpenParties {
             // There is one entry for each state, such as force-loaded or not.
             for entry in dimension.compounds("claims")? {
                 for chunk in entry.compounds("positions")? {
-                    claims.push(name, Land::chunk(nbt::int(chunk, "x")?, nbt::int(chunk, "z")?));
+                    let [x, z] = chunk.ints(["x", "z"])?;
+                    claims.push(name, Land::chunk(x, z));
                 }
             }
             Ok(())

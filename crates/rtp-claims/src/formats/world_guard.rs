@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use rtp_curve::Rect;
-use serde::de::{MapAccess, Visitor};
+use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::error::Fault;
@@ -52,10 +52,14 @@ impl Format for WorldGuard {
 
     fn read(&self, path: &Path, scope: &Scope, claims: &mut ClaimList) -> Result<(), Fault> {
         let file: File = yaml::parse(&text::read(path, MAX_BYTES)?)?;
-        let regions = file.regions.unwrap_or_default();
+        let stray = file.stray.map(|key| format!("`{key:.60}` is not indented under `regions`"));
+        let Some(regions) = file.regions else {
+            return stray.map_or(Ok(()), |it| Err(Fault::malformed(it)));
+        };
         if !is_filed_elsewhere(path, scope) {
             *claims = regions.claims;
         }
+        claims.remarks.extend(stray.map(|stray| format!("{stray}, so it is not obeyed")));
         regions.fault.map_or(Ok(()), Err)
     }
 }
@@ -75,11 +79,37 @@ struct Sql {
     r#use: Option<bool>,
 }
 
-/// Any other key is a region that has lost its indent, or a sign of another kind of file.
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default)]
 struct File {
     regions: Option<Regions>,
+    /// Another key: a region that has lost its indent, or a sign of another kind of file.
+    stray: Option<String>,
+}
+
+impl<'de> Deserialize<'de> for File {
+    fn deserialize<D: Deserializer<'de>>(file: D) -> Result<Self, D::Error> {
+        file.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for File {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("the key `regions`")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut keys: A) -> Result<Self, A::Error> {
+        while let Some(key) = keys.next_key::<String>()? {
+            if key == "regions" && self.regions.is_none() {
+                self.regions = keys.next_value()?;
+            } else {
+                keys.next_value::<IgnoredAny>()?;
+                self.stray.get_or_insert(key);
+            }
+        }
+        Ok(self)
+    }
 }
 
 /// Each region becomes a claim as it is parsed. Like the plugin, this goes on after a faulty one.

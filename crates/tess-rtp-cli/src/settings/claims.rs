@@ -9,9 +9,6 @@ use tess_rtp::claims::Search;
 use crate::input::values;
 use crate::keys::value::{self, FromText};
 
-/// A margin is searched chunk by chunk around an inverted selection.
-const MAX_MARGIN: i64 = 10_000;
-
 #[derive(Args, Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 #[command(next_help_heading = "Land to keep out of")]
@@ -32,8 +29,7 @@ pub(crate) struct ClaimOptions {
     #[serde(deserialize_with = "value::texts")]
     skip_claim: Vec<Pattern>,
     /// Grow each claim by this much on every side [default: 32]
-    #[arg(long, value_name = "BLOCKS", value_parser = clap::value_parser!(u32).range(..=MAX_MARGIN), allow_negative_numbers = true)]
-    #[serde(deserialize_with = "value::between::<0, MAX_MARGIN, _, _>")]
+    #[arg(long, value_name = "BLOCKS", value_parser = values::distance, allow_negative_numbers = true)]
     claim_margin: Option<u32>,
     /// Stay this far from players' respawn points; 0 turns it off [default: 128]
     #[arg(long, value_name = "BLOCKS", value_parser = values::distance, allow_negative_numbers = true)]

@@ -82,3 +82,18 @@ fn an_area_without_land_is_called_so() {
         assert_eq!(run.exits(0).err.contains("no generated chunk"), empty, "{center}");
     }
 }
+
+#[test]
+fn claims_and_the_borders_of_plugins_are_drawn() {
+    const CLAIM: [u8; 3] = [0x14, 0x50, 0xa0];
+    let sandbox = Sandbox::with_meadow(4);
+    sandbox.write("plugins/Towny/data/townblocks/world/-4_-4_16.data", "");
+    assert_eq!(Picture::of(&sandbox, "--no-claims").find(CLAIM), []);
+    let picture = Picture::of(&sandbox, "--claim-margin 0");
+    let (claim, safe) = (picture.find(CLAIM), picture.find(SAFE));
+    assert!(claim.len() > 100 && claim.iter().all(|pixel| pixel.0 < safe[0].0));
+    assert_eq!(picture.find(BLACK), []);
+
+    sandbox.write("plugins/WorldBorder/config.yml", "worlds: {world: {radius: 50}}");
+    assert!(Picture::of(&sandbox, "").find(BLACK).len() > 200);
+}
