@@ -2,7 +2,7 @@
 //!
 //! The resident chunks change far more slowly than the dirty ones. So queries share one sorted list
 //! of resident keys, and sort only the chunks that came in since it was made. The list is made anew
-//! once that sorting has cost as much as making it would. Admitting a chunk costs one store.
+//! once that sorting has cost as much as making it would. Admitting a chunk costs two stores.
 
 use alloc::{collections::TryReserveError, vec::Vec};
 use core::panic::RefUnwindSafe;
@@ -35,19 +35,24 @@ struct Ranking {
     found: Vec<u8>,
     /// How many keys queries have sorted since the list was made.
     sorted: usize,
+    /// Whether every slot has its own number as its rank, as when chunks came in key order.
+    slots_ascend: bool,
 }
 
 impl KeyOrder {
     pub(super) fn new(slots: usize) -> Result<Self, TryReserveError> {
         let (keys, ranks) = (reserved(slots)?, filled(slots, UNRANKED)?);
         let found = filled(slots.next_multiple_of(64), 0)?;
-        Ok(Self { ranking: SpinMutex::new(Ranking { keys, ranks, found, sorted: 0 }), slots })
+        let ranking = Ranking { keys, ranks, found, sorted: 0, slots_ascend: false };
+        Ok(Self { ranking: SpinMutex::new(ranking), slots })
     }
 
     /// Records that the slot has another chunk now.
     #[inline]
     pub(super) fn forget(&mut self, slot: usize) {
-        if let Some(rank) = self.ranking.get_mut().ranks.get_mut(slot) {
+        let ranking = self.ranking.get_mut();
+        ranking.slots_ascend = false;
+        if let Some(rank) = ranking.ranks.get_mut(slot) {
             *rank = UNRANKED;
         }
     }
@@ -71,7 +76,12 @@ impl KeyOrder {
             ranking.renew(meta, directory);
         }
 
-        let Ranking { keys, ranks, found, sorted } = &mut *ranking;
+        if ranking.slots_ascend {
+            let keys = ranking.keys.as_slice();
+            return slots.for_each(|slot| out.push(keys[slot]));
+        }
+
+        let Ranking { keys, ranks, found, sorted, .. } = &mut *ranking;
         found.fill(0);
         let (ranks, flags) = (ranks.as_slice(), &mut found[..keys.len()]);
         let mut total = 0;
@@ -107,6 +117,9 @@ impl Ranking {
             }
         }
         self.sorted = 0;
+        let mut slots = self.keys.iter().zip(meta);
+        self.slots_ascend =
+            slots.all(|(&key, meta)| meta.key() == key && meta.generation().is_some());
     }
 }
 

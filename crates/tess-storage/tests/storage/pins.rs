@@ -102,3 +102,18 @@ fn many_dirty_chunks_come_in_key_order_however_the_residents_change() {
         }
     });
 }
+
+#[test]
+fn chunks_that_came_in_key_order_are_sorted_again_once_one_has_not() {
+    let mut world = sparse::<Galaxy>(100);
+    let mut admit = |keys: std::ops::Range<u64>| {
+        for key in keys.map(key) {
+            world.ensure_resident(key);
+            world.meta_mut(key).unwrap().mark_dirty(MESH, TileBox::EMPTY);
+        }
+        // The first queries sort, and the later ones use what they have learned.
+        [(); 4].map(|()| world.dirty_chunks(MESH))
+    };
+    assert!(admit(10..100).into_iter().all(|keys| keys.into_iter().eq((10..100).map(key))));
+    assert!(admit(9..10).into_iter().all(|keys| keys.into_iter().eq((9..100).map(key))));
+}
