@@ -7,6 +7,7 @@ mod ci;
 mod codegen;
 mod fuzz;
 mod shell;
+mod soak;
 
 use std::{env, process::ExitCode};
 
@@ -48,6 +49,12 @@ const TASKS: &[Task] = &[
         arguments: "[TARGET]... [--seconds N]",
         about: "Fuzz the parsers, or the named ones, for five minutes each",
         run: fuzz::run,
+    },
+    Task {
+        name: "soak",
+        arguments: "[--kills N] [--seed N]",
+        about: "Kill three services and their Redis at random, and check every spot",
+        run: soak::run,
     },
 ];
 

@@ -12,6 +12,9 @@ pub enum ParseError {
     /// Not an id of a block, biome or dimension.
     #[error("`{0}` is not of the form NAME or NAMESPACE:NAME, in letters, digits and _")]
     Id(String),
+    /// Not a player's name or UUID.
+    #[error("a player is a UUID, or a name of up to 16 letters, digits and _")]
+    Player,
     /// Not a name for a trigger.
     #[error("expected up to 32 of a-z, 0-9 and _, starting with a letter")]
     Trigger,

@@ -10,7 +10,7 @@ use crate::output::terminal::{self, counted};
 use crate::settings::ClaimOptions;
 
 /// Beyond this many, warnings are only counted.
-const WARNINGS_SHOWN: usize = 10;
+pub(crate) const WARNINGS_SHOWN: usize = 10;
 
 pub(crate) fn find(options: &ClaimOptions, world: &World, dimension: &Dimension) -> Result<Found> {
     let found = options.search().run(world, dimension)?;

@@ -104,3 +104,31 @@ pub(crate) fn watch() -> io::Result<()> {
 pub(crate) fn survive_file_size_limit() -> io::Result<()> {
     Ok(())
 }
+
+/// Ctrl-C and SIGTERM, for a command that ends in its own time. One that comes early is kept for
+/// [`on_first`](Self::on_first).
+pub(crate) struct StopSignals(#[cfg(unix)] signal_hook::iterator::Signals);
+
+#[cfg(unix)]
+impl StopSignals {
+    pub(crate) fn catch() -> io::Result<Self> {
+        use signal_hook::consts::{SIGINT, SIGTERM};
+        signal_hook::iterator::Signals::new([SIGINT, SIGTERM]).map(Self)
+    }
+
+    pub(crate) fn on_first(mut self, stop: impl FnOnce() + Send + 'static) -> io::Result<()> {
+        let wait = move || self.0.forever().next().map(|_| stop());
+        thread::Builder::new().name("signals".into()).spawn(wait).map(drop)
+    }
+}
+
+#[cfg(not(unix))]
+impl StopSignals {
+    pub(crate) fn catch() -> io::Result<Self> {
+        Ok(Self())
+    }
+
+    pub(crate) fn on_first(self, _: impl FnOnce()) -> io::Result<()> {
+        Ok(())
+    }
+}

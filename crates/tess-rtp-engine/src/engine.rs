@@ -10,6 +10,7 @@ mod pulse;
 mod reports;
 #[cfg(test)]
 mod simulation;
+mod survey;
 mod ways_out;
 
 use std::time::Duration;

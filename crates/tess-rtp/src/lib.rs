@@ -29,6 +29,8 @@ pub use tess_meta as meta;
 pub use tess_rtp_demo as demo;
 #[cfg(feature = "engine-core")]
 pub use tess_rtp_engine as engine;
+#[cfg(feature = "service")]
+pub use tess_rtp_service as service;
 #[cfg(feature = "schema")]
 pub use tess_schema as schema;
 #[cfg(feature = "shape")]

@@ -37,6 +37,7 @@ const LAYERS: &[(&str, MayUse)] = &[
     ("tess-rtp-engine", AllAbove),
     ("rtp-map", Only(&["rtp-curve", "rtp-landing", "rtp-survey"])),
     ("rtp-game", Only(&["rtp-curve", "rtp-anvil", "rtp-landing"])),
+    ("tess-rtp-service", AllAbove),
     ("tess-rtp-demo", Only(&["rtp-curve"])),
     ("tess-rtp", AllAbove),
     ("tess-rtp-cli", Only(&["tess-rtp"])),

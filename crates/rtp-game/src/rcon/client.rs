@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::error::RconError;
 use super::packet::{self, ANSWER, COMMAND, LOGIN, REFUSED};
+use crate::request::Request;
 
 /// A piece of so many bytes may be followed by another. The game splits at 4,096 characters, and servers that
 /// follow Valve's protocol a few bytes earlier.
@@ -63,6 +64,14 @@ impl Rcon {
         let answer =
             answer.map_err(|cause| RconError::Unanswered { server: self.server.clone(), cause })?;
         Ok(String::from_utf8_lossy(&answer).into_owned())
+    }
+
+    /// Runs a request's command, and reads the answer.
+    ///
+    /// # Errors
+    /// As [`run`](Self::run) and [`Request::read`].
+    pub fn ask<T>(&mut self, request: &Request<T>) -> Result<T, RconError> {
+        Ok(request.read(&self.run(request.command())?)?)
     }
 
     fn log_in(&mut self) -> Result<TcpStream, RconError> {

@@ -3,6 +3,10 @@
 mod client;
 mod error;
 mod packet;
+mod player;
+mod trip;
 
 pub use client::Rcon;
 pub use error::RconError;
+pub use player::PlayerName;
+pub use trip::Trip;

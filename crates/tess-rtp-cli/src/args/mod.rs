@@ -9,6 +9,7 @@ mod map;
 mod pick;
 mod reset;
 mod scan;
+mod serve;
 mod status;
 
 use std::path::PathBuf;
@@ -25,6 +26,7 @@ pub(crate) use self::map::{Map, MapOptions};
 pub(crate) use self::pick::{Pick, PickOptions, SpotFormat};
 pub(crate) use self::reset::Reset;
 pub(crate) use self::scan::{Scan, ScanOptions};
+pub(crate) use self::serve::{Serve, ServeOptions};
 pub(crate) use self::status::{Status, StatusOptions};
 use crate::input::values;
 
@@ -51,6 +53,7 @@ pub(crate) enum Command {
     Map(Map),
     Datapack(Datapack),
     Status(Status),
+    Serve(Serve),
     Demo(Demo),
     Reset(Reset),
     Import(Import),

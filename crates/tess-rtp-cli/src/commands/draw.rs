@@ -97,7 +97,7 @@ impl Drawing {
     }
 }
 
-fn generator(seed: Option<u64>) -> Result<Pcg64> {
+pub(super) fn generator(seed: Option<u64>) -> Result<Pcg64> {
     if let Some(seed) = seed {
         return Ok(Pcg64::seed_from_u64(seed));
     }

@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::Result;
 use tess_rtp::anvil::{DimensionId, World};
 use tess_rtp::engine::Spot;
-use tess_rtp::game::GameId;
+use tess_rtp::game::{GameId, Syntax};
 
 use crate::args::Draw;
 use crate::exit::usage;
@@ -52,6 +52,21 @@ impl GameDimension {
                  and otherwise name the dimension with --game-dimension",
                 self.id
             ));
+        }
+    }
+}
+
+/// The commands that the world's version of the game understands.
+pub(super) fn syntax_of(job: &Job) -> Syntax {
+    // Before 1.9 a level.dat has a seed and no version. With no level.dat, the world is taken for a new one.
+    match (job.dimension.data_version(), job.dimension.seed()) {
+        (Ok(version @ Some(_)), _) | (Ok(version), Ok(Some(_))) => Syntax::of(version),
+        (Ok(None), _) => Syntax::Modern,
+        (Err(error), _) => {
+            terminal::warning(format_args!(
+                "{error}; the commands are for Minecraft 1.13 and later"
+            ));
+            Syntax::Modern
         }
     }
 }

@@ -9,6 +9,7 @@ mod import;
 mod map;
 mod pick;
 mod scan;
+mod serve;
 mod status;
 
 use std::io::Write;
@@ -42,6 +43,7 @@ pub(crate) fn run(command: Command) -> Result<Ending> {
         Command::Scan(args) => scan::run(args)?,
         Command::Check(args) => check::run(args)?,
         Command::Map(args) => map::run(args)?,
+        Command::Serve(args) => serve::run(args)?,
         Command::Demo(args) => demo::run(&args)?,
         Command::Reset(args) => reset(args)?,
         Command::Import(args) => import::run(&args)?,

@@ -6,7 +6,7 @@ use tess_rtp::game::{GameId, Syntax};
 
 use super::demo;
 use super::draw::Drawing;
-use super::game_dimension::GameDimension;
+use super::game_dimension::{GameDimension, syntax_of};
 use crate::args::{Pick, SpotFormat};
 use crate::exit::{Ending, stdout_failed};
 use crate::job::Job;
@@ -64,17 +64,7 @@ pub(super) fn run(args: Pick) -> Result<Ending> {
 
 /// The syntax of the world's version, if that can send a player to the dimension.
 fn syntax(job: &Job, dimension: &GameId) -> Result<Syntax> {
-    // Before 1.9 a level.dat has a seed and no version. With no level.dat, the world is taken for a new one.
-    let syntax = match (job.dimension.data_version(), job.dimension.seed()) {
-        (Ok(version @ Some(_)), _) | (Ok(version), Ok(Some(_))) => Syntax::of(version),
-        (Ok(None), _) => Syntax::Modern,
-        (Err(error), _) => {
-            terminal::warning(format_args!(
-                "{error}; the commands are for Minecraft 1.13 and later"
-            ));
-            Syntax::Modern
-        }
-    };
+    let syntax = syntax_of(job);
     let trial = syntax.teleport("@s", dimension, BlockPos::new(0, 0, 0));
     trial.with_context(|| {
         format!("{}: --format commands does not fit this world", job.world.path().display())

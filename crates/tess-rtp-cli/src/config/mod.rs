@@ -16,7 +16,9 @@ use toml::de::DeTable;
 pub(crate) use self::limits::MAX_AREAS;
 use self::limits::MAX_BYTES;
 pub(crate) use self::template::template;
-use crate::args::{MapOptions, PickOptions, ReportOptions, ScanOptions, StatusOptions};
+use crate::args::{
+    MapOptions, PickOptions, ReportOptions, ScanOptions, ServeOptions, StatusOptions,
+};
 use crate::input::names::nearest;
 use crate::keys::{KeyError, Section, Source, value};
 use crate::settings::{Blocks, Layer, RecordFlags, RunOptions, StateFlags, WorldOptions};
@@ -44,6 +46,7 @@ pub(crate) struct Commands {
     pub(crate) scan: ScanOptions,
     pub(crate) check: ReportOptions,
     pub(crate) map: MapOptions,
+    pub(crate) serve: ServeOptions,
     pub(crate) status: StatusOptions,
 }
 

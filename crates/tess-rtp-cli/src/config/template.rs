@@ -14,6 +14,7 @@ const PARTS: &[&str] = &[
     include_str!("template/blocks.toml"),
     include_str!("template/roofs.toml"),
     include_str!("template/commands.toml"),
+    include_str!("template/serve.toml"),
     include_str!("template/datapack.toml"),
     include_str!("template/areas.toml"),
 ];

@@ -9,7 +9,7 @@ fn every_flag_has_a_key_in_the_file_that_init_writes() {
     let sandbox = Sandbox::new();
     sandbox.rtp("init").exits(0);
     let template = std::fs::read_to_string(sandbox.path("rtp.toml")).unwrap();
-    for command in ["pick", "scan", "check", "map", "datapack", "status", "reset"] {
+    for command in ["pick", "scan", "check", "map", "datapack", "status", "reset", "serve"] {
         let help = sandbox.rtp(&format!("{command} --help")).out;
         let flags = help.lines().filter(|line| line.trim_start().starts_with('-'));
         for flag in flags.filter_map(|line| line.split_once("--")?.1.split(' ').next()) {

@@ -13,6 +13,7 @@ mod map;
 mod modded;
 mod output;
 mod record;
+mod serve;
 mod signals;
 mod state;
 mod top_up;

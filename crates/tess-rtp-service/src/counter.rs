@@ -1,0 +1,88 @@
+//! Where the other threads ask a dealer for something.
+
+use std::sync::mpsc::Sender;
+use std::time::{Duration, Instant};
+
+use rtp_game::{GameId, Syntax};
+use tess_rtp_engine::{BlockPos, Spot};
+use tokio::sync::oneshot;
+
+use crate::metrics::AreaMetrics;
+use crate::refusal::Refusal;
+
+/// After so long an order is answered with the spots that it has.
+pub(crate) const SEARCH_TIME: Duration = Duration::from_secs(4);
+
+/// An area is named by its place among those of the dealer.
+#[derive(Debug)]
+pub(crate) enum Message {
+    Order {
+        area: usize,
+        order: Order,
+    },
+    /// Asks which of these spots, all given out before, are no longer safe.
+    Recheck {
+        area: usize,
+        spots: Vec<BlockPos>,
+        reply: oneshot::Sender<Vec<BlockPos>>,
+    },
+    /// Asks it to read the record, and to publish its numbers.
+    Refresh(oneshot::Sender<()>),
+}
+
+/// A request for spots, from its arrival until they are recorded.
+#[derive(Debug)]
+pub(crate) struct Order {
+    pub(crate) count: usize,
+    pub(crate) deadline: Instant,
+    pub(crate) spots: Vec<Spot>,
+    pub(crate) reply: oneshot::Sender<Result<Vec<Spot>, Refusal>>,
+}
+
+impl Order {
+    pub(crate) fn missing(&self) -> usize {
+        self.count - self.spots.len()
+    }
+}
+
+/// One area, as the other threads see it. If its dealer has ended, each reply's channel is closed.
+#[derive(Clone, Debug)]
+pub(crate) struct Counter {
+    pub(crate) name: String,
+    pub(crate) dimension: String,
+    pub(crate) in_game: Option<(GameId, Syntax)>,
+    pub(crate) metrics: AreaMetrics,
+    pub(crate) dealer: Sender<Message>,
+    pub(crate) area: usize,
+}
+
+impl Counter {
+    /// The reply is one to `count` spots that are in the record. Dropping it early cancels the order.
+    pub(crate) fn order(&self, count: usize) -> oneshot::Receiver<Result<Vec<Spot>, Refusal>> {
+        let deadline = Instant::now() + SEARCH_TIME;
+        self.ask(|reply| {
+            let order = Order { count, deadline, spots: Vec::new(), reply };
+            Message::Order { area: self.area, order }
+        })
+    }
+
+    /// Waits for one spot, on a thread outside the runtime.
+    pub(crate) fn take_one(&self) -> Result<Spot, Refusal> {
+        let spots = self.order(1).blocking_recv().map_err(|_| Refusal::stopping())??;
+        spots.into_iter().next().ok_or_else(Refusal::stopping)
+    }
+
+    pub(crate) fn recheck(&self, spots: Vec<BlockPos>) -> oneshot::Receiver<Vec<BlockPos>> {
+        self.ask(|reply| Message::Recheck { area: self.area, spots, reply })
+    }
+
+    pub(crate) fn refresh(&self) -> oneshot::Receiver<()> {
+        self.ask(Message::Refresh)
+    }
+
+    fn ask<T>(&self, message: impl FnOnce(oneshot::Sender<T>) -> Message) -> oneshot::Receiver<T> {
+        let (reply, answer) = oneshot::channel();
+        let _ = self.dealer.send(message(reply));
+        answer
+    }
+}

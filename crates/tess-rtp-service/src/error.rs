@@ -1,0 +1,33 @@
+//! Why the service cannot start or go on.
+
+use std::io;
+
+/// Why the service cannot start or go on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The token could not stand in a header.
+    #[error("a token is 1 to 1,024 letters, digits or other printable ASCII characters")]
+    Token,
+    /// The service was given no area.
+    #[error("there is no area to serve")]
+    NoArea,
+    /// No area has the name of the default one.
+    #[error("there is no area named {0:?}")]
+    NoSuchArea(String),
+    /// Two areas have this name.
+    #[error("two areas are named {0:?}")]
+    DuplicateArea(String),
+    /// Two areas would fill the stock of this trigger.
+    #[error("two areas have the trigger `{0}`")]
+    DuplicateTrigger(String),
+    /// An area's engine cannot start.
+    #[error(transparent)]
+    Engine(#[from] tess_rtp_engine::Error),
+    /// The system refused a thread or a socket.
+    #[error("cannot start the service: {0}")]
+    Io(#[from] io::Error),
+    /// The thread of this name panicked, and the service stopped.
+    #[error("the service's thread `{0}` failed")]
+    Panicked(String),
+}

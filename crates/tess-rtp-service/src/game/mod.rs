@@ -1,0 +1,9 @@
+//! The threads that speak to the game.
+
+mod console;
+mod stock;
+mod teleports;
+
+pub(crate) use console::Console;
+pub(crate) use stock::{Shelf, keep_in_stock};
+pub(crate) use teleports::{Teleport, run_teleports};

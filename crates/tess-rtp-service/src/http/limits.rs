@@ -1,0 +1,15 @@
+//! The limits on clients. The repository's `docs/service.md` states them.
+
+use std::time::Duration;
+
+pub(super) const COUNT: usize = 1000;
+pub(super) const BODY_BYTES: usize = 4 << 10;
+pub(super) const HEAD_BYTES: usize = 16 << 10;
+/// With those that are being turned away, it stays under the usual limit of 1,024 open files.
+pub(super) const CONNECTIONS: usize = 512;
+pub(super) const CONNECTIONS_TURNED_AWAY: usize = 128;
+
+/// For the head of a request, counted from the last answer; then for its body; then to take the answer.
+pub(super) const CLIENT_TIME: Duration = Duration::from_secs(10);
+/// For the other threads to come up with an answer.
+pub(super) const ANSWER_TIME: Duration = Duration::from_secs(8);

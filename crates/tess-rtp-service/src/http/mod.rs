@@ -1,0 +1,10 @@
+//! The HTTP side: one thread, which only waits for sockets and for the other threads.
+
+mod answers;
+mod connections;
+mod limits;
+mod parameters;
+mod routes;
+
+pub(crate) use connections::accept;
+pub(crate) use routes::Routes;

@@ -1,0 +1,154 @@
+//! From a request to its answer.
+
+use std::sync::mpsc::Sender;
+use std::time::Duration;
+
+use hyper::body::Incoming;
+use hyper::header::{ALLOW, AUTHORIZATION, HeaderValue};
+use hyper::{Method, Request};
+use rtp_game::PlayerName;
+use tokio::sync::oneshot;
+use tokio::time::{Instant, timeout, timeout_at};
+
+use super::answers::{self, Answer, AreaStatus, SpotBody, Spots, Status, Teleported};
+use super::limits::ANSWER_TIME;
+use super::parameters::Parameters;
+use crate::counter::Counter;
+use crate::game::Teleport;
+use crate::metrics::{Metrics, RecordMetrics};
+use crate::refusal::{Reason, Refusal};
+use crate::token::Token;
+
+const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+/// After so long the status is given with the record's last known size.
+const REFRESH_TIME: Duration = Duration::from_secs(1);
+
+#[derive(Debug)]
+pub(crate) struct Routes {
+    pub(crate) token: Token,
+    pub(crate) areas: Vec<Counter>,
+    pub(crate) default_area: usize,
+    pub(crate) records: Vec<RecordMetrics>,
+    /// `None` without a game.
+    pub(crate) teleports: Option<Sender<Teleport>>,
+    pub(crate) metrics: Metrics,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Route {
+    Spots,
+    Teleport,
+    Status,
+    Metrics,
+}
+
+const ROUTES: [(Method, &str, Route); 4] = [
+    (Method::POST, "/v1/spots", Route::Spots),
+    (Method::POST, "/v1/teleport", Route::Teleport),
+    (Method::GET, "/v1/status", Route::Status),
+    (Method::GET, "/metrics", Route::Metrics),
+];
+
+impl Routes {
+    pub(super) async fn answer(&self, request: Request<Incoming>) -> Answer {
+        self.route(request).await.unwrap_or_else(|refusal| answers::refuse(&refusal))
+    }
+
+    async fn route(&self, request: Request<Incoming>) -> Result<Answer, Refusal> {
+        let shown = request.headers().get(AUTHORIZATION);
+        if !shown.is_some_and(|header| self.token.is_in(header.as_bytes())) {
+            let message = "send the service's token as `Authorization: Bearer TOKEN`";
+            return Err(Reason::Unauthorized.because(message));
+        }
+        let Some((method, path, route)) =
+            ROUTES.into_iter().find(|it| it.1 == request.uri().path())
+        else {
+            let routes = ROUTES.map(|(method, path, _)| format!("{method} {path}")).join(", ");
+            return Err(Reason::NoRoute.because(format_args!("the routes are {routes}")));
+        };
+        if request.method() != method {
+            let refusal = Reason::WrongMethod.because(format_args!("{path} takes {method}"));
+            let mut answer = answers::refuse(&refusal);
+            answer
+                .headers_mut()
+                .extend(HeaderValue::from_str(method.as_str()).map(|it| (ALLOW, it)));
+            return Ok(answer);
+        }
+        match route {
+            Route::Spots => self.spots(Parameters::read(request).await?).await,
+            Route::Teleport => self.teleport(Parameters::read(request).await?).await,
+            Route::Status => Ok(self.status().await),
+            Route::Metrics => Ok(answers::with_type(OPEN_METRICS, self.metrics.encode())),
+        }
+    }
+
+    async fn spots(&self, asked: Parameters) -> Result<Answer, Refusal> {
+        if asked.player.is_some() {
+            return Err(Reason::BadRequest.because("`player` is for /v1/teleport"));
+        }
+        let (count, area) = (asked.count()?, self.area(&asked)?);
+        let spots = reply(area.order(count), Reason::RecordUnavailable).await?;
+        Ok(answers::json(&Spots {
+            spots: spots.iter().map(|it| SpotBody::new(it, area)).collect(),
+        }))
+    }
+
+    async fn teleport(&self, asked: Parameters) -> Result<Answer, Refusal> {
+        let (Some(name), None) = (&asked.player, asked.count) else {
+            return Err(Reason::BadRequest.because("a teleport takes a `player`, and no `count`"));
+        };
+        let player = PlayerName::parse(name).map_err(|error| Reason::BadRequest.because(error))?;
+        let area = self.area(&asked)?;
+        let no_game = || Reason::GameUnavailable.because("the service was started without RCON");
+        let (sender, receiver) = oneshot::channel();
+        let teleport = Teleport { player, area: area.clone(), reply: sender };
+        // If the thread has ended, the reply's channel is closed.
+        let _ = self.teleports.as_ref().ok_or_else(no_game)?.send(teleport);
+        let spot = reply(receiver, Reason::GameUnavailable).await?;
+        Ok(answers::json(&Teleported { player: name, spot: SpotBody::new(&spot, area) }))
+    }
+
+    async fn status(&self) -> Answer {
+        // One area of each dealer.
+        let firsts = self.areas.iter().filter(|area| area.area == 0);
+        let deadline = Instant::now() + REFRESH_TIME;
+        let mut in_time = true;
+        for refreshed in firsts.map(Counter::refresh).collect::<Vec<_>>() {
+            in_time &= timeout_at(deadline, refreshed).await.is_ok();
+        }
+        let areas = self.areas.iter().map(|Counter { name, dimension, metrics, .. }| AreaStatus {
+            name,
+            dimension,
+            served: metrics.given.get(),
+            ready: metrics.ready.get(),
+            exhausted: metrics.exhausted.get() == 1,
+            stock: metrics.stock.get(),
+        });
+        answers::json(&Status {
+            given: self.records.iter().map(|record| record.chunks.get()).sum(),
+            record_up: in_time && self.records.iter().all(|record| record.up.get() == 1),
+            game_up: self.teleports.is_some().then(|| self.metrics.game_up.get() == 1),
+            default_area: &self.areas[self.default_area].name,
+            areas: areas.collect(),
+        })
+    }
+
+    fn area(&self, asked: &Parameters) -> Result<&Counter, Refusal> {
+        let Some(name) = &asked.area else { return Ok(&self.areas[self.default_area]) };
+        self.areas.iter().find(|area| area.name == *name).ok_or_else(|| {
+            Reason::NoArea
+                .because(format_args!("there is no area `{name:.60}`; /v1/status lists them"))
+        })
+    }
+}
+
+/// `silent` is the reason to give if none comes in time.
+async fn reply<T>(
+    from: oneshot::Receiver<Result<T, Refusal>>,
+    silent: Reason,
+) -> Result<T, Refusal> {
+    match timeout(ANSWER_TIME, from).await {
+        Ok(reply) => reply.map_err(|_| Refusal::stopping())?,
+        Err(_) => Err(silent.because(format_args!("no answer within {ANSWER_TIME:?}"))),
+    }
+}

@@ -1,0 +1,22 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod area;
+mod builder;
+mod counter;
+mod dealer;
+mod error;
+mod game;
+mod http;
+mod metrics;
+mod notice;
+mod refusal;
+mod service;
+mod token;
+
+pub use area::ServedArea;
+pub use builder::ServiceBuilder;
+pub use error::Error;
+pub use notice::Notice;
+pub use service::{Service, Stopper};
+pub use token::Token;
