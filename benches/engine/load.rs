@@ -28,7 +28,8 @@ pub(crate) fn rows(suite: &mut Suite) -> Result<()> {
     for (site, name) in [(files, "files of 25 chunks"), (flat, "full regions in memory")] {
         let mut server = Server::start(site)?;
         let ticks = suite.pick(30, 200);
-        server.take_for(ticks);
+        // Long enough to have opened each file once.
+        server.take_for(120);
         let rate = server.take_for(ticks);
         let row = Row::figure(format!("Spots a second, 4,096 {name}"), Quantity::count(rate));
         suite.push(row.at_least(1000.0));
@@ -87,7 +88,7 @@ impl Server {
         (taken as f64 / start.elapsed().as_secs_f64()) as u64
     }
 
-    /// All three queues are emptied first, and the hot queue is given time to shrink back.
+    /// The area is added anew, so that all three queues are empty and the hot one is at its least.
     fn longest_wait_after_a_drain(&mut self) -> Result<Duration> {
         self.engine.remove_area("all")?;
         self.spots =
@@ -111,6 +112,10 @@ fn patchwork() -> Result<PathBuf> {
             folder.write((0..25).map(|at| terrain.chunk(ChunkPos::new(x + at % 5, z + at / 5))))?;
         }
         fs::rename(draft, &world)?;
+    }
+    // The row is about the engine, not the disk.
+    for file in fs::read_dir(world.join("region"))? {
+        fs::read(file?.path())?;
     }
     Ok(world)
 }

@@ -1,5 +1,6 @@
 //! The run table and the curve against their baselines. Every baseline's answers are checked first.
 
+mod batches;
 mod border;
 mod comparison;
 mod decode;
@@ -36,6 +37,10 @@ fn main() -> io::Result<()> {
     let judged = judged.filter(|c| c.terrain != Terrain::Speckled);
     for rows in [select_rows, mark_rows, size_rows] {
         judged.clone().flat_map(rows).for_each(|row| suite.push(row));
+    }
+    for (terrain, radius) in [(Terrain::Smooth, 256), (Terrain::Smooth, 512), (Terrain::Noisy, 256)]
+    {
+        batches::measure(&mut suite, terrain, radius);
     }
     border::measure(&mut suite);
     for &radius in radii.iter().filter(|&&radius| radius >= TARGET_RADIUS).chain(&[BORDER]) {
