@@ -3,22 +3,23 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::Result;
 use tess_rtp::anvil::{Dimension, World};
 use tess_rtp::claims::Found;
 use tess_rtp::curve::{ChunkPos, Overlap, Rect, Shape};
 use tess_rtp::engine::Area;
 use tess_rtp::landing::Rule;
 use tess_rtp::state::RedisServer;
-use tess_rtp::survey::{AnvilSource, Site, Survey, roof_of};
+use tess_rtp::survey::{AnvilSource, Site, Survey};
 
 use crate::args::Common;
 use crate::config::Config;
+use crate::dimension::{check_files, read_border, roof};
 use crate::exit::usage;
 use crate::output::file::resolve;
 use crate::output::terminal;
 use crate::output::warnings::Warnings;
-use crate::settings::{Layer, StateFlags, WorldOptions};
+use crate::settings::{Layer, StateFlags};
 use crate::state::{IfAbsent, State};
 use crate::threads;
 
@@ -57,8 +58,7 @@ impl Job {
 
         let world = World::open(world)?;
         let dimension = world.dimension(settings.place.dimension.as_ref())?;
-        let folder = dimension.region_dir().display();
-        ensure!(!dimension.regions()?.is_empty(), "{folder}: there are no region files yet");
+        check_files(&dimension)?;
         let border = read_border(&dimension, world_options.ignore_unreadable_border)?;
 
         let base = match roof(&dimension, &world_options)? {
@@ -138,33 +138,4 @@ impl Job {
             None => Ok(()),
         }
     }
-}
-
-fn read_border(dimension: &Dimension, may_ignore: bool) -> Result<Option<Rect>> {
-    let border = match dimension.border() {
-        Ok(border) => border,
-        Err(error) if may_ignore => {
-            terminal::warning(format_args!("{error}; going on without the world border"));
-            return Ok(None);
-        }
-        Err(error) => bail!(
-            "cannot read the world border: {error}; \
-             to go on without it, pass --ignore-unreadable-border"
-        ),
-    };
-    ensure!(!border.is_empty(), "the world border of {} encloses no whole block", dimension.id());
-    let (min, max) = (border.min(), border.max());
-    Ok(Some(Rect::new((min.x, min.z), (max.x, max.z))))
-}
-
-fn roof(dimension: &Dimension, options: &WorldOptions) -> Result<Option<i32>> {
-    if let Some(&roof) = options.roofs.get(dimension.id()) {
-        return Ok(roof);
-    }
-    roof_of(dimension).map_err(|error| {
-        anyhow!(
-            "cannot tell whether {} has a roof: {error}; say so under [roofs] in a config file",
-            dimension.id()
-        )
-    })
 }

@@ -5,6 +5,7 @@ mod args;
 mod claims;
 mod commands;
 mod config;
+mod dimension;
 mod dragon;
 mod exit;
 mod import;

@@ -14,6 +14,7 @@ mod modded;
 mod output;
 mod record;
 mod serve;
+mod servers;
 mod signals;
 mod state;
 mod top_up;

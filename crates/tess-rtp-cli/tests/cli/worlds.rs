@@ -1,8 +1,6 @@
 //! Whole worlds, generated and game-written: spots are safe, and good chunks are not missed.
 
-use std::fs::File;
 use std::path::PathBuf;
-use std::time::{Duration, SystemTime};
 
 use serde_json::Value;
 use tess_rtp::demo::{BlockPos, ChunkPos, DemoWorld};
@@ -194,17 +192,4 @@ fn a_link_that_leads_nowhere_is_an_unreadable_file() {
     }
     link("world/level.dat");
     assert!(sandbox.pick("--all").exits(1).err.contains("level.dat: "));
-}
-
-#[test]
-fn region_files_that_a_conversion_left_stale_are_not_read() {
-    let sandbox = Sandbox::with_meadow(1);
-    let (now, day) = (SystemTime::now(), Duration::from_hours(24));
-    let convert = |time| {
-        let linear = File::create(sandbox.path("world/region/r.0.0.linear")).unwrap();
-        linear.set_modified(time).unwrap();
-        sandbox.pick("--all")
-    };
-    assert_eq!(convert(now - day).exits(0).chunks().len(), 4);
-    assert_eq!(convert(now + day).exits(0).chunks().len(), 3);
 }
