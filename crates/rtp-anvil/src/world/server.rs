@@ -125,7 +125,7 @@ fn world_container(server: &Path) -> Result<String, Error> {
     let file: Option<Bukkit> =
         serde_saphyr::from_str_with_options(&String::from_utf8_lossy(&bytes), options).map_err(
             |cause| {
-                let cause = cause.to_string().escape_debug().to_string();
+                let cause = cause.to_string().replace(char::is_control, " ");
                 Error::io(&path, io::Error::new(io::ErrorKind::InvalidData, cause))
             },
         )?;

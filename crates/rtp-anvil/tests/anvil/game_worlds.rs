@@ -93,12 +93,14 @@ fn every_chunk_of_the_games_reads_as_in_another_parser() {
     for path in region_dirs(&worlds) {
         let dimension = World::open(&path).unwrap().dimension(None).unwrap();
         assert!(!dimension.border().unwrap().is_empty());
+        assert_eq!(dimension.roof().unwrap(), path.ends_with("DIM-1/region").then_some(123));
         for region in dimension.regions().unwrap() {
             let file = RegionFile::open(&dimension, region).unwrap().unwrap();
             let mut batch = reader.batch(&file, |_| true);
             while let Some(chunk) = batch.next_chunk() {
                 let chunk = chunk.unwrap();
                 assert!(!chunk.is_finished() || chunk.biome(8, 64, 8).unwrap().is_some());
+                assert!(chunk.structures().is_ok());
                 for section in chunk.sections() {
                     if let Blocks::Paletted(palette, _) = section.blocks().unwrap() {
                         assert!(palette.iter().all(|entry| entry.is_ok()), "{palette:?}");
