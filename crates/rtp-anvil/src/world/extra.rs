@@ -51,7 +51,7 @@ fn rename(dimension: &mut Dimension) {
     match id.filter(|id| is_live && !DimensionId::VANILLA.contains(id)) {
         Some(id) => dimension.id = id,
         None if is_live => {
-            (dimension.id, dimension.id_is_known) = (DimensionId::made_up(folder), false)
+            (dimension.id, dimension.id_is_known) = (DimensionId::made_up(folder), false);
         }
         None => dimension.id_is_known = false,
     }
