@@ -202,7 +202,7 @@ fn context<'a>(zstd: &'a mut Option<DCtx<'static>>) -> Result<&'a mut DCtx<'stat
     zstd.as_mut().ok_or(Damage::io(std::io::ErrorKind::OutOfMemory.into()))
 }
 
-/// Gives a buffer this capacity, and may empty it. Running out of memory costs the frame alone.
+/// Gives a buffer this capacity, and may drop its contents. Running out of memory costs the frame alone.
 fn make_room(buffer: &mut Vec<u8>, len: usize) -> Result<(), Damage> {
     if len > MAX_FRAME_BYTES {
         return Err(Damage::FrameTooLarge);

@@ -1,9 +1,9 @@
 //! An open Linear file: which chunks it holds, and the cheapest way to each.
 //!
 //! A reader keeps the frame that it inflated last, so chunks read in their stored order cost one
-//! inflation a frame, and other readers of the file share it for that long. A reader that jumps about,
-//! as to a chunk's neighbours, would pay for a whole frame with each chunk. So a frame
-//! that keeps being inflated is packed again chunk by chunk.
+//! inflation a frame, and other readers of the file share it for that long. A reader that jumps
+//! about, as to a chunk's neighbours, would pay for a whole frame with each chunk. So a frame that
+//! keeps being inflated is packed again chunk by chunk.
 
 use std::fs::File;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
