@@ -105,11 +105,7 @@ fn from_snbt(mut text: &str) -> Result<String, Fault> {
                 json.push_str(match first {
                     b'"' | b'\'' => token,
                     _ if rest.trim_start_matches(' ').starts_with(':') => {
-                        if token.bytes().all(is_identifier) {
-                            token
-                        } else {
-                            "_"
-                        }
+                        if token.bytes().all(is_identifier) { token } else { "_" }
                     }
                     _ if len <= 11 && token.parse::<i32>().is_ok() => token,
                     _ => "null",

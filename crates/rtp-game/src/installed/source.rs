@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-/// The most that is read of one pack or storage file. A million spots take 33 MiB.
+/// The most that is read of one pack or storage file. A million spots take about 32 MiB.
 pub(super) const MAX_BYTES: u64 = 128 << 20;
 
 #[derive(Debug)]

@@ -41,7 +41,7 @@ fn every_function_is_reached_and_all_that_it_names_exists() {
                         ("function", _) => pending.push(word),
                         ("predicate", _) => assert!(pack.predicates.contains_key(word), "{word}"),
                         (_, Some(tag)) if tag.contains(':') => {
-                            assert!(!pack.block_tags[tag].is_empty())
+                            assert!(!pack.block_tags[tag].is_empty());
                         }
                         (holder, _)
                             if holder.starts_with(['#', '@']) && name.starts_with("wild") =>

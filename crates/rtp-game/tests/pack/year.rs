@@ -69,7 +69,7 @@ impl Year<'_> {
             }
             19 => self.game.load_ticks = self.below(7) as i32,
             _ if known && self.game.players[&name].online => {
-                drop(self.game.try_trigger(&name, "rtp", 1))
+                self.game.try_trigger(&name, "rtp", 1);
             }
             _ => {}
         }

@@ -7,6 +7,7 @@ use tess_rtp::anvil::{DimensionId, World};
 use tess_rtp::engine::Spot;
 use tess_rtp::game::{GameId, Syntax};
 
+use super::chunk_syntax::syntax_of_chunks;
 use crate::args::Draw;
 use crate::exit::usage;
 use crate::job::Job;
@@ -58,10 +59,10 @@ impl GameDimension {
 
 /// The commands that the world's version of the game understands.
 pub(super) fn syntax_of(job: &Job) -> Syntax {
-    // Before 1.9 a level.dat has a seed and no version. With no level.dat, the world is taken for a new one.
+    // Before 1.9 a level.dat has a seed and no version.
     match (job.dimension.data_version(), job.dimension.seed()) {
         (Ok(version @ Some(_)), _) | (Ok(version), Ok(Some(_))) => Syntax::of(version),
-        (Ok(None), _) => Syntax::Modern,
+        (Ok(None), _) => syntax_of_chunks(&job.dimension),
         (Err(error), _) => {
             terminal::warning(format_args!(
                 "{error}; the commands are for Minecraft 1.13 and later"

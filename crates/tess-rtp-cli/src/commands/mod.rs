@@ -1,6 +1,7 @@
 //! One module for each command, and the few that need none.
 
 mod check;
+mod chunk_syntax;
 mod datapack;
 mod demo;
 mod draw;

@@ -4,7 +4,7 @@ use std::fs::File;
 
 use tess_rtp::demo::Level;
 
-use crate::harness::{Sandbox, TOO_FEW, distinct_chunks};
+use crate::harness::{Sandbox, TOO_FEW, distinct_chunks, meadow};
 
 fn server(half: i32) -> Sandbox {
     let sandbox = Sandbox::with_meadow(half);
@@ -55,6 +55,14 @@ fn commands_fit_the_worlds_version_or_are_refused() {
     let commands =
         |options: &str| sandbox.rtp(&format!("pick world -n 1 --format commands {options}"));
     assert!(commands("").out.starts_with("execute in minecraft:overworld run tp @s "));
+    let old = |x| meadow(x, 0).data_version(1343);
+    sandbox.regions("copy/region").write([old(0), old(32)]).unwrap();
+    let warns_of_age =
+        || sandbox.rtp("pick copy --format commands").err.contains("before Minecraft 1.13");
+    assert!(warns_of_age());
+    sandbox.regions("copy/region").write([meadow(64, 0)]).unwrap();
+    assert!(!warns_of_age());
+
     Level::new(1).version(1343, "1.12.2").write(sandbox.path("world")).unwrap();
     let words =
         |options| commands(options).exits(0).out.split(' ').map(String::from).collect::<Vec<_>>();

@@ -42,7 +42,7 @@ impl Game {
                 self.forced.remove(&source.place.moved([x, "0", z]).chunk())?;
             }
             ["tp", players, "@s"] => {
-                self.teleport(source, players, self.markers[&marker()].clone())
+                self.teleport(source, players, self.markers[&marker()].clone());
             }
             ["tp", players, x, y, z] if !words.concat().contains('~') => {
                 self.teleport(source, players, source.place.moved([x, y, z]));

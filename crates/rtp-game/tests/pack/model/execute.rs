@@ -172,7 +172,7 @@ impl Game {
             }
             ["storage", id, path, "int", "1"] => self.write(id, path, "set", value.into()),
             ["storage", id, path, "double", "1"] => {
-                self.write(id, path, "set", f64::from(value).into())
+                self.write(id, path, "set", f64::from(value).into());
             }
             _ => panic!("store {target:?}"),
         }

@@ -72,7 +72,7 @@ pub(crate) struct Game {
     /// Each forced chunk, and the tick at which it has loaded.
     pub(crate) forced: BTreeMap<Chunk, i32>,
     pub(crate) load_ticks: i32,
-    /// EssentialsX has taken over `tp` in macro lines.
+    /// `EssentialsX` has taken over `tp` in macro lines.
     pub(crate) essentials: bool,
     pub(crate) time: i32,
     pub(crate) teleports: Vec<Teleport>,

@@ -89,7 +89,7 @@ fn report(parts: &[Part], output: &Path, release: Release) {
                 grouped(earlier.struck_out())
             )),
             None if parts.len() > 1 => {
-                terminal::detail(format_args!("/trigger {trigger}: {new} new"))
+                terminal::detail(format_args!("/trigger {trigger}: {new} new"));
             }
             None => {}
         }
