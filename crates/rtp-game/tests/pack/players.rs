@@ -20,7 +20,8 @@ fn a_falling_rider_lands_unhurt_on_a_server_with_essentials() {
 
 #[test]
 fn the_dead_and_spectators_are_told_and_lose_neither_a_spot_nor_their_turn_later() {
-    let changes: [(fn(&mut Player, bool), _); 2] =
+    type Change = fn(&mut Player, bool);
+    let changes: [(Change, _); 2] =
         [(|it, is| it.dead = is, Message::Dead), (|it, is| it.spectator = is, Message::Spectator)];
     for (change, message) in changes {
         // When they ask, and only while they wait.
