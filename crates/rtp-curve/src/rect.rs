@@ -124,6 +124,14 @@ impl Rect {
         self.min_x <= x && x <= self.max_x && self.min_z <= z && z <= self.max_z
     }
 
+    /// The square of the distance from a cell to the nearest one of this rectangle, cut off at `u64::MAX`.
+    #[inline]
+    pub fn squared_distance(self, x: i32, z: i32) -> u64 {
+        let dx = u64::from(x.abs_diff(x.max(self.min_x).min(self.max_x)));
+        let dz = u64::from(z.abs_diff(z.max(self.min_z).min(self.max_z)));
+        (dx * dx).saturating_add(dz * dz)
+    }
+
     /// The cells in both rectangles, if there are any.
     #[inline]
     pub fn intersection(self, other: Self) -> Option<Self> {

@@ -4,7 +4,7 @@ use rand_core::Rng;
 use rtp_curve::{Curve, Shape};
 use rtp_runtable::RunTable;
 
-use crate::area::Boundary;
+use crate::area::{Boundary, check_len};
 use crate::epoch::Settings;
 use crate::{Error, Order, Sampler, Stride};
 
@@ -26,6 +26,7 @@ pub struct SamplerBuilder {
     area: Area,
     order: Order,
     stride: Stride,
+    table_is_marks: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -71,7 +72,13 @@ impl Sampler {
 
 impl SamplerBuilder {
     fn new(curve: Curve, area: Area) -> Self {
-        Self { curve, area, order: Order::default(), stride: Stride::default() }
+        Self {
+            curve,
+            area,
+            order: Order::default(),
+            stride: Stride::default(),
+            table_is_marks: false,
+        }
     }
 
     /// Sets the order. The default is [`Order::Accumulate`].
@@ -84,6 +91,12 @@ impl SamplerBuilder {
         Self { stride, ..self }
     }
 
+    /// Says that the keys which the table covers are marks, such as bad chunks learned earlier, and not the edge
+    /// of the area. [`Sampler::expand_to`] then carries them over, and the sampler keeps no copy of the table.
+    pub fn table_is_marks(self) -> Self {
+        Self { table_is_marks: true, ..self }
+    }
+
     /// Starts epoch 0, keyed by one `u64` from `rng`.
     ///
     /// # Errors
@@ -91,10 +104,11 @@ impl SamplerBuilder {
     /// If the table or the shape goes beyond the curve.
     pub fn build<R: Rng + ?Sized>(self, rng: &mut R) -> Result<Sampler, Error> {
         let (table, boundary) = match self.area {
-            Area::Table(table) => (table, None),
+            Area::Table(table) if self.table_is_marks => (table, Boundary::None),
+            Area::Table(table) => (table.clone(), Boundary::Table(table)),
             Area::Shape(shape) => {
-                let boundary = Boundary::new(self.curve, shape)?;
-                (boundary.outside.clone(), Some(boundary))
+                let boundary = Boundary::of_shape(self.curve, shape)?;
+                (boundary.outside().cloned().unwrap_or(RunTable::new(0)), boundary)
             }
         };
         let settings = Settings {
@@ -103,7 +117,7 @@ impl SamplerBuilder {
             stride: self.stride,
             key: rng.next_u64(),
         };
-        settings.check_len(&table)?;
+        check_len(self.curve, &table)?;
         Ok(Sampler::start(settings, table, boundary))
     }
 }

@@ -8,7 +8,7 @@ use rtp_runtable::RunTable;
 
 use crate::area::tile_table;
 use crate::permutation::derive;
-use crate::{Error, Order, Permutation, Stride, lattice};
+use crate::{Order, Permutation, Stride, lattice};
 
 /// Which of a sampler's two cursors a draw moves.
 ///
@@ -34,11 +34,6 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub(crate) fn check_len(&self, table: &RunTable) -> Result<(), Error> {
-        let (table, curve) = (table.len(), self.curve.key_count());
-        if table > curve { Err(Error::TableTooLong { table, curve }) } else { Ok(()) }
-    }
-
     /// The length of the domain of an epoch over `table`.
     pub(crate) fn domain_len(&self, table: &RunTable) -> u64 {
         match self.order {

@@ -21,4 +21,7 @@ pub enum Error {
         /// The curve's number of keys.
         curve: u64,
     },
+    /// The mean or the deviation is out of range, or not a number.
+    #[error("the mean must be 0 or more and the deviation above 0, and both at most 2^32")]
+    Distribution,
 }

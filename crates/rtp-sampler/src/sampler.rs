@@ -6,7 +6,7 @@ use core::ops::Range;
 use rtp_curve::{ChunkPos, Curve, Key, Shape};
 use rtp_runtable::RunTable;
 
-use crate::area::Boundary;
+use crate::area::{Boundary, check_len, clip};
 use crate::epoch::{Epoch, Settings};
 use crate::{Cursor, Error, Order};
 
@@ -55,14 +55,14 @@ pub enum Draw {
 #[derive(Clone, Debug)]
 pub struct Sampler {
     pub(crate) table: RunTable,
-    pub(crate) boundary: Option<Boundary>,
+    pub(crate) boundary: Boundary,
     pub(crate) epoch: Epoch,
     /// Whether a step can land on a covered key. While it cannot, a draw saves the lookup.
     pub(crate) must_check: bool,
 }
 
 impl Sampler {
-    pub(crate) fn start(settings: Settings, table: RunTable, boundary: Option<Boundary>) -> Self {
+    pub(crate) fn start(settings: Settings, table: RunTable, boundary: Boundary) -> Self {
         let epoch = Epoch::start(settings, 0, &table);
         Self { table, boundary, epoch, must_check: settings.order != Order::Accumulate }
     }
@@ -150,7 +150,7 @@ impl Sampler {
     /// The epoch still steps over each. After marking most of a large area, start the
     /// [next](Self::next_epoch).
     pub fn mark_range(&mut self, keys: Range<u64>) -> u64 {
-        let changed = self.table.insert_range(self.clip(keys));
+        let changed = self.table.insert_range(clip(&self.table, keys));
         self.must_check |= changed > 0;
         changed
     }
@@ -161,24 +161,28 @@ impl Sampler {
     /// If the key's turn has passed, or it was bad when the epoch started, it may have to wait for the next.
     pub fn unmark(&mut self, key: Key) -> bool {
         key.get() < self.table.len()
-            && self.boundary.as_ref().is_none_or(|boundary| !boundary.outside.contains(key.get()))
+            && match &mut self.boundary {
+                Boundary::None => true,
+                Boundary::Table(outside) => {
+                    outside.remove(key.get());
+                    true
+                }
+                Boundary::Shape(_, outside) => !outside.contains(key.get()),
+            }
             && self.table.remove(key.get())
     }
 
     /// [Unmarks](Self::unmark) a range of keys, and returns how many became good.
     pub fn unmark_range(&mut self, keys: Range<u64>) -> u64 {
-        let keys = self.clip(keys);
-        match &self.boundary {
-            Some(boundary) => {
-                boundary.outside.good_runs_in(keys).map(|run| self.table.remove_range(run)).sum()
+        let keys = clip(&self.table, keys);
+        match &mut self.boundary {
+            Boundary::None => {}
+            Boundary::Table(outside) => _ = outside.remove_range(keys.clone()),
+            Boundary::Shape(_, outside) => {
+                return outside.good_runs_in(keys).map(|run| self.table.remove_range(run)).sum();
             }
-            None => self.table.remove_range(keys),
         }
-    }
-
-    fn clip(&self, keys: Range<u64>) -> Range<u64> {
-        let end = keys.end.min(self.table.len());
-        keys.start.min(end)..end
+        self.table.remove_range(keys)
     }
 
     /// Starts the next epoch, in a new order, over the keys that are good now.
@@ -198,33 +202,74 @@ impl Sampler {
     /// # Errors
     ///
     /// If the table is longer than the curve. The sampler is then unchanged.
-    pub fn expand(&mut self, table: RunTable) -> Result<(), Error> {
-        self.epoch.settings.check_len(&table)?;
-        (self.table, self.boundary) = (table, None);
+    pub fn replace_table(&mut self, table: RunTable) -> Result<(), Error> {
+        check_len(self.curve(), &table)?;
+        if !matches!(self.boundary, Boundary::None) {
+            self.boundary = Boundary::Table(table.clone());
+        }
+        self.table = table;
         self.next_epoch();
         Ok(())
     }
 
+    /// The first name of [`replace_table`](Self::replace_table).
+    ///
+    /// # Errors
+    ///
+    /// If the table is longer than the curve.
+    #[deprecated = "it drops the marks: call `replace_table` for that, or `expand_to_table` to keep them"]
+    pub fn expand(&mut self, table: RunTable) -> Result<(), Error> {
+        self.replace_table(table)
+    }
+
     /// Starts the next epoch over another shape, larger or not. Marks within the old area carry over.
+    ///
+    /// For a sampler made from a table, the old area is what that table left good, unless the table
+    /// [is marks](crate::SamplerBuilder::table_is_marks).
+    ///
+    /// ```
+    /// use rtp_sampler::{Curve, Key, Sampler, Seed, Shape, exact_area_table};
+    ///
+    /// let table = exact_area_table(Curve::REGIONS, &Shape::square((0, 0), 1)?);
+    /// let mut sampler = Sampler::builder(Curve::REGIONS, table).build(&mut Seed::new(1))?;
+    /// sampler.mark(Key::new(0));
+    /// sampler.expand_to(Shape::square((0, 0), 2)?)?;
+    /// assert_eq!(sampler.draws().count(), 25 - 1);
+    /// # Ok::<(), rtp_sampler::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
     /// If the shape goes beyond the curve. The sampler is then unchanged.
     pub fn expand_to(&mut self, shape: Shape) -> Result<(), Error> {
-        let boundary = Boundary::new(self.curve(), shape)?;
-        let mut table = boundary.outside.clone();
+        self.move_to(Boundary::of_shape(self.curve(), shape)?);
+        Ok(())
+    }
+
+    /// [`expand_to`](Self::expand_to) the keys that a table leaves good, such as those of any figure.
+    ///
+    /// # Errors
+    ///
+    /// If the table is longer than the curve. The sampler is then unchanged.
+    pub fn expand_to_table(&mut self, table: RunTable) -> Result<(), Error> {
+        check_len(self.curve(), &table)?;
+        self.move_to(Boundary::Table(table));
+        Ok(())
+    }
+
+    fn move_to(&mut self, boundary: Boundary) {
+        let mut table = boundary.outside().cloned().unwrap_or(RunTable::new(0));
         let mut carry_over = |keys| {
             for run in self.table.runs_in(keys) {
-                table.insert_range(run);
+                table.insert_range(clip(&table, run));
             }
         };
-        match &self.boundary {
-            Some(old) => old.outside.good_runs().for_each(carry_over),
+        match self.boundary.outside() {
+            Some(outside) => outside.good_runs().for_each(carry_over),
             None => carry_over(0..self.table.len()),
         }
-        (self.table, self.boundary) = (table, Some(boundary));
+        (self.table, self.boundary) = (table, boundary);
         self.next_epoch();
-        Ok(())
     }
 
     /// The live table: the keys that are marked or outside the area.
@@ -232,9 +277,9 @@ impl Sampler {
         &self.table
     }
 
-    /// The bytes on the heap: the live table, what the epoch froze of it, and the shape's own table.
+    /// The bytes on the heap: the live table, what the epoch froze of it, and the area's own table.
     pub fn heap_size(&self) -> usize {
-        let boundary = self.boundary.as_ref().map_or(0, |boundary| boundary.outside.heap_size());
+        let boundary = self.boundary.outside().map_or(0, RunTable::heap_size);
         self.table.heap_size() + self.epoch.domain.heap_size() + boundary
     }
 
@@ -245,7 +290,10 @@ impl Sampler {
 
     /// The shape, unless the area was given as a table.
     pub fn shape(&self) -> Option<Shape> {
-        self.boundary.as_ref().map(|boundary| boundary.shape)
+        match self.boundary {
+            Boundary::Shape(shape, _) => Some(shape),
+            Boundary::None | Boundary::Table(_) => None,
+        }
     }
 
     /// The order of draws.

@@ -5,13 +5,15 @@ use alloc::vec::Vec;
 use rtp_curve::{ChunkPos, Curve, Outline, Shape, TileEdge};
 use rtp_runtable::{BinConfig, BinError, RunTable, config_hash};
 
-use crate::area::Boundary;
+use crate::area::{Boundary, check_len};
 use crate::epoch::{Epoch, Settings};
 use crate::{Order, Sampler, Stride};
 
 const MAGIC: [u8; 4] = *b"RTPS";
 /// It stands for the sequence too: a change to the permutation or to an order needs a new version.
 const VERSION: u8 = 1;
+/// The same, with the table that the sampler was made from before the live one. Others still write version 1.
+const VERSION_WITH_AREA: u8 = 2;
 /// The header without the hash that ends it.
 const FIELDS_LEN: usize = 77;
 
@@ -23,7 +25,9 @@ pub enum ResumeError {
     #[error("not a saved sampler: it does not start with \"RTPS\"")]
     Magic,
     /// The bytes are of another version of the format.
-    #[error("format version {found}, but only version {VERSION} can be read")]
+    #[error(
+        "format version {found}, but only versions {VERSION} and {VERSION_WITH_AREA} can be read"
+    )]
     Version {
         /// The version of the bytes.
         found: u8,
@@ -40,7 +44,7 @@ pub enum ResumeError {
         /// What is impossible, in words.
         field: &'static str,
     },
-    /// One of the two tables cannot be read.
+    /// One of the tables cannot be read.
     #[error("one of its tables cannot be read")]
     Table(#[from] BinError),
 }
@@ -84,8 +88,16 @@ impl Sampler {
         let table = self.table.to_bytes(config);
         let [direct, backlog] = self.epoch.taken();
 
+        let area = match &self.boundary {
+            Boundary::Table(outside) if outside.covered_count() > 0 => {
+                Some(outside.to_bytes(config))
+            }
+            _ => None,
+        };
+        let version = if area.is_some() { VERSION_WITH_AREA } else { VERSION };
+
         let mut bytes = Vec::from(MAGIC);
-        bytes.extend([VERSION, curve.edge().chunks() as u8, order, stride, outline]);
+        bytes.extend([version, curve.edge().chunks() as u8, order, stride, outline]);
         bytes.extend([curve.center().x, curve.center().z].map(i32::to_be_bytes).as_flattened());
         bytes.extend(stride_chunks.to_be_bytes());
         bytes.extend(shape.map(u32::to_be_bytes).as_flattened());
@@ -95,6 +107,10 @@ impl Sampler {
                 .as_flattened(),
         );
         bytes.extend(config_hash(&bytes).to_be_bytes());
+        if let Some(area) = area {
+            bytes.extend((area.len() as u64).to_be_bytes());
+            bytes.extend(area);
+        }
         bytes.extend(table);
         bytes.extend(self.epoch.domain.to_bytes(config));
         bytes
@@ -106,7 +122,7 @@ impl Sampler {
     ///
     /// If the bytes are cut, damaged, of another version or something else altogether.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ResumeError> {
-        let mut reader = Reader::past_version(bytes)?;
+        let (mut reader, version) = Reader::past_version(bytes)?;
         let [edge, order, stride, outline] = reader.bytes()?;
         let center = ChunkPos::new(reader.i32()?, reader.i32()?);
         let stride_chunks = reader.u32()?;
@@ -140,17 +156,26 @@ impl Sampler {
         };
         let boundary = |outline| {
             let shape = Shape::new(outline, shape_center, radius)?.with_hole(inner_radius)?;
-            Boundary::new(curve, shape)
+            Boundary::of_shape(curve, shape)
         };
         let boundary = outline.map(boundary).transpose().map_err(|_| invalid("shape"))?;
 
-        let tables = usize::try_from(table_len).ok().and_then(|len| reader.0.split_at_checked(len));
-        let (table, domain) = tables.ok_or(ResumeError::Truncated)?;
-        let table = RunTable::from_bytes(table, bin_config(edge, key))?;
-        let domain = RunTable::from_bytes(domain, bin_config(edge, key))?;
+        let config = bin_config(edge, key);
+        let boundary = match (boundary, version) {
+            (None, VERSION) => Boundary::None,
+            (Some(shape), VERSION) => shape,
+            (None, _) => {
+                let len = reader.u64()?;
+                Boundary::Table(RunTable::from_bytes(reader.slice(len)?, config)?)
+            }
+            (Some(_), _) => return Err(invalid("shape")),
+        };
+        let table = RunTable::from_bytes(reader.slice(table_len)?, config)?;
+        let domain = RunTable::from_bytes(reader.0, config)?;
         let settings = Settings { curve, order, stride, key };
-        settings.check_len(&table).map_err(|_| invalid("table length"))?;
-        if domain.len() != settings.domain_len(&table) {
+        check_len(curve, &table).map_err(|_| invalid("table length"))?;
+        let area_fits = !matches!(&boundary, Boundary::Table(area) if area.len() != table.len());
+        if !area_fits || domain.len() != settings.domain_len(&table) {
             return Err(invalid("table length"));
         }
         let epoch = Epoch::resume(settings, number, domain, taken).ok_or(invalid("cursor"))?;
@@ -171,13 +196,13 @@ fn invalid(field: &'static str) -> ResumeError {
 struct Reader<'a>(&'a [u8]);
 
 impl<'a> Reader<'a> {
-    fn past_version(bytes: &'a [u8]) -> Result<Self, ResumeError> {
+    fn past_version(bytes: &'a [u8]) -> Result<(Self, u8), ResumeError> {
         if bytes.iter().zip(MAGIC).any(|(&found, expected)| found != expected) {
             return Err(ResumeError::Magic);
         }
         let mut reader = Self(bytes);
         match reader.bytes()? {
-            [_, _, _, _, VERSION] => Ok(reader),
+            [_, _, _, _, version @ (VERSION | VERSION_WITH_AREA)] => Ok((reader, version)),
             [.., found] => Err(ResumeError::Version { found }),
         }
     }
@@ -186,6 +211,13 @@ impl<'a> Reader<'a> {
         let (bytes, rest) = self.0.split_first_chunk().ok_or(ResumeError::Truncated)?;
         self.0 = rest;
         Ok(*bytes)
+    }
+
+    fn slice(&mut self, len: u64) -> Result<&'a [u8], ResumeError> {
+        let parts = usize::try_from(len).ok().and_then(|len| self.0.split_at_checked(len));
+        let (slice, rest) = parts.ok_or(ResumeError::Truncated)?;
+        self.0 = rest;
+        Ok(slice)
     }
 
     fn i32(&mut self) -> Result<i32, ResumeError> {

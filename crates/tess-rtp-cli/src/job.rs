@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::Result;
 use tess_rtp::anvil::{Dimension, World};
 use tess_rtp::claims::Found;
-use tess_rtp::curve::{ChunkPos, Overlap, Rect, Shape};
-use tess_rtp::engine::Area;
+use tess_rtp::curve::{ChunkPos, Figure, Overlap, Rect};
+use tess_rtp::engine::{Area, Weights};
 use tess_rtp::landing::Rule;
 use tess_rtp::state::RedisServer;
 use tess_rtp::survey::{AnvilSource, Site, Survey};
@@ -19,7 +19,7 @@ use crate::exit::usage;
 use crate::output::file::resolve;
 use crate::output::terminal;
 use crate::output::warnings::Warnings;
-use crate::settings::{Layer, StateFlags};
+use crate::settings::{AreaFigure, Layer, Spread, StateFlags};
 use crate::state::{IfAbsent, State};
 use crate::threads;
 
@@ -30,7 +30,7 @@ pub(crate) struct Job {
     pub(crate) world: World,
     pub(crate) dimension: Dimension,
     pub(crate) rule: Rule,
-    pub(crate) shape: Option<Shape>,
+    pub(crate) shape: Option<AreaFigure>,
     pub(crate) border: Option<Rect>,
     /// Claims, homes, exclusions and plugins' borders. The site obeys them.
     pub(crate) claims: Found,
@@ -51,8 +51,8 @@ impl Job {
         let settings = flags.layer().over(area);
         let world_options = flags.world.over(config.world.clone());
         let run = flags.run.over(config.run.clone());
-        let shape = settings.place.to_shape().map_err(usage)?;
-        if shapes_the_area && shape.is_none() {
+        let shape = settings.place.to_figure().map_err(usage)?;
+        if shapes_the_area && shape.is_none() && !settings.spread.has_center() {
             terminal::warning("--center and --shape do nothing without --radius or --min-radius");
         }
 
@@ -92,8 +92,9 @@ impl Job {
         Ok(job)
     }
 
-    pub(crate) fn area(&self) -> Area {
-        self.shape.map_or_else(Area::everywhere, Area::within)
+    /// The area as the engine takes it, with its order, clearance and weights.
+    pub(crate) fn area(&self, spread: &Spread) -> Result<Area<AreaFigure, Weights>> {
+        spread.area(&self.settings.place, &self.config.newer_names).map_err(usage)
     }
 
     /// Whether any of the chunk is inside both the area and the border.
@@ -101,7 +102,7 @@ impl Job {
         let columns = Rect::columns_of(chunk);
         let inside = self.border.map_or(Some(columns), |border| border.intersection(columns));
         inside.is_some_and(|inside| {
-            self.shape.is_none_or(|shape| shape.overlap(inside) != Overlap::Outside)
+            self.shape.as_ref().is_none_or(|shape| shape.overlap(inside) != Overlap::Outside)
         })
     }
 
@@ -119,7 +120,7 @@ impl Job {
     }
 
     pub(crate) fn survey<'a>(&'a self, state: &'a State) -> Survey<'a> {
-        let survey = self.shape.into_iter().fold(Survey::new(&self.site), Survey::within);
+        let survey = self.shape.iter().cloned().fold(Survey::new(&self.site), Survey::within);
         let given = state.record.as_ref().map(|record| record.given());
         survey.given(given).verdicts(state.verdicts.clone())
     }

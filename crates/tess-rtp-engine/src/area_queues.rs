@@ -1,24 +1,23 @@
-//! One area inside the engine: its sampler, and its cold and hot queues.
+//! One area inside the engine: its supply of chunks, and its cold and hot queues.
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
 use rand_core::Rng;
 use rtp_backlog::AreaId;
-use rtp_curve::{ChunkPos, Key, Overlap, Rect, RegionPos};
+use rtp_curve::{ChunkPos, RegionPos};
 use rtp_runtable::RunTable;
-use rtp_sampler::{Cursor, Draw, EXACT_RADIUS, Sampler};
-use rtp_state::internal::keys::{self, CURVE};
-use rtp_survey::internal::{ColumnMask, Zone};
+use rtp_state::internal::keys;
+use rtp_survey::internal::ColumnMask;
 use rtp_survey::{Spot, Tally};
 
 use crate::area::Plan;
+use crate::clearance::Clearance;
+use crate::look_ahead::LookAhead;
 use crate::queues::Queues;
 use crate::shared_tables::SharedTables;
 use crate::spots::Spots;
-
-/// Keys that one draw may pass over: some tens of microseconds.
-const STEPS: u64 = 128;
+use crate::supply::Supply;
 
 #[derive(Debug)]
 pub(crate) struct AreaQueues {
@@ -26,10 +25,9 @@ pub(crate) struct AreaQueues {
     pub(crate) id: AreaId,
     pub(crate) plan: Plan,
     pub(crate) queues: Queues,
-    /// Its table covers what the shared tables block, what is out of reach, and what this area has drawn.
-    sampler: Sampler,
-    /// Keys uncovered since the epoch began, which it may not visit.
-    latecomers: u64,
+    pub(crate) supply: Supply,
+    /// For a picker, a limit on the backlog below its capacity.
+    pub(crate) look_ahead: Option<LookAhead>,
     pub(crate) cold: VecDeque<Spot>,
     pub(crate) hot: Spots,
     /// How many spots the hot queue is filled to, and whether the last pulse got there.
@@ -53,19 +51,16 @@ impl AreaQueues {
         rng: &mut R,
     ) -> Self {
         let mut tally = Tally::default();
-        let table = derive_table(&plan, mask, tables, &mut tally);
-        let sampler =
-            Sampler::builder(CURVE, table).order(plan.order).stride(plan.stride).build(rng);
-        let sampler = sampler.expect("the table is as long as the curve");
+        let supply = Supply::new(&plan, mask, tables, &mut tally, rng);
         let (name, cold, hot) = (name.to_owned(), VecDeque::new(), Spots::default());
-        let (latecomers, held, maybe_absent) = (0, None, keys::empty_table());
+        let (look_ahead, held, maybe_absent) = (None, None, keys::empty_table());
         Self {
             name,
             id,
             plan,
             queues,
-            sampler,
-            latecomers,
+            supply,
+            look_ahead,
             cold,
             hot,
             hot_level: queues.hot,
@@ -83,12 +78,7 @@ impl AreaQueues {
         tables: &SharedTables,
         queued: impl Iterator<Item = ChunkPos>,
     ) {
-        let mut table = derive_table(&self.plan, mask, tables, &mut Tally::default());
-        for key in queued.filter_map(keys::key) {
-            table.insert(key);
-        }
-        self.sampler.expand(table).expect("the table is as long as the curve");
-        self.latecomers = 0;
+        self.supply.rederive(&self.plan, mask, tables, queued);
     }
 
     /// The same for one region, within the epoch.
@@ -98,19 +88,12 @@ impl AreaQueues {
         mask: &ColumnMask,
         tables: &SharedTables,
     ) {
-        let before = self.undrawn();
-        self.plan.zone(mask).for_each_run(region, |run| {
-            self.sampler.unmark_range(run);
-        });
-        for table in tables.blockers(self.plan.asks_host) {
-            table.runs_in(keys::region_keys(region)).for_each(|run| _ = self.cover(run));
-        }
-        self.latecomers += self.undrawn().saturating_sub(before);
+        self.supply.rederive_region(&self.plan, region, mask, tables);
     }
 
     /// Returns how many of the keys could be drawn until now.
     pub(crate) fn cover(&mut self, keys: Range<u64>) -> u64 {
-        self.sampler.mark_range(keys)
+        self.supply.cover(keys)
     }
 
     /// Tallies a chunk that was drawn and has no column inside the area.
@@ -131,28 +114,35 @@ impl AreaQueues {
 
     pub(crate) fn set_covered(&mut self, key: u64, covered: bool) {
         if covered {
-            self.sampler.mark(Key::new(key));
+            self.cover(key..key + 1);
         } else {
-            self.latecomers += u64::from(self.sampler.unmark(Key::new(key)));
+            self.supply.uncover(key);
         }
     }
 
+    /// Takes in chunks that others have given out, and withdraws the spots that are now too near one.
+    pub(crate) fn note_others(&mut self, runs: &[Range<u64>], withdrawn: &mut Vec<ChunkPos>) {
+        for run in runs {
+            self.tally.given += self.cover(run.clone());
+            if self.plan.even || self.plan.clearance > 0 {
+                run.clone().for_each(|key| self.supply.note_given(key, false));
+            }
+        }
+        if self.plan.clearance > 0 {
+            let mut others = keys::empty_table();
+            runs.iter().for_each(|run| _ = others.insert_range(run.clone()));
+            let (others, before) = (Clearance::new(self.plan.clearance, &others), withdrawn.len());
+            self.withdraw(
+                |spot| others.iter().any(|it| it.shuts_out(spot.pos().column())),
+                withdrawn,
+            );
+            self.tally.safe -= (withdrawn.len() - before) as u64;
+        }
+    }
+
+    /// The chunks that may yet be drawn, in this pass or a later one.
     pub(crate) fn undrawn(&self) -> u64 {
-        self.sampler.table().good_count()
-    }
-
-    /// Takes a bounded step, which may find nothing.
-    pub(crate) fn draw(&mut self, cursor: Cursor) -> Option<ChunkPos> {
-        // An epoch over a large area outlasts the server, so new land must not wait for its end.
-        if self.sampler.steps_left() == 0 || self.latecomers > self.undrawn() / 8 {
-            self.sampler.next_epoch();
-            self.latecomers = 0;
-        }
-        let Draw::Found(candidate) = self.sampler.try_draw(cursor, STEPS) else {
-            return None;
-        };
-        self.sampler.mark(candidate.key);
-        Some(candidate.chunk)
+        self.supply.undrawn() + self.supply.waiting()
     }
 
     /// Once a pulse: lets the hot queue grow while it is emptied between pulses, and shrink when it is not.
@@ -186,7 +176,7 @@ impl AreaQueues {
     }
 
     pub(crate) fn table_bytes(&self) -> usize {
-        self.sampler.heap_size() + self.maybe_absent.heap_size()
+        self.supply.heap_size() + self.maybe_absent.heap_size()
     }
 }
 
@@ -195,52 +185,4 @@ impl Drop for AreaQueues {
     fn drop(&mut self) {
         self.hot.close();
     }
-}
-
-/// A table in which the chunks that the zone does not reach are covered.
-fn whole_zone(zone: Zone<'_>) -> RunTable {
-    let Some(bounds) = zone.bounds() else { return RunTable::full(CURVE.key_count()) };
-    let mut chunks = bounds.columns_to_chunks();
-    if chunks.width().max(chunks.depth()) > 2 * u64::from(EXACT_RADIUS) + 1 {
-        // The table counts whole regions anyway. A border that cut through them would be followed tile by tile.
-        let (min, max) = (
-            (chunks.min_x() & !31, chunks.min_z() & !31),
-            (chunks.max_x() | 31, chunks.max_z() | 31),
-        );
-        chunks = Rect::new(min, max);
-    }
-    rtp_sampler::area_table(CURVE, chunks, |chunks| {
-        let inside = chunks.chunks_to_columns().intersection(bounds);
-        inside.map_or(Overlap::Outside, |columns| zone.overlap(columns))
-    })
-}
-
-/// The area's figure, within the regions that exist, less what the shared tables block.
-fn derive_table(
-    plan: &Plan,
-    mask: &ColumnMask,
-    tables: &SharedTables,
-    tally: &mut Tally,
-) -> RunTable {
-    let zone = plan.zone(mask);
-    let mut table = if plan.asks_host {
-        whole_zone(zone)
-    } else {
-        let mut open = Vec::with_capacity(tables.regions.len());
-        tables.regions.keys().for_each(|region| zone.for_each_run(*region, |run| open.push(run)));
-        open.sort_unstable_by_key(|run| run.start);
-        let ends = [0].into_iter().chain(open.iter().map(|run| run.end));
-        let starts = open.iter().map(|run| run.start).chain([CURVE.key_count()]);
-        let gaps = ends.zip(starts).map(|(end, start)| end..start).filter(|gap| !gap.is_empty());
-        RunTable::from_runs(CURVE.key_count(), gaps).expect("regions share no key")
-    };
-    let mut subtract = |blocker: &RunTable| {
-        let before = table.good_count();
-        table.union_with(blocker);
-        before - table.good_count()
-    };
-    tally.given = subtract(&tables.given);
-    tally.known_bad = subtract(&tables.bad);
-    tables.passing_blockers(plan.asks_host).for_each(|blocker| table.union_with(blocker));
-    table
 }

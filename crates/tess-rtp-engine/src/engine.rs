@@ -35,6 +35,7 @@ use crate::shared_tables::SharedTables;
 use crate::spots::Spots;
 use crate::stats::Stats;
 use crate::timers::Timers;
+use crate::weights::Weights;
 
 /// Warnings kept for a host that does not collect them.
 const MOST_WARNINGS: usize = 4096;
@@ -93,7 +94,7 @@ impl Engine {
     pub fn add_area<R: Rng + ?Sized>(
         &mut self,
         name: &str,
-        area: Area<impl Figure + Send + Sync + 'static>,
+        area: Area<impl Figure + Send + Sync + 'static, impl Into<Weights>>,
         queues: Queues,
         rng: &mut R,
     ) -> Result<Spots, Error> {
@@ -186,6 +187,11 @@ impl Engine {
 
     pub(crate) fn bad_chunks(&self) -> rtp_state::internal::BadChunks {
         self.tables.bad_chunks(self.site.rule().fingerprint())
+    }
+
+    /// A picker's only one.
+    pub(crate) fn first_area(&mut self) -> &mut AreaQueues {
+        &mut self.areas[0]
     }
 
     fn area_named(&self, name: &str) -> Result<usize, Error> {

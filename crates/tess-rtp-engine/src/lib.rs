@@ -4,11 +4,18 @@
 mod approval;
 mod area;
 mod area_queues;
+mod area_table;
+mod circle;
+mod clearance;
 mod clock;
 mod dead_ends;
+mod draws;
 mod engine;
 mod error;
+mod evenly;
+mod look_ahead;
 mod memory;
+mod passes;
 mod picker;
 mod queues;
 mod reading;
@@ -19,7 +26,10 @@ mod spots;
 #[cfg(feature = "anvil")]
 mod state;
 mod stats;
+mod supply;
+mod teams;
 mod timers;
+mod weights;
 
 pub use approval::Approval;
 pub use area::Area;
@@ -34,8 +44,8 @@ pub use rand_core;
 pub use rtp_anvil::{self as anvil, Dimension, DimensionId, World};
 pub use rtp_backlog::Depth;
 pub use rtp_curve::{BlockPos, ChunkPos, ColumnPos, Figure, Rect, RegionPos, Shape};
-pub use rtp_landing::{Block, Cause, Id, Rule, Terrain};
-pub use rtp_sampler::{Order, Seed, Stride};
+pub use rtp_landing::{Block, Cause, Id, NamePattern, Rule, Terrain};
+pub use rtp_sampler::{NormalDistance, Order, Seed, Stride};
 pub use rtp_state::{ChunkSet, Commit, FileRecord, Record, Snapshot, StateError, VerdictStore};
 #[cfg(feature = "anvil")]
 pub use rtp_survey::AnvilSource;
@@ -51,6 +61,8 @@ pub use spots::Spots;
 #[cfg(feature = "anvil")]
 pub use state::{State, StateOptions, check, scan};
 pub use stats::{AreaStats, Pulse, Stats};
+pub use teams::Teams;
+pub use weights::{BadWeight, Weights};
 
 /// The first name of [`ChunkJudge`].
 #[deprecated = "renamed to `ChunkJudge`"]

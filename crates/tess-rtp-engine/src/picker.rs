@@ -1,5 +1,6 @@
 //! The engine as a blocking iterator, for a program with no tick.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use rand_core::Rng;
@@ -9,14 +10,17 @@ use rtp_state::{Commit, Record, Snapshot, VerdictStore};
 use rtp_survey::internal::load_bad_chunks;
 use rtp_survey::{Site, Spot, Tally, Warning};
 
-use crate::approval::Approval;
-use crate::area::{Area, Plan};
+use crate::area::{AnyFigure, Area, Plan};
 use crate::engine::Engine;
 use crate::error::Error;
+use crate::evenly::Evenly;
+use crate::look_ahead::LookAhead;
 use crate::queues::Queues;
 use crate::spacing::Spacing;
 use crate::spots::Spots;
 use crate::stats::Stats;
+use crate::teams::{Recruiter, Teams};
+use crate::weights::Weights;
 
 const AREA: &str = "";
 
@@ -31,6 +35,8 @@ pub struct PickerBuilder {
     plan: Plan,
     expected: usize,
     min_distance: u32,
+    teams: Option<Teams>,
+    all_or_nothing: bool,
     record: Option<Box<dyn Record>>,
     store: Option<VerdictStore>,
 }
@@ -48,6 +54,18 @@ impl PickerBuilder {
         Self { min_distance: blocks, ..self }
     }
 
+    /// Gives teams. Every count is then one of teams, their members come one after the other, the
+    /// [least distance](Self::min_distance) holds between members of different teams, and every chunk that a
+    /// member stands in is recorded.
+    pub fn teams(self, teams: Teams) -> Self {
+        Self { teams: Some(teams), ..self }
+    }
+
+    /// Makes [`Picker::next_committed`] give and record nothing if it finds fewer than it is asked for.
+    pub fn all_or_nothing(self, all_or_nothing: bool) -> Self {
+        Self { all_or_nothing, ..self }
+    }
+
     /// Skips the chunks that the record has, and commits to it.
     pub fn record(self, record: impl Record + 'static) -> Self {
         Self { record: Some(Box::new(record)), ..self }
@@ -63,21 +81,47 @@ impl PickerBuilder {
     /// # Errors
     /// If the regions cannot be listed, the verdicts are damaged, or the system refuses a thread.
     pub fn start<R: Rng + ?Sized>(self, rng: &mut R) -> Result<Picker, Error> {
-        let Self { site, plan, expected, min_distance, record, store } = self;
+        let Self { site, plan, expected, min_distance, teams, all_or_nothing, record, store } =
+            self;
         let given = record.as_ref().map(|record| record.given().clone()).unwrap_or_default();
         let bad = store.as_ref().map(|store| load_bad_chunks(&site, store)).transpose()?;
+        let figure = plan.figure.as_ref().map(AnyFigure::shared);
+        let recruiter =
+            teams.map(|teams| Recruiter { teams, site: site.clone(), figure, used: given.clone() });
         let snapshot =
             Snapshot::from_parts(given, bad.clone().unwrap_or_else(|| BadChunks::new(0)));
         // One area draws no chunk twice, so only the batches in progress need pages, besides the spare one.
         let pages = BATCHES_PER_THREAD * site.thread_count() + 1;
         let builder = Engine::builder(site).survey_budget(pages * Engine::SURVEY_PAGE_BYTES);
         let mut engine = builder.resume(snapshot).build()?;
-        let ready = expected.min(256);
-        let queues =
-            Queues::default().backlog((expected / 4).clamp(8, 1 << 16)).cold(ready).hot(ready);
+        // Finding a team costs far more than finding a spot, so none is sought ahead of need.
+        let ready = if teams.is_some() { 1 } else { expected.min(256) };
+        let queues = Queues::default().backlog(LookAhead::MOST).cold(ready).hot(ready);
+        let clearance = plan.clearance;
         let spots = engine.add_plan(AREA, Plan { asks_host: false, ..plan }, queues, rng)?;
-        let (spacing, stored) = (Spacing::new(min_distance), store.zip(bad));
-        Ok(Picker { engine, spots, spacing, record, stored, uncommitted: Vec::new(), lost: 0 })
+        let evenly = recruiter.as_ref().and_then(|recruiter| {
+            let (ring, (tally, warnings)) = (recruiter.teams.ring?, Default::default());
+            let (recruiter, start) =
+                (recruiter.clone(), f64::from(rng.next_u32()) / f64::from(u32::MAX));
+            Some(Evenly { ring, recruiter, clearance, min_distance, start, tally, warnings })
+        });
+        let area = engine.first_area();
+        area.look_ahead = Some(LookAhead::new((expected / 4).clamp(8, LookAhead::MOST)));
+        area.supply.clears_own_spots = false;
+        area.supply.spacing = Spacing::new(min_distance);
+        area.supply.recruiter = recruiter;
+        Ok(Picker {
+            engine,
+            spots,
+            team_size: teams.map_or(1, |teams| teams.size),
+            members: VecDeque::new(),
+            evenly,
+            all_or_nothing,
+            record,
+            stored: store.zip(bad),
+            uncommitted: Vec::new(),
+            lost: 0,
+        })
     }
 }
 
@@ -105,7 +149,11 @@ impl PickerBuilder {
 pub struct Picker {
     engine: Engine,
     spots: Spots,
-    spacing: Spacing,
+    team_size: usize,
+    /// The rest of the team that is being yielded.
+    members: VecDeque<Spot>,
+    evenly: Option<Evenly>,
+    all_or_nothing: bool,
     record: Option<Box<dyn Record>>,
     /// The store, and the bad chunks that it has.
     stored: Option<(VerdictStore, BadChunks)>,
@@ -117,9 +165,21 @@ pub struct Picker {
 
 impl Picker {
     /// Starts on a picker for one area.
-    pub fn builder(site: Site, area: Area<impl Figure + Send + Sync + 'static>) -> PickerBuilder {
+    pub fn builder(
+        site: Site,
+        area: Area<impl Figure + Send + Sync + 'static, impl Into<Weights>>,
+    ) -> PickerBuilder {
         let plan = area.into_plan();
-        PickerBuilder { site, plan, expected: 64, min_distance: 0, record: None, store: None }
+        PickerBuilder {
+            site,
+            plan,
+            expected: 64,
+            min_distance: 0,
+            teams: None,
+            all_or_nothing: false,
+            record: None,
+            store: None,
+        }
     }
 
     /// Up to `count` further spots, which are in the record when this returns. Those that another process
@@ -142,18 +202,28 @@ impl Picker {
         count: usize,
         mut prepare: impl FnMut(&[Spot]) -> Result<T, E>,
     ) -> Result<(Vec<Spot>, T), E> {
-        let mut spots = Vec::new();
+        let (mut spots, wanted) = (Vec::new(), count.saturating_mul(self.team_size));
         loop {
-            let missing = count - spots.len();
+            if let Some(evenly) = &mut self.evenly {
+                spots = evenly.arrange(count)?;
+            }
+            let missing = wanted - spots.len();
             spots.extend(std::iter::from_fn(|| self.draw()).take(missing));
+            if self.all_or_nothing && spots.len() < wanted {
+                spots.clear();
+            }
             let prepared = prepare(&spots)?;
             let chunks: Vec<_> = spots.iter().map(Spot::chunk).collect();
-            let Commit::Taken(mut taken) = self.try_commit(&chunks)? else {
+            let Commit::Taken(mut taken) = self.try_commit(chunks)? else {
                 return Ok((spots, prepared));
             };
             taken.sort_unstable();
-            spots.retain(|spot| taken.binary_search(&spot.chunk()).is_err());
-            self.lost += (chunks.len() - spots.len()) as u64;
+            let is_free =
+                |team: &&[Spot]| team.iter().all(|it| taken.binary_search(&it.chunk()).is_err());
+            let kept: Vec<_> =
+                spots.chunks(self.team_size).filter(is_free).flatten().cloned().collect();
+            self.lost += ((spots.len() - kept.len()) / self.team_size) as u64;
+            spots = kept;
         }
     }
 
@@ -164,13 +234,20 @@ impl Picker {
     /// If the record cannot be written, or has one of the chunks. Those spots must then not be used.
     pub fn commit(&mut self) -> Result<(), Error> {
         let chunks = std::mem::take(&mut self.uncommitted);
-        match self.try_commit(&chunks).inspect_err(|_| self.uncommitted.clone_from(&chunks))? {
+        match self
+            .try_commit(chunks.clone())
+            .inspect_err(|_| self.uncommitted.clone_from(&chunks))?
+        {
             Commit::Recorded => Ok(()),
             Commit::Taken(chunks) => Err(Error::Taken(chunks.len())),
         }
     }
 
-    fn try_commit(&mut self, chunks: &[ChunkPos]) -> Result<Commit, Error> {
+    fn try_commit(&mut self, mut chunks: Vec<ChunkPos>) -> Result<Commit, Error> {
+        if self.team_size > 1 {
+            chunks.sort_unstable();
+            chunks.dedup();
+        }
         // The record goes last, so that a full disk never uses up chunks that nobody got.
         if let Some((store, stored)) = &mut self.stored {
             let bad = self.engine.bad_chunks();
@@ -179,16 +256,32 @@ impl Picker {
                 *stored = bad;
             }
         }
-        let Some(record) = &mut self.record else { return Ok(Commit::Recorded) };
-        let commit = record.commit(chunks)?;
-        if commit != Commit::Recorded {
-            self.engine.mark_given(record.given());
+        let commit = match &mut self.record {
+            Some(record) => record.commit(&chunks)?,
+            None => Commit::Recorded,
+        };
+        let others =
+            self.record.as_ref().filter(|_| commit != Commit::Recorded).map(|it| it.given());
+        if let Some(given) = others {
+            self.engine.mark_given(given);
+        }
+        let evenly = self.evenly.as_mut().map(|evenly| &mut evenly.recruiter);
+        if let Some(Recruiter { used, .. }) =
+            evenly.or(self.engine.first_area().supply.recruiter.as_mut())
+        {
+            match others {
+                Some(given) => used.union_with(given),
+                None => used.extend(chunks),
+            }
         }
         Ok(commit)
     }
 
     /// What became of the chunks so far. It includes some read ahead, until the iterator has ended.
     pub fn tally(&self) -> Tally {
+        if let Some(evenly) = &self.evenly {
+            return evenly.tally.clone();
+        }
         let mut tally = self.engine.area_stats(AREA).map(|area| area.tally).unwrap_or_default();
         tally.safe -= self.lost;
         tally.given += self.lost;
@@ -202,23 +295,28 @@ impl Picker {
 
     /// As [`Engine::take_warnings`].
     pub fn take_warnings(&mut self) -> Vec<Warning> {
-        self.engine.take_warnings()
+        let mut warnings = self.engine.take_warnings();
+        warnings.extend(self.evenly.iter_mut().flat_map(|evenly| evenly.warnings.drain(..)));
+        warnings
     }
 
     fn draw(&mut self) -> Option<Spot> {
         loop {
-            if let Some(spot) = self.spots.take() {
-                return Some(spot);
+            if let Some(member) = self.members.pop_front() {
+                return Some(member);
             }
-            if self.engine.is_idle() {
+            if let Some(spot) = self.spots.take() {
+                let Some(team) = self.engine.first_area().supply.teams.remove(&spot.chunk()) else {
+                    return Some(spot);
+                };
+                self.members = team.into();
+                continue;
+            }
+            if self.evenly.is_some() || self.engine.is_idle() {
                 return None;
             }
-            let spaced = |_: &str, spot: &Spot| match self.spacing.admit(spot.pos().column()) {
-                true => Approval::Accept,
-                false => Approval::Reject,
-            };
             // A clock that stands still: no slice ends, and nothing that was given up comes back.
-            let pulse = self.engine.pulse_with(&|| Duration::ZERO, Duration::MAX, spaced);
+            let pulse = self.engine.pulse(&|| Duration::ZERO, Duration::MAX);
             if pulse.promoted == 0 && pulse.dispatched.is_none() {
                 self.engine.wait(Duration::MAX);
             }

@@ -1,8 +1,8 @@
 use std::collections::BTreeSet;
 
 use rtp_sampler::{
-    Candidate, ColumnPos, Curve, EXACT_RADIUS, Error, Key, Order, Rect, RegionPos, RunTable,
-    Sampler, Shape, area_table,
+    Candidate, ColumnPos, Curve, EXACT_RADIUS, Error, Grain, Key, Order, Rect, RegionPos, RunTable,
+    Sampler, Shape, area_grain, area_table, exact_area_table,
 };
 
 use crate::{circle, over_shape, over_table, rng};
@@ -84,7 +84,7 @@ fn expansion_keeps_marks_and_never_replays_an_order() {
         assert_eq!((sampler.epoch(), wider.len()), (2, 2_821 - 100));
         assert!(first[..100].iter().all(|key| !wider.contains(key)));
 
-        sampler.expand(RunTable::new(9_000)).unwrap();
+        sampler.replace_table(RunTable::new(9_000)).unwrap();
         assert_eq!((sampler.epoch(), sampler.shape(), sampler.draws().count()), (3, None, 9_000));
 
         sampler.mark(Key::new(0));
@@ -106,6 +106,31 @@ fn an_area_beyond_the_curve_is_refused_and_changes_nothing() {
 
     let mut sampler = over_table(RunTable::new(100), Order::Accumulate, 0);
     let before = sampler.to_bytes();
-    assert!(sampler.expand(too_long).is_err() && sampler.expand_to(circle(u32::MAX)).is_err());
+    assert!(
+        sampler.replace_table(too_long).is_err() && sampler.expand_to(circle(u32::MAX)).is_err()
+    );
     assert_eq!(sampler.to_bytes(), before);
+}
+
+#[test]
+fn a_sampler_of_a_table_widens_and_keeps_its_marks_even_after_saving() {
+    let builder = Sampler::builder(Curve::REGIONS, exact_area_table(Curve::REGIONS, &circle(10)));
+    let mut sampler = builder.clone().build(&mut rng(1)).unwrap();
+    assert_eq!(sampler.mark_range(0..9), 9);
+    for mut sampler in [Sampler::from_bytes(&sampler.to_bytes()).unwrap(), sampler] {
+        sampler.expand_to_table(exact_area_table(Curve::REGIONS, &circle(30))).unwrap();
+        assert_eq!(sampler.table().good_count(), 2_821 - 9);
+        sampler.expand_to(circle(100)).unwrap();
+        assert_eq!(sampler.table().good_count(), 31_417 - 9);
+    }
+    let mut of_marks = builder.table_is_marks().build(&mut rng(1)).unwrap();
+    of_marks.expand_to(circle(30)).unwrap();
+    assert_eq!((of_marks.table().good_count(), of_marks.to_bytes()[4]), (317, 1));
+}
+
+#[test]
+fn an_exact_table_is_exact_beyond_the_exact_radius() {
+    let shape = Shape::square((70_001, -9), EXACT_RADIUS + 1).unwrap();
+    assert_eq!(area_grain(shape.bounds()), Grain::Tile);
+    assert_eq!(exact_area_table(Curve::REGIONS, &shape).good_count(), 3_753 * 3_753);
 }

@@ -2,6 +2,7 @@
 
 mod areas;
 mod epochs;
+mod even;
 mod permutation;
 mod saving;
 #[cfg(feature = "serde")]

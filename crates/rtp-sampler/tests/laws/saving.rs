@@ -63,7 +63,7 @@ fn each_fault_has_its_own_error() {
         Sampler::from_bytes(&bytes).unwrap_err()
     };
     assert_eq!(error(0, b'X', false), ResumeError::Magic);
-    assert_eq!(error(4, 2, false), ResumeError::Version { found: 2 });
+    assert_eq!(error(4, 3, false), ResumeError::Version { found: 3 });
     assert_eq!(error(50, 9, false), ResumeError::Checksum);
     assert_eq!(error(69, 0xff, true), ResumeError::Truncated);
     assert!(matches!(error(100, 9, false), ResumeError::Table(_)));

@@ -39,24 +39,31 @@ pub(crate) struct Common {
     pub(crate) biomes: Biomes,
     #[command(flatten)]
     pub(crate) landing: Landing,
+    /// Its flags are in `Draw`, since only the commands that give spots out take them.
+    #[arg(skip)]
+    pub(crate) spread: Spread,
 }
 
 impl Common {
+    pub(crate) fn with_draw(self, draw: &Draw) -> Self {
+        Self { spread: draw.spread.clone(), ..self }
+    }
+
     /// The flags that change an area.
     pub(crate) fn layer(&self) -> Layer {
-        let Self { place, claims, biomes, landing, .. } = self.clone();
-        Layer { place, claims, biomes, landing, ..Layer::default() }
+        let Self { place, claims, biomes, landing, spread, .. } = self.clone();
+        Layer { place, claims, biomes, landing, spread, ..Layer::default() }
     }
 }
 
 /// Options of the commands that give spots out.
 #[derive(Args, Clone, Debug)]
 pub(crate) struct Draw {
-    #[command(flatten)]
-    pub(crate) spread: Spread,
     /// The dimension's id in commands, where the server has its own, as for a plugin's extra world
     #[arg(long, value_name = "ID", value_parser = GameId::parse)]
     pub(crate) game_dimension: Option<GameId>,
+    #[command(flatten)]
+    pub(crate) spread: Spread,
 }
 
 impl Draw {

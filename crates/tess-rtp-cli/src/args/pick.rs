@@ -3,13 +3,14 @@
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::{Args, ValueEnum, value_parser};
 use serde::{Deserialize, Deserializer};
 
 use super::common::{Common, Draw, WORLD};
 use crate::input::values;
 use crate::keys::value;
 use crate::settings::readers;
+use crate::settings::teams::{Grouping, MOST_MEMBERS, WIDEST_TEAM};
 
 const DEFAULT_COUNT: NonZeroU64 = NonZeroU64::new(10).unwrap();
 
@@ -21,6 +22,7 @@ Examples:
   rtp pick --demo
   rtp pick world -n 50 --center -200,300 --radius 5000 --min-radius 500
   rtp pick world --dimension nether --all --format csv > nether.csv
+  rtp pick world -n 8 --group 4 --evenly --min-radius 2950 --radius 3050
   rtp pick world -n 1 --state rtp-state --format commands --player Alex")]
 pub(crate) struct Pick {
     #[arg(help = WORLD, required_unless_present = "demo")]
@@ -39,7 +41,7 @@ pub(crate) struct Pick {
 #[derive(Args, Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct PickOptions {
-    /// How many spots [default: 10]
+    /// How many spots, or groups [default: 10]
     #[arg(short = 'n', long, value_parser = values::count, allow_negative_numbers = true)]
     #[serde(deserialize_with = "readers::count")]
     count: Option<NonZeroU64>,
@@ -53,6 +55,20 @@ pub(crate) struct PickOptions {
     #[arg(long, value_parser = values::player)]
     #[serde(deserialize_with = "player")]
     player: Option<String>,
+    /// Give groups of this many spots, which can walk to each other
+    #[arg(long, value_name = "SIZE", value_parser = value_parser!(u32).range(1..=MOST_MEMBERS), allow_negative_numbers = true)]
+    #[serde(deserialize_with = "value::between::<1, MOST_MEMBERS, _, _>")]
+    group: Option<u32>,
+    /// How far the members of a group may be from its first [default: 8]
+    #[arg(long, value_name = "BLOCKS", value_parser = value_parser!(u32).range(1..=WIDEST_TEAM), allow_negative_numbers = true)]
+    #[serde(deserialize_with = "value::between::<1, WIDEST_TEAM, _, _>")]
+    group_radius: Option<u32>,
+    /// Set the groups at equal angles in the ring from --min-radius to --radius
+    #[arg(long)]
+    evenly: bool,
+    /// Give and record nothing unless there are as many as asked for
+    #[arg(long)]
+    all_or_nothing: bool,
 }
 
 impl PickOptions {
@@ -62,7 +78,16 @@ impl PickOptions {
             count: self.count.or(weaker.count),
             format: self.format.or(weaker.format),
             player: self.player.or(weaker.player),
+            group: self.group.or(weaker.group),
+            group_radius: self.group_radius.or(weaker.group_radius),
+            evenly: self.evenly || weaker.evenly,
+            all_or_nothing: self.all_or_nothing || weaker.all_or_nothing,
         }
+    }
+
+    pub(crate) fn grouping(&self) -> Grouping {
+        let Self { group: size, group_radius: radius, evenly, all_or_nothing, .. } = *self;
+        Grouping { size, radius, evenly, all_or_nothing }
     }
 
     /// `None` asks for all.

@@ -52,8 +52,8 @@ pub(super) fn run(args: args::Map) -> Result<()> {
 fn blank_map(job: &Job) -> Map<'_> {
     let name = job.world.path().file_name().unwrap_or_default().to_string_lossy();
     let title = format!("Where players can land: {name}, {}", job.dimension.id());
-    let hole = job.shape.and_then(|shape| Shape::square(shape.center(), shape.inner_radius()).ok());
-    let map = job.shape.into_iter().fold(Map::new(printable(&title)), Map::area);
+    let hole = job.settings.place.hole();
+    let map = job.shape.iter().fold(Map::new(printable(&title)), Map::area);
     let map = hole.map(Shape::bounds).into_iter().fold(map, Map::show);
     let map = job.border.into_iter().fold(map, Map::border);
     let is_claimed = |chunk| lost_to(&job.claims, chunk).is_some_and(|it| it != Source::Exclusion);

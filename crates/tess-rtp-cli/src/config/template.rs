@@ -11,6 +11,7 @@ const PARTS: &[&str] = &[
     include_str!("template/names.toml"),
     include_str!("template/landing.toml"),
     include_str!("template/biomes.toml"),
+    include_str!("template/biome_weights.toml"),
     include_str!("template/blocks.toml"),
     include_str!("template/roofs.toml"),
     include_str!("template/commands.toml"),

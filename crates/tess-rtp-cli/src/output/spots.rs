@@ -11,6 +11,9 @@ use tess_rtp::game::{GameId, Syntax};
 use super::escape;
 use super::terminal::{BOLD, printable, short_name};
 
+/// That of `light_gray_terracotta`, the longest name of a common ground.
+const GROUND_WIDTH: usize = 21;
+
 #[derive(Debug)]
 pub(crate) enum Format {
     Table,
@@ -31,12 +34,14 @@ pub(crate) struct Record<'a> {
     /// Left out where the document names it already.
     #[serde(skip_serializing_if = "Option::is_none")]
     dimension: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    group: Option<u64>,
 }
 
 impl<'a> From<&'a Spot> for Record<'a> {
     fn from(spot: &'a Spot) -> Self {
         let BlockPos { x, y, z } = spot.pos();
-        Self { x, y, z, biome: spot.biome(), ground: spot.ground(), dimension: None }
+        Self { x, y, z, biome: spot.biome(), ground: spot.ground(), dimension: None, group: None }
     }
 }
 
@@ -45,14 +50,21 @@ pub(crate) struct SpotWriter<W> {
     out: W,
     format: Format,
     dimension: String,
-    started: bool,
+    /// The spots in a group, if they come in groups.
+    members: Option<u32>,
+    written: u64,
     /// Of the table's coordinates and biomes. They only grow.
     widths: (usize, usize),
 }
 
 impl<W: Write> SpotWriter<W> {
     pub(crate) fn new(out: W, format: Format, dimension: String) -> Self {
-        Self { out, format, dimension, started: false, widths: (1, "biome".len()) }
+        Self { out, format, dimension, members: None, written: 0, widths: (1, "biome".len()) }
+    }
+
+    /// Numbers the spots by their group, from 1.
+    pub(crate) fn groups_of(self, members: Option<u32>) -> Self {
+        Self { members, ..self }
     }
 
     pub(crate) fn write(&mut self, spots: &[Spot]) -> io::Result<()> {
@@ -62,16 +74,16 @@ impl<W: Write> SpotWriter<W> {
         let mut text = Vec::new();
         match &self.format {
             Format::Table => self.table(&mut text, spots)?,
-            Format::Csv => csv(&mut text, spots, &self.dimension, !self.started)?,
+            Format::Csv => self.csv(&mut text, spots)?,
             Format::Json => {
                 for (index, spot) in spots.iter().enumerate() {
-                    text.extend(if self.started || index > 0 { b",\n  " } else { b"[\n  " });
-                    serde_json::to_writer(&mut text, &self.record(spot))?;
+                    text.extend(if self.written > 0 || index > 0 { b",\n  " } else { b"[\n  " });
+                    serde_json::to_writer(&mut text, &self.record(index, spot))?;
                 }
             }
             Format::JsonLines => {
-                for spot in spots {
-                    serde_json::to_writer(&mut text, &self.record(spot))?;
+                for (index, spot) in spots.iter().enumerate() {
+                    serde_json::to_writer(&mut text, &self.record(index, spot))?;
                     text.push(b'\n');
                 }
             }
@@ -87,7 +99,7 @@ impl<W: Write> SpotWriter<W> {
         {
             text = escaped.into_bytes();
         }
-        self.started = true;
+        self.written += spots.len() as u64;
         self.out.write_all(&text)?;
         self.out.flush()
     }
@@ -95,8 +107,8 @@ impl<W: Write> SpotWriter<W> {
     /// Leaves a valid document, even one of no spots.
     pub(crate) fn finish(mut self) -> io::Result<()> {
         let mut text = Vec::new();
-        match (&self.format, self.started) {
-            (Format::Csv, false) => csv(&mut text, &[], &self.dimension, true)?,
+        match (&self.format, self.written > 0) {
+            (Format::Csv, false) => self.csv(&mut text, &[])?,
             (Format::Json, false) => text.extend(b"[]\n"),
             (Format::Json, true) => text.extend(b"\n]\n"),
             _ => {}
@@ -105,8 +117,13 @@ impl<W: Write> SpotWriter<W> {
         self.out.flush()
     }
 
-    fn record<'a>(&'a self, spot: &'a Spot) -> Record<'a> {
-        Record { dimension: Some(&self.dimension), ..spot.into() }
+    /// The group of the spot at this place in the batch.
+    fn group(&self, index: usize) -> Option<u64> {
+        self.members.map(|members| (self.written + index as u64) / u64::from(members) + 1)
+    }
+
+    fn record<'a>(&'a self, index: usize, spot: &'a Spot) -> Record<'a> {
+        Record { dimension: Some(&self.dimension), group: self.group(index), ..spot.into() }
     }
 
     fn table(&mut self, text: &mut Vec<u8>, spots: &[Spot]) -> io::Result<()> {
@@ -117,31 +134,41 @@ impl<W: Write> SpotWriter<W> {
             self.widths.1 = self.widths.1.max(short_name(spot.biome()).chars().count().min(60));
         }
         let (n, b) = self.widths;
-        if !self.started {
+        // Last, as in the other formats, so the ground's column needs a width.
+        let g = self.members.map_or(0, |_| GROUND_WIDTH);
+        if self.written == 0 {
+            let group = self.members.map_or("", |_| "  group");
             writeln!(
                 text,
-                "{BOLD}{:>n$}  {:>n$}  {:>n$}  {:b$}  ground{BOLD:#}",
-                "x", "y", "z", "biome"
+                "{BOLD}{:>n$}  {:>n$}  {:>n$}  {:b$}  {:g$}{group}{BOLD:#}",
+                "x", "y", "z", "biome", "ground"
             )?;
         }
-        spots.iter().try_for_each(|spot| {
+        spots.iter().enumerate().try_for_each(|(index, spot)| {
             let BlockPos { x, y, z } = spot.pos();
             let (biome, ground) = (short_name(spot.biome()), short_name(spot.ground()));
-            writeln!(text, "{x:n$}  {y:n$}  {z:n$}  {biome:b$}  {ground}")
+            write!(text, "{x:n$}  {y:n$}  {z:n$}  {biome:b$}  {ground:g$}")?;
+            self.group(index).map_or(Ok(()), |group| write!(text, "  {group:5}"))?;
+            writeln!(text)
         })
     }
-}
 
-fn csv(text: &mut Vec<u8>, spots: &[Spot], dimension: &str, header: bool) -> io::Result<()> {
-    let mut csv = csv::Writer::from_writer(text);
-    if header {
-        csv.write_record(["x", "y", "z", "biome", "ground", "dimension"])?;
+    fn csv(&self, text: &mut Vec<u8>, spots: &[Spot]) -> io::Result<()> {
+        let mut csv = csv::Writer::from_writer(text);
+        if self.written == 0 {
+            let columns = ["x", "y", "z", "biome", "ground", "dimension"];
+            csv.write_record(columns.into_iter().chain(self.members.map(|_| "group")))?;
+        }
+        for (index, spot) in spots.iter().enumerate() {
+            let BlockPos { x, y, z } = spot.pos();
+            let row = (x, y, z, inert(spot.biome()), inert(spot.ground()), inert(&self.dimension));
+            match self.group(index) {
+                Some(group) => csv.serialize((row, group))?,
+                None => csv.serialize(row)?,
+            }
+        }
+        csv.flush()
     }
-    for spot in spots {
-        let BlockPos { x, y, z } = spot.pos();
-        csv.serialize((x, y, z, inert(spot.biome()), inert(spot.ground()), inert(dimension)))?;
-    }
-    csv.flush()
 }
 
 /// A name that no spreadsheet takes for a formula.

@@ -32,7 +32,7 @@ impl Layer {
         let layer = Self {
             place: Place::read(section, &below.place)?,
             claims: section.fields()?,
-            spread: section.fields()?,
+            spread: Spread::read(section, newer)?,
             landing: Landing::read(section, &below.landing)?,
             biomes: Biomes::read(section, newer)?,
             datapack: section.value("datapack")?,

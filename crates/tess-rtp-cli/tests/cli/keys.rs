@@ -19,7 +19,9 @@ fn every_flag_has_a_key_in_the_file_that_init_writes() {
                 let section = template.split_once(&format!("\n[{topic}s]"));
                 section.is_some_and(|(_, rest)| rest.contains(&format!("\n#{key} = ")))
             });
-            let has_key = in_section || template.contains(&format!("\n#{key} = "));
+            // `--biome-weight` is the section `[biome_weights]`.
+            let is_section = template.contains(&format!("\n[{key}s]"));
+            let has_key = in_section || is_section || template.contains(&format!("\n#{key} = "));
             assert!(has_key || NO_KEY.contains(&flag), "rtp {command} --{flag}");
         }
     }

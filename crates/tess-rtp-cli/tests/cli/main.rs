@@ -16,6 +16,7 @@ mod record;
 mod serve;
 mod servers;
 mod signals;
+mod spread;
 mod state;
 mod top_up;
 mod way_out;

@@ -108,7 +108,8 @@ impl Engine {
     }
 
     /// Reports chunks that others have given out, such as those of a shared [`Record`](crate::Record). Once
-    /// this returns, no spot in them can be taken. It costs a pass over the set.
+    /// this returns, no spot in them, or within an area's clearance of them, can be taken. It costs a pass
+    /// over the set.
     pub fn mark_given(&mut self, chunks: &ChunkSet) {
         for area in &mut self.areas {
             let mut lost = Vec::new();
@@ -116,11 +117,12 @@ impl Engine {
             area.tally.safe -= lost.len() as u64;
             area.tally.given += lost.len() as u64;
         }
-        for run in chunks.as_table().runs() {
-            if self.tables.given.insert_range(run.clone()) > 0 {
-                self.areas.iter_mut().for_each(|area| area.tally.given += area.cover(run.clone()));
-            }
-        }
+        let new = |run| self.tables.given.good_runs_in(run);
+        let new: Vec<_> = chunks.as_table().runs().flat_map(new).collect();
+        new.iter().for_each(|run| _ = self.tables.given.insert_range(run.clone()));
+        let mut too_near = Vec::new();
+        self.areas.iter_mut().for_each(|area| area.note_others(&new, &mut too_near));
+        self.take_back(too_near);
     }
 
     pub(super) fn expire(&mut self, timer: Timer) {

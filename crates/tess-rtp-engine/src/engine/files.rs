@@ -10,6 +10,7 @@ use rtp_survey::{ChunkVerdict, Listing, RegionReader, Spot, Survey};
 
 use super::Engine;
 use crate::error::Error;
+use crate::supply::Step;
 
 /// The chunks that one direct draw may look at.
 const DIRECT_TRIES: usize = 64;
@@ -65,7 +66,7 @@ impl Engine {
     /// Takes a ready spot, or if there is none, draws and reads chunks on this thread until one is safe.
     ///
     /// It is for a player who waits while the queues are empty. Such a spot passes no host's check, and
-    /// the queues' order is not changed by it. Returns `None` if 64 candidates gave no spot.
+    /// but for the even order it leaves the queues' order alone. Returns `None` if 64 candidates gave no spot.
     ///
     /// # Errors
     /// If no area has this name.
@@ -76,9 +77,11 @@ impl Engine {
     }
 
     fn draw_direct(&mut self, at: usize) -> Option<Spot> {
-        let area = Some(&mut self.areas[at]).filter(|area| area.undrawn() > 0)?;
-        let chunk = area.draw(Cursor::Direct)?;
-        let key = keys::key(chunk)?;
+        let area = Some(&mut self.areas[at]).filter(|area| area.supply.undrawn() > 0)?;
+        // Somebody waits, so the even order cannot wait for the backlog.
+        let Step::Found(chunk) = area.supply.step(Cursor::Direct, &self.tables, |_| false) else {
+            return None;
+        };
         let figure = area.plan.figure.iter().map(|figure| figure.shared());
         let survey = figure.fold(Survey::new(&self.site), Survey::within);
         let is_unsaved =
@@ -88,7 +91,7 @@ impl Engine {
             Some(Ok(found)) if found.chunk_outside => area.tally.outside += 1,
             Some(Ok(found)) => match found.chunk {
                 ChunkVerdict::Safe(spot) if spot.way_out().any(is_unsaved) => self.refresh(chunk),
-                ChunkVerdict::Safe(spot) => return self.give(at, key).then_some(spot),
+                ChunkVerdict::Safe(spot) => return self.give(at, &spot).then_some(spot),
                 ChunkVerdict::Refused(refusal) => {
                     area.tally.refuse(refusal.cause, 1);
                     self.note_refusal(chunk, refusal.cause);

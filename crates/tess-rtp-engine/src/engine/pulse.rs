@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use rtp_curve::ChunkPos;
 use rtp_sampler::Cursor;
 use rtp_state::internal::keys;
 use rtp_survey::Spot;
@@ -10,7 +11,9 @@ use super::Engine;
 use crate::approval::Approval;
 use crate::area_queues::AreaQueues;
 use crate::clock::Clock;
+use crate::look_ahead::LookAhead;
 use crate::stats::Pulse;
+use crate::supply::Step;
 use crate::timers::Timer;
 
 struct Slice<'a, C: ?Sized> {
@@ -124,7 +127,26 @@ impl Engine {
         if area.undrawn() == 0 || !self.backlog.wants_refill(area.id) {
             return false;
         }
-        let Some(chunk) = area.draw(Cursor::Backlog) else { return true };
+        let queued = || self.backlog.depth(area.id).map_or(0, |it| it.unverified + it.validated);
+        if area.look_ahead.as_mut().is_some_and(|it| !it.wants_more(queued(), area.tally.safe)) {
+            return false;
+        }
+        if area.supply.undrawn() == 0 {
+            let is_over = queued() == 0;
+            is_over.then(|| area.supply.next_pass(&area.plan, &self.tables));
+            return is_over;
+        }
+        let is_queued = |chunk: ChunkPos| {
+            let mut tickets = self.backlog.tickets_in(chunk.region());
+            tickets.any(|ticket| ticket.chunk() == chunk && ticket.area() == area.id)
+        };
+        let step = area.supply.step(Cursor::Backlog, &self.tables, is_queued);
+        area.tally.rejected += u64::from(step == Step::NoRoom);
+        area.look_ahead
+            .iter_mut()
+            .filter(|_| matches!(step, Step::Found(_) | Step::NoRoom))
+            .for_each(LookAhead::drew);
+        let Step::Found(chunk) = step else { return step != Step::Blocked };
         if area.plan.zone(self.site.mask()).columns(chunk).is_empty() {
             area.count_outside(chunk, &self.tables);
         } else {
@@ -144,27 +166,31 @@ impl Engine {
         if area.cold.len() >= area.queues.cold {
             return false;
         }
-        let Some((chunk, spot)) = self.backlog.promote(area.id) else { return false };
-        let Some(key) = keys::key(chunk) else { return true };
-        if self.give(at, key) {
+        let Some((_, spot)) = self.backlog.promote(area.id) else { return false };
+        if self.give(at, &spot) {
             self.areas[at].cold.push_back(spot);
         }
         true
     }
 
-    /// Makes a safe chunk this area's alone. Returns `false` if it is another's, or rejected.
-    pub(super) fn give(&mut self, at: usize, key: u64) -> bool {
-        let tally = &mut self.areas[at].tally;
-        if self.tables.rejected.contains(key) {
-            tally.rejected += 1;
-        } else if self.tables.given.insert(key) {
-            tally.safe += 1;
-            self.areas.iter_mut().for_each(|area| area.set_covered(key, true));
-            return true;
-        } else {
-            tally.given += 1;
+    /// Makes a safe spot's chunk this area's alone. Returns `false` if it is another's, rejected, too near one
+    /// that was given, or put off by the weights.
+    pub(super) fn give(&mut self, at: usize, spot: &Spot) -> bool {
+        let (area, Some(key)) = (&mut self.areas[at], keys::key(spot.chunk())) else {
+            return false;
+        };
+        if self.tables.given.contains(key) {
+            area.tally.given += 1;
+            return false;
         }
-        false
+        let step =
+            if self.tables.rejected.contains(key) { Step::NoRoom } else { area.supply.admit(spot) };
+        area.tally.rejected += u64::from(step == Step::NoRoom);
+        let Step::Found(_) = step else { return false };
+        area.tally.safe += 1;
+        self.tables.given.insert(key);
+        self.areas.iter_mut().for_each(|area| area.supply.note_given(key, true));
+        true
     }
 
     fn fill_hot(
@@ -191,6 +217,7 @@ impl Engine {
                 if let Some(key) = keys::key(chunk) {
                     self.tables.given.remove(key);
                     self.tables.rejected.insert(key);
+                    self.areas.iter_mut().for_each(|area| area.supply.lift_clearance(key));
                 }
                 if let Approval::RejectFor(time) = rejection {
                     self.timers.set(Timer::Rejection(chunk), self.now.saturating_add(time));

@@ -3,4 +3,5 @@
 mod fixture;
 mod live;
 mod picking;
+mod spread;
 mod state;

@@ -95,7 +95,10 @@ impl Part {
 
     fn new(args: &Datapack, name: Option<&str>) -> Result<Self> {
         let name = name.map(str::to_owned);
-        let job = Job::new(&args.world, Common { area: name.clone(), ..args.common.clone() })?;
+        let job = Job::new(
+            &args.world,
+            Common { area: name.clone(), ..args.common.clone().with_draw(&args.draw) },
+        )?;
         let options = args.options.clone().over(job.settings.datapack.clone());
         let draw = args.draw.clone().over(&job.settings);
         if options.require_tag.as_ref().is_some_and(|tag| !tag.is_one_word()) {
