@@ -9,6 +9,7 @@ mod library;
 mod linear;
 mod peers;
 mod rtp;
+mod spread;
 mod worlds;
 
 use anyhow::Result;
@@ -34,6 +35,7 @@ fn main() -> Result<()> {
     command::lazy_pick(&mut suite, &rtp, &small, &large);
     command::exclusions(&mut suite, &rtp, &large)?;
     command::map(&mut suite, &rtp, &small)?;
+    spread::measure(&mut suite, &rtp, &small)?;
 
     library::scaling(&mut suite, &small, &large);
     let mut subjects = worlds::named_by_environment();

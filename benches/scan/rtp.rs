@@ -65,6 +65,21 @@ impl Invocation {
         Cost { time, peak: ended.rusage.maxrss }
     }
 
+    /// What it prints, for a run that is not timed.
+    pub(crate) fn output(mut self) -> Result<String> {
+        let output = self.0.stdout(Stdio::piped()).output()?;
+        ensure!(output.status.success(), "{:?} ended with {}", self.0, output.status);
+        Ok(String::from_utf8(output.stdout)?)
+    }
+
+    /// The time of a run that must find too few spots.
+    pub(crate) fn fall_short(mut self) -> Duration {
+        let start = Instant::now();
+        let status = self.0.stderr(Stdio::null()).status();
+        assert_eq!(status.ok().and_then(|it| it.code()), Some(3), "{:?}", self.0);
+        start.elapsed()
+    }
+
     pub(crate) fn contender(mut self) -> Contender<'static> {
         Contender::self_timed(1, move || self.run().time)
     }

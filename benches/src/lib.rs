@@ -8,6 +8,7 @@ mod quantity;
 mod race;
 mod report;
 mod row;
+mod scatter;
 mod suite;
 
 #[cfg(feature = "criterion")]
@@ -17,4 +18,5 @@ pub use quantity::{Quantity, Unit};
 pub use race::Contender;
 pub use report::Table;
 pub use row::Row;
+pub use scatter::Scatter;
 pub use suite::Suite;

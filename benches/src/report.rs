@@ -4,7 +4,7 @@ use std::{fmt, fs, io, path::Path};
 
 use serde::Serialize;
 
-use crate::{Plot, Row};
+use crate::{Plot, Row, Scatter};
 
 /// How thorough a run is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -28,6 +28,9 @@ pub(crate) struct Report {
     pub(crate) tables: Vec<Table>,
     /// Figures to draw.
     pub(crate) plots: Vec<Plot>,
+    /// Points to draw.
+    #[serde(skip)]
+    pub(crate) scatters: Vec<Scatter>,
     /// What a reader must know about this run, such as what it left out.
     pub(crate) notes: Vec<String>,
 }
@@ -44,6 +47,9 @@ impl Report {
         };
         for plot in &self.plots {
             write(&format!("{}.svg", plot.name), plot.to_string())?;
+        }
+        for scatter in &self.scatters {
+            write(&format!("{}.svg", scatter.name), scatter.to_string())?;
         }
         write("report.md", self.to_string())?;
         write("report.json", serde_json::to_string_pretty(self)?)?;

@@ -7,7 +7,7 @@ use std::{
 };
 
 use crate::{
-    Contender, Plot, Quantity, Row, Table, race,
+    Contender, Plot, Quantity, Row, Scatter, Table, race,
     report::{Mode, Report},
 };
 
@@ -30,8 +30,11 @@ impl Suite {
         let report_dir = env::var_os(REPORT_DIR_VAR)
             .map_or_else(|| Self::target_dir().join("bench-scale"), PathBuf::from)
             .join(name);
-        let (rows, tables, plots, notes) = Default::default();
-        Self { report: Report { suite: name.into(), mode, rows, tables, plots, notes }, report_dir }
+        let (rows, tables, plots, scatters, notes) = Default::default();
+        Self {
+            report: Report { suite: name.into(), mode, rows, tables, plots, scatters, notes },
+            report_dir,
+        }
     }
 
     /// Cargo's target folder: the place for generated inputs that are worth keeping between runs.
@@ -81,6 +84,11 @@ impl Suite {
     /// Adds a plot.
     pub fn plot(&mut self, plot: Plot) {
         self.report.plots.push(plot);
+    }
+
+    /// Adds a picture of points.
+    pub fn scatter(&mut self, scatter: Scatter) {
+        self.report.scatters.push(scatter);
     }
 
     /// Adds a sentence under the rows, such as what this run left out and why.

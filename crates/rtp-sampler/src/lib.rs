@@ -23,7 +23,7 @@ pub use area::{EXACT_RADIUS, area_grain, area_table, exact_area_table};
 pub use builder::SamplerBuilder;
 pub use epoch::Cursor;
 pub use error::Error;
-pub use even::{EvenBuilder, EvenSampler, Fate};
+pub use even::{EvenBuilder, EvenSampler, Usage};
 pub use nearby::Nearby;
 pub use normal::NormalDistance;
 pub use order::{Order, Stride, UnknownOrder};
@@ -37,4 +37,4 @@ pub use rtp_runtable::{BinConfig, BinError, GoodRuns, RunError, RunTable, Runs, 
 pub use sampler::{Candidate, Draw, Sampler};
 pub use saved::ResumeError;
 pub use seed::Seed;
-pub use weights::{Lottery, Weighted};
+pub use weights::{WeightFilter, Weighted};

@@ -13,16 +13,16 @@ use crate::{Candidate, Cursor, Draw, Sampler};
 /// A chunk's luck depends on the key and the pass alone, not on when it is asked about.
 ///
 /// ```
-/// use rtp_sampler::{Key, Lottery, Seed};
+/// use rtp_sampler::{Key, WeightFilter, Seed};
 ///
-/// let mut lottery = Lottery::new(&mut Seed::new(1));
-/// let winners = (0..1_000).filter(|key| lottery.admits(Key::new(*key), 0.25)).count();
+/// let mut filter = WeightFilter::new(&mut Seed::new(1));
+/// let winners = (0..1_000).filter(|key| filter.admits(Key::new(*key), 0.25)).count();
 /// assert!((200..300).contains(&winners));
-/// lottery.next_pass();
-/// assert!(lottery.admits(Key::new(7), 0.25));
+/// filter.next_pass();
+/// assert!(filter.admits(Key::new(7), 0.25));
 /// ```
 #[derive(Clone, Debug)]
-pub struct Lottery {
+pub struct WeightFilter {
     key: u64,
     /// A weight times this is a chance.
     scale: f64,
@@ -30,7 +30,7 @@ pub struct Lottery {
     heaviest_loser: f64,
 }
 
-impl Lottery {
+impl WeightFilter {
     /// The first pass, keyed by one `u64` from `rng`.
     pub fn new<R: Rng + ?Sized>(rng: &mut R) -> Self {
         Self { key: rng.next_u64(), scale: 1.0, heaviest_loser: 0.0 }
@@ -82,7 +82,7 @@ impl Lottery {
 #[derive(Clone, Debug)]
 pub struct Weighted<F> {
     sampler: Sampler,
-    lottery: Lottery,
+    filter: WeightFilter,
     weight: F,
 }
 
@@ -101,7 +101,7 @@ impl Sampler {
         self.draws().find(|candidate| wanted(candidate.chunk))
     }
 
-    /// Draws by weights from 0 to 1, with a [`Lottery`] keyed by `rng`. Every good chunk comes once, and is
+    /// Draws by weights from 0 to 1, with a [`WeightFilter`] keyed by `rng`. Every good chunk comes once, and is
     /// marked when it does.
     ///
     /// ```
@@ -118,7 +118,7 @@ impl Sampler {
         weight: F,
         rng: &mut R,
     ) -> Weighted<F> {
-        Weighted { sampler: self, lottery: Lottery::new(rng), weight }
+        Weighted { sampler: self, filter: WeightFilter::new(rng), weight }
     }
 }
 
@@ -127,17 +127,17 @@ impl<F: FnMut(ChunkPos) -> f64> Weighted<F> {
     /// starts the sampler's [next epoch](Sampler::next_epoch).
     pub fn try_draw(&mut self, max_steps: u64) -> Draw {
         match self.sampler.try_draw(Cursor::Direct, max_steps) {
-            Draw::Found(found) if self.lottery.admits(found.key, (self.weight)(found.chunk)) => {
+            Draw::Found(found) if self.filter.admits(found.key, (self.weight)(found.chunk)) => {
                 self.sampler.mark(found.key);
                 Draw::Found(found)
             }
             Draw::Exhausted
-                if self.sampler.table().good_count() == 0 || self.lottery.chance(0.0) == 1.0 =>
+                if self.sampler.table().good_count() == 0 || self.filter.chance(0.0) == 1.0 =>
             {
                 Draw::Exhausted
             }
             Draw::Exhausted => {
-                self.lottery.next_pass();
+                self.filter.next_pass();
                 self.sampler.next_epoch();
                 Draw::Pending
             }

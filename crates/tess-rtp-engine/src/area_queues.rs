@@ -1,4 +1,4 @@
-//! One area inside the engine: its supply of chunks, and its cold and hot queues.
+//! One area inside the engine: its selector, and its cold and hot queues.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -15,9 +15,9 @@ use crate::area::Plan;
 use crate::clearance::Clearance;
 use crate::look_ahead::LookAhead;
 use crate::queues::Queues;
+use crate::selector::ChunkSelector;
 use crate::shared_tables::SharedTables;
 use crate::spots::Spots;
-use crate::supply::Supply;
 
 #[derive(Debug)]
 pub(crate) struct AreaQueues {
@@ -25,7 +25,7 @@ pub(crate) struct AreaQueues {
     pub(crate) id: AreaId,
     pub(crate) plan: Plan,
     pub(crate) queues: Queues,
-    pub(crate) supply: Supply,
+    pub(crate) selector: ChunkSelector,
     /// For a picker, a limit on the backlog below its capacity.
     pub(crate) look_ahead: Option<LookAhead>,
     pub(crate) cold: VecDeque<Spot>,
@@ -51,7 +51,7 @@ impl AreaQueues {
         rng: &mut R,
     ) -> Self {
         let mut tally = Tally::default();
-        let supply = Supply::new(&plan, mask, tables, &mut tally, rng);
+        let selector = ChunkSelector::new(&plan, mask, tables, &mut tally, rng);
         let (name, cold, hot) = (name.to_owned(), VecDeque::new(), Spots::default());
         let (look_ahead, held, maybe_absent) = (None, None, keys::empty_table());
         Self {
@@ -59,7 +59,7 @@ impl AreaQueues {
             id,
             plan,
             queues,
-            supply,
+            selector,
             look_ahead,
             cold,
             hot,
@@ -78,7 +78,7 @@ impl AreaQueues {
         tables: &SharedTables,
         queued: impl Iterator<Item = ChunkPos>,
     ) {
-        self.supply.rederive(&self.plan, mask, tables, queued);
+        self.selector.rederive(&self.plan, mask, tables, queued);
     }
 
     /// The same for one region, within the epoch.
@@ -88,12 +88,12 @@ impl AreaQueues {
         mask: &ColumnMask,
         tables: &SharedTables,
     ) {
-        self.supply.rederive_region(&self.plan, region, mask, tables);
+        self.selector.rederive_region(&self.plan, region, mask, tables);
     }
 
     /// Returns how many of the keys could be drawn until now.
     pub(crate) fn cover(&mut self, keys: Range<u64>) -> u64 {
-        self.supply.cover(keys)
+        self.selector.cover(keys)
     }
 
     /// Tallies a chunk that was drawn and has no column inside the area.
@@ -116,7 +116,7 @@ impl AreaQueues {
         if covered {
             self.cover(key..key + 1);
         } else {
-            self.supply.uncover(key);
+            self.selector.uncover(key);
         }
     }
 
@@ -125,7 +125,7 @@ impl AreaQueues {
         for run in runs {
             self.tally.given += self.cover(run.clone());
             if self.plan.even || self.plan.clearance > 0 {
-                run.clone().for_each(|key| self.supply.note_given(key, false));
+                run.clone().for_each(|key| self.selector.note_given(key, false));
             }
         }
         if self.plan.clearance > 0 {
@@ -142,7 +142,7 @@ impl AreaQueues {
 
     /// The chunks that may yet be drawn, in this pass or a later one.
     pub(crate) fn undrawn(&self) -> u64 {
-        self.supply.undrawn() + self.supply.waiting()
+        self.selector.undrawn() + self.selector.waiting()
     }
 
     /// Once a pulse: lets the hot queue grow while it is emptied between pulses, and shrink when it is not.
@@ -176,7 +176,7 @@ impl AreaQueues {
     }
 
     pub(crate) fn table_bytes(&self) -> usize {
-        self.supply.heap_size() + self.maybe_absent.heap_size()
+        self.selector.heap_size() + self.maybe_absent.heap_size()
     }
 }
 

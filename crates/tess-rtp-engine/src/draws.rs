@@ -5,7 +5,7 @@ use std::ops::Range;
 use rand_core::Rng;
 use rtp_curve::{ChunkPos, Key};
 use rtp_runtable::RunTable;
-use rtp_sampler::{Cursor, Draw, EvenBuilder, EvenSampler, Fate, Sampler};
+use rtp_sampler::{Cursor, Draw, EvenBuilder, EvenSampler, Sampler, Usage};
 use rtp_state::internal::keys::CURVE;
 
 use crate::area::Plan;
@@ -71,11 +71,11 @@ impl Draws {
     pub(crate) fn step(
         &mut self,
         cursor: Cursor,
-        fate: impl FnMut(Key) -> Fate,
+        usage: impl FnMut(Key) -> Usage,
     ) -> Option<ChunkPos> {
         let draw = match self {
             Self::Keyed(sampler) => sampler.try_draw(cursor, STEPS),
-            Self::Even(sampler) => sampler.try_draw(EVEN_STEPS, fate),
+            Self::Even(sampler) => sampler.try_draw(EVEN_STEPS, usage),
         };
         let Draw::Found(candidate) = draw else { return None };
         if let Self::Keyed(sampler) = self {

@@ -8,7 +8,7 @@ use crate::circle::{Circle, Fit, GOOD_ENOUGH};
 use crate::clearance::Clearance;
 use crate::error::Error;
 use crate::spacing::Spacing;
-use crate::teams::Recruiter;
+use crate::teams::TeamFinder;
 
 /// Spots count as on a circle within this many blocks of it.
 const HALF_BAND: u32 = 50;
@@ -20,7 +20,7 @@ const TRIES: usize = 64;
 #[derive(Debug)]
 pub(crate) struct Evenly {
     pub(crate) ring: Shape,
-    pub(crate) recruiter: Recruiter,
+    pub(crate) finder: TeamFinder,
     pub(crate) clearance: u32,
     pub(crate) min_distance: u32,
     /// Where the search for a turn starts, as a share of a whole one.
@@ -33,7 +33,7 @@ pub(crate) struct Evenly {
 impl Evenly {
     /// Up to `count` teams in their order round the ring, one after the other. Their chunks stay free.
     pub(crate) fn arrange(&mut self, count: usize) -> Result<Vec<Spot>, Error> {
-        let clearance = Clearance::new(self.clearance, self.recruiter.used.as_table());
+        let clearance = Clearance::new(self.clearance, self.finder.used.as_table());
         let is_clear =
             |spot: &Spot| !clearance.as_ref().is_some_and(|it| it.shuts_out(spot.pos().column()));
         let (inner, width) =
@@ -49,7 +49,7 @@ impl Evenly {
         for tenths in &TENTHS[..circles] {
             let radius = inner + (u64::from(width) * tenths / 10) as u32;
             let mut spots = self.spots_along(radius)?;
-            spots.retain(|spot| !self.recruiter.used.contains(spot.chunk()) && is_clear(spot));
+            spots.retain(|spot| !self.finder.used.contains(spot.chunk()) && is_clear(spot));
             let circle = Circle::new(self.ring.center(), radius, count, spots);
             let Some(fit) = circle.best_fit(self.start) else { continue };
             best = best.filter(|best| best.0 <= fit).or(Some((fit, circle)));
@@ -59,13 +59,12 @@ impl Evenly {
         }
 
         let Some((fit, mut circle)) = best else { return Ok(Vec::new()) };
-        let (mut recruiter, mut spacing) =
-            (self.recruiter.clone(), Spacing::new(self.min_distance));
+        let (mut finder, mut spacing) = (self.finder.clone(), Spacing::new(self.min_distance));
         let mut spots = Vec::new();
         for place in 0..count {
             let allowed = |spot: &Spot| is_clear(spot) && !spacing.shuts_out(spot.pos().column());
             let firsts = std::iter::from_fn(|| circle.take_nearest(fit.turn, place)).take(TRIES);
-            let team = firsts.filter(allowed).find_map(|first| recruiter.recruit(&first, allowed));
+            let team = firsts.filter(allowed).find_map(|first| finder.find(&first, allowed));
             self.tally.rejected += u64::from(team.is_none());
             team.iter().flatten().for_each(|spot| spacing.add(spot.pos().column()));
             spots.extend(team.into_iter().flatten());
@@ -77,8 +76,8 @@ impl Evenly {
         let outer = radius.saturating_add(HALF_BAND).min(self.ring.radius());
         let inner = radius.saturating_sub(HALF_BAND).max(self.ring.inner_radius());
         let band = Shape::circle(self.ring.center(), outer).and_then(|disc| disc.with_hole(inner));
-        let band = Band { band: band.unwrap_or(self.ring), area: self.recruiter.figure.clone() };
-        let survey = Survey::new(&self.recruiter.site).within(band).given(&self.recruiter.used);
+        let band = Band { band: band.unwrap_or(self.ring), area: self.finder.figure.clone() };
+        let survey = Survey::new(&self.finder.site).within(band).given(&self.finder.used);
         let mut spots = Vec::new();
         let summary = survey.scan(|report| {
             self.warnings.extend_from_slice(report.warnings());

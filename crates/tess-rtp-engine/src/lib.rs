@@ -20,13 +20,13 @@ mod picker;
 mod queues;
 mod reading;
 mod requests;
+mod selector;
 mod shared_tables;
 mod spacing;
 mod spots;
 #[cfg(feature = "anvil")]
 mod state;
 mod stats;
-mod supply;
 mod teams;
 mod timers;
 mod weights;

@@ -3,7 +3,7 @@
 use rand_core::Rng;
 use rtp_curve::{ChunkPos, Key};
 use rtp_runtable::RunTable;
-use rtp_sampler::{Lottery, area_table};
+use rtp_sampler::{WeightFilter, area_table};
 use rtp_state::internal::keys::{self, CURVE};
 use rtp_survey::Spot;
 
@@ -15,7 +15,7 @@ const SAMPLE: u64 = 512;
 #[derive(Debug)]
 pub(crate) struct Passes {
     pub(crate) weights: Weights,
-    lottery: Lottery,
+    filter: WeightFilter,
     is_first: bool,
     /// The chunks that wait are good in it.
     waiting: RunTable,
@@ -26,7 +26,7 @@ impl Passes {
     pub(crate) fn new<R: Rng + ?Sized>(weights: &Weights, rng: &mut R) -> Option<Self> {
         (!weights.is_uniform()).then(|| Self {
             weights: weights.clone(),
-            lottery: Lottery::new(rng),
+            filter: WeightFilter::new(rng),
             is_first: true,
             waiting: RunTable::full(CURVE.key_count()),
         })
@@ -46,8 +46,8 @@ impl Passes {
 
     /// About what share of the table's chunks come in this pass.
     pub(crate) fn share_of(&self, table: &RunTable) -> f64 {
-        let weight = |chunk| self.weights.of_place(chunk) * self.weights.of_other_biomes();
-        sample(table).map(|chunk| self.lottery.chance(weight(chunk))).sum::<f64>() / SAMPLE as f64
+        let weight = |chunk| self.weights.of_place(chunk) * self.weights.of_unread_biome();
+        sample(table).map(|chunk| self.filter.chance(weight(chunk))).sum::<f64>() / SAMPLE as f64
     }
 
     /// Whether the chunk can come in this pass, in the heaviest biome. If not, it waits.
@@ -60,7 +60,7 @@ impl Passes {
     pub(crate) fn admit(&mut self, spot: &Spot) -> bool {
         let weight = self.weights.of_place(spot.chunk()) * self.weights.of_biome(spot.biome());
         let loser =
-            keys::key(spot.chunk()).filter(|key| !self.lottery.admits(Key::new(*key), weight));
+            keys::key(spot.chunk()).filter(|key| !self.filter.admits(Key::new(*key), weight));
         loser.map(|key| self.waiting.remove(key)).is_none()
     }
 
@@ -70,7 +70,7 @@ impl Passes {
     }
 
     fn loses_by_place(&self, key: u64, chunk: ChunkPos) -> bool {
-        !self.lottery.would_admit(Key::new(key), self.weights.of_place(chunk))
+        !self.filter.would_admit(Key::new(key), self.weights.of_place(chunk))
     }
 
     pub(crate) fn waiting(&self) -> u64 {
@@ -87,14 +87,14 @@ impl Passes {
     pub(crate) fn resume(&mut self, table: &RunTable) {
         // Which absent chunks lost by their place depends on timing, so the losers were not weighed as they came.
         if self.weights.distance.is_some() {
-            sample(table).for_each(|chunk| self.lottery.postpone(self.weights.of_place(chunk)));
+            sample(table).for_each(|chunk| self.filter.postpone(self.weights.of_place(chunk)));
         }
-        self.lottery.next_pass();
+        self.filter.next_pass();
     }
 
     /// For when much land has come back, which may be heavy.
     pub(crate) fn restart(&mut self) {
-        self.lottery.restart();
+        self.filter.restart();
     }
 
     pub(crate) fn heap_size(&self) -> usize {

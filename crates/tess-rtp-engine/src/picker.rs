@@ -19,7 +19,7 @@ use crate::queues::Queues;
 use crate::spacing::Spacing;
 use crate::spots::Spots;
 use crate::stats::Stats;
-use crate::teams::{Recruiter, Teams};
+use crate::teams::{TeamFinder, Teams};
 use crate::weights::Weights;
 
 const AREA: &str = "";
@@ -86,8 +86,12 @@ impl PickerBuilder {
         let given = record.as_ref().map(|record| record.given().clone()).unwrap_or_default();
         let bad = store.as_ref().map(|store| load_bad_chunks(&site, store)).transpose()?;
         let figure = plan.figure.as_ref().map(AnyFigure::shared);
-        let recruiter =
-            teams.map(|teams| Recruiter { teams, site: site.clone(), figure, used: given.clone() });
+        let finder = teams.map(|teams| TeamFinder {
+            teams,
+            site: site.clone(),
+            figure,
+            used: given.clone(),
+        });
         let snapshot =
             Snapshot::from_parts(given, bad.clone().unwrap_or_else(|| BadChunks::new(0)));
         // One area draws no chunk twice, so only the batches in progress need pages, besides the spare one.
@@ -99,17 +103,16 @@ impl PickerBuilder {
         let queues = Queues::default().backlog(LookAhead::MOST).cold(ready).hot(ready);
         let clearance = plan.clearance;
         let spots = engine.add_plan(AREA, Plan { asks_host: false, ..plan }, queues, rng)?;
-        let evenly = recruiter.as_ref().and_then(|recruiter| {
-            let (ring, (tally, warnings)) = (recruiter.teams.ring?, Default::default());
-            let (recruiter, start) =
-                (recruiter.clone(), f64::from(rng.next_u32()) / f64::from(u32::MAX));
-            Some(Evenly { ring, recruiter, clearance, min_distance, start, tally, warnings })
+        let evenly = finder.as_ref().and_then(|finder| {
+            let (ring, (tally, warnings)) = (finder.teams.ring?, Default::default());
+            let (finder, start) = (finder.clone(), f64::from(rng.next_u32()) / f64::from(u32::MAX));
+            Some(Evenly { ring, finder, clearance, min_distance, start, tally, warnings })
         });
         let area = engine.first_area();
         area.look_ahead = Some(LookAhead::new((expected / 4).clamp(8, LookAhead::MOST)));
-        area.supply.clears_own_spots = false;
-        area.supply.spacing = Spacing::new(min_distance);
-        area.supply.recruiter = recruiter;
+        area.selector.clears_own_spots = false;
+        area.selector.spacing = Spacing::new(min_distance);
+        area.selector.finder = finder;
         Ok(Picker {
             engine,
             spots,
@@ -265,9 +268,9 @@ impl Picker {
         if let Some(given) = others {
             self.engine.mark_given(given);
         }
-        let evenly = self.evenly.as_mut().map(|evenly| &mut evenly.recruiter);
-        if let Some(Recruiter { used, .. }) =
-            evenly.or(self.engine.first_area().supply.recruiter.as_mut())
+        let evenly = self.evenly.as_mut().map(|evenly| &mut evenly.finder);
+        if let Some(TeamFinder { used, .. }) =
+            evenly.or(self.engine.first_area().selector.finder.as_mut())
         {
             match others {
                 Some(given) => used.union_with(given),
@@ -306,7 +309,8 @@ impl Picker {
                 return Some(member);
             }
             if let Some(spot) = self.spots.take() {
-                let Some(team) = self.engine.first_area().supply.teams.remove(&spot.chunk()) else {
+                let Some(team) = self.engine.first_area().selector.teams.remove(&spot.chunk())
+                else {
                     return Some(spot);
                 };
                 self.members = team.into();

@@ -54,7 +54,7 @@ impl Teams {
 
 /// Finds the other members for a first spot. It reads files on the calling thread.
 #[derive(Clone)]
-pub(crate) struct Recruiter {
+pub(crate) struct TeamFinder {
     pub(crate) teams: Teams,
     pub(crate) site: Site,
     pub(crate) figure: Option<SharedFigure>,
@@ -62,9 +62,9 @@ pub(crate) struct Recruiter {
     pub(crate) used: ChunkSet,
 }
 
-impl Recruiter {
+impl TeamFinder {
     /// The whole team, whose chunks are then used. `None` if there are too few places, or one is not `allowed`.
-    pub(crate) fn recruit(
+    pub(crate) fn find(
         &mut self,
         first: &Spot,
         allowed: impl Fn(&Spot) -> bool,
@@ -91,8 +91,8 @@ impl Recruiter {
     }
 }
 
-impl std::fmt::Debug for Recruiter {
+impl std::fmt::Debug for TeamFinder {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Recruiter").field("teams", &self.teams).finish_non_exhaustive()
+        f.debug_struct("TeamFinder").field("teams", &self.teams).finish_non_exhaustive()
     }
 }

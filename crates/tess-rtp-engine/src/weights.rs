@@ -71,8 +71,10 @@ impl Weights {
         listed.map_or(1.0, |(_, weight)| *weight) / self.heaviest.max(1.0)
     }
 
-    pub(crate) fn of_other_biomes(&self) -> f64 {
-        1.0 / self.heaviest.max(1.0)
+    /// A low guess of the mean over the biomes, which is not known before the chunks are read.
+    pub(crate) fn of_unread_biome(&self) -> f64 {
+        let lightest = self.biomes.iter().fold(1.0_f64, |least, (_, weight)| least.min(*weight));
+        lightest.max(1.0 / 16.0) / self.heaviest.max(1.0)
     }
 }
 

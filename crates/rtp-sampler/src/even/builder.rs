@@ -57,7 +57,7 @@ impl EvenBuilder {
         Self { taken, ..self }
     }
 
-    /// Says that the caller thins the draws by [weight](crate::Lottery), and keeps about this share of them.
+    /// Says that the caller thins the draws by [weight](crate::WeightFilter), and keeps about this share of them.
     ///
     /// The [taken](Self::taken) chunks are then dense where the weight is high. A wide gap would shut that land
     /// out and undo the weights, so the sampler starts with a narrow one.

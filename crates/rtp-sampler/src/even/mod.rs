@@ -5,4 +5,4 @@ mod gap;
 mod sampler;
 
 pub use builder::EvenBuilder;
-pub use sampler::{EvenSampler, Fate};
+pub use sampler::{EvenSampler, Usage};

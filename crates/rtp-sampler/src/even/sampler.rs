@@ -13,7 +13,7 @@ use super::gap::{Gap, is_within};
 use crate::area::clip;
 use crate::{Candidate, Draw, Error, Nearby};
 
-/// The bounds of the number of draws whose fate may still be open. Between them it is a sixteenth of all so far.
+/// The bounds of the number of draws whose usage may still be open. Between them it is a sixteenth of all so far.
 const FEWEST_OPEN: u64 = 16;
 const MOST_OPEN: u64 = 16_384;
 /// An unused draw keeps others away by the gap over the root of this: far enough that an ocean costs few draws,
@@ -24,7 +24,7 @@ const UNUSED_DIVISOR: u64 = 9;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
-pub enum Fate {
+pub enum Usage {
     /// It was given out, so later draws keep away from it.
     Used,
     /// It was of no use, such as a chunk of water.
@@ -60,7 +60,7 @@ pub struct EvenSampler {
     /// The chunks in use, and the draws in `open`.
     used: Nearby,
     unused: Nearby,
-    /// The draws whose fate has not been asked for, oldest first.
+    /// The draws whose usage has not been asked for, oldest first.
     open: VecDeque<Key>,
     gap: Gap,
     drawn: u64,
@@ -88,7 +88,7 @@ impl EvenSampler {
 
     /// The next chunk, or `None` if no good one is left. Every draw counts as used.
     pub fn draw(&mut self) -> Option<Candidate> {
-        match self.try_draw(u64::MAX, |_| Fate::Used) {
+        match self.try_draw(u64::MAX, |_| Usage::Used) {
             Draw::Found(candidate) => Some(candidate),
             Draw::Pending | Draw::Exhausted => None,
         }
@@ -101,31 +101,31 @@ impl EvenSampler {
 
     /// The next chunk within `max_steps` tries, for a caller who finds some draws to be of no use.
     ///
-    /// `fate` is asked about each draw in order, a fixed number of draws later, which grows from 16 to 16,384.
+    /// `usage` is asked about each draw in order, a fixed number of draws later, which grows from 16 to 16,384.
     /// So that many can be examined at once, and the sequence is the same however soon the answers are known.
-    /// [`Fate::Undecided`] gives [`Draw::Pending`], and the question comes again. It is also asked about marked
+    /// [`Usage::Undecided`] gives [`Draw::Pending`], and the question comes again. It is also asked about marked
     /// chunks that were passed over.
     ///
     /// ```
-    /// # use rtp_sampler::{Curve, Draw, EvenSampler, Fate, Key, RunTable, Seed};
+    /// # use rtp_sampler::{Curve, Draw, EvenSampler, Usage, Key, RunTable, Seed};
     /// let mut sampler = EvenSampler::builder(Curve::REGIONS, RunTable::new(1024)).build(&mut Seed::new(1))?;
     /// let is_land = |key: Key| key.get() < 512;
     /// let mut land = 0;
     /// while land < 50 {
-    ///     let draw = sampler.try_draw(100, |key| if is_land(key) { Fate::Used } else { Fate::Unused });
+    ///     let draw = sampler.try_draw(100, |key| if is_land(key) { Usage::Used } else { Usage::Unused });
     ///     land += u32::from(matches!(draw, Draw::Found(found) if is_land(found.key)));
     /// }
     /// # Ok::<(), rtp_sampler::Error>(())
     /// ```
-    pub fn try_draw(&mut self, max_steps: u64, mut fate: impl FnMut(Key) -> Fate) -> Draw {
+    pub fn try_draw(&mut self, max_steps: u64, mut usage: impl FnMut(Key) -> Usage) -> Draw {
         if self.table.good_count() == 0 {
             return Draw::Exhausted;
         }
         for _ in 0..max_steps {
             if let Some(key) = self.next_question() {
-                match fate(key) {
-                    Fate::Undecided => break,
-                    fate => self.answer(key, fate == Fate::Used),
+                match usage(key) {
+                    Usage::Undecided => break,
+                    usage => self.answer(key, usage == Usage::Used),
                 }
                 continue;
             }
@@ -137,7 +137,7 @@ impl EvenSampler {
         Draw::Pending
     }
 
-    /// The draw whose fate must be known before there can be another, if there is one.
+    /// The draw whose usage must be known before there can be another, if there is one.
     fn next_question(&self) -> Option<Key> {
         let most = (self.drawn / 16).clamp(FEWEST_OPEN, MOST_OPEN);
         self.open

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use proptest::prelude::*;
 use proptest::sample::select;
 use rtp_sampler::{
-    ChunkPos, Curve, Draw, EvenSampler, Fate, Key, Lottery, Nearby, NormalDistance, Order, Rect,
-    RunTable, TileEdge, exact_area_table,
+    ChunkPos, Curve, Draw, EvenSampler, Key, Nearby, NormalDistance, Order, Rect, RunTable,
+    TileEdge, Usage, WeightFilter, exact_area_table,
 };
 
 use crate::{circle, config, over_shape, over_table, rng, unevenness};
@@ -56,7 +56,8 @@ fn it_goes_on_across_runs_even_with_one_key_and_an_ocean() {
         let builder = EvenSampler::builder(CURVE, square(256)).taken(taken.clone());
         let mut sampler = builder.build(&mut rng(1)).unwrap();
         let found = loop {
-            match sampler.try_draw(9, |key| if is_land(key) { Fate::Used } else { Fate::Unused }) {
+            match sampler.try_draw(9, |key| if is_land(key) { Usage::Used } else { Usage::Unused })
+            {
                 Draw::Found(found) if is_land(found.key) => break found,
                 draw => in_ocean += u32::from(draw != Draw::Pending),
             }
@@ -124,13 +125,13 @@ fn distances_are_normal() {
 
 #[test]
 fn the_twelfth_pass_admits_everything() {
-    let mut lottery = Lottery::new(&mut rng(1));
+    let mut filter = WeightFilter::new(&mut rng(1));
     for _ in 1..12 {
-        assert!(!lottery.admits(Key::new(1), 0.0));
-        lottery.postpone(1.0);
-        lottery.next_pass();
+        assert!(!filter.admits(Key::new(1), 0.0));
+        filter.postpone(1.0);
+        filter.next_pass();
     }
-    assert!(lottery.admits(Key::new(1), 0.0));
+    assert!(filter.admits(Key::new(1), 0.0));
 }
 
 fn tables() -> impl Strategy<Value = RunTable> {
@@ -164,15 +165,15 @@ proptest! {
             let (mut sampler, mut keys, mut asked) = (even(table.clone(), seed), Vec::new(), 0);
             bad.runs().filter(|_| knows).for_each(|run| _ = sampler.mark_range(run));
             loop {
-                let fate = |key| {
+                let usage = |key| {
                     asked += 1;
                     match is_bad(key) {
-                        _ if !knows && asked % 3 == 0 => Fate::Undecided,
-                        true => Fate::Unused,
-                        false => Fate::Used,
+                        _ if !knows && asked % 3 == 0 => Usage::Undecided,
+                        true => Usage::Unused,
+                        false => Usage::Used,
                     }
                 };
-                match sampler.try_draw(if knows { 1_000 } else { 3 }, fate) {
+                match sampler.try_draw(if knows { 1_000 } else { 3 }, usage) {
                     Draw::Found(found) => keys.extend(Some(found.key).filter(|key| !is_bad(*key))),
                     Draw::Pending => {}
                     Draw::Exhausted => return keys,

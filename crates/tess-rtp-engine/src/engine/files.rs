@@ -10,7 +10,7 @@ use rtp_survey::{ChunkVerdict, Listing, RegionReader, Spot, Survey};
 
 use super::Engine;
 use crate::error::Error;
-use crate::supply::Step;
+use crate::selector::Step;
 
 /// The chunks that one direct draw may look at.
 const DIRECT_TRIES: usize = 64;
@@ -77,9 +77,9 @@ impl Engine {
     }
 
     fn draw_direct(&mut self, at: usize) -> Option<Spot> {
-        let area = Some(&mut self.areas[at]).filter(|area| area.supply.undrawn() > 0)?;
+        let area = Some(&mut self.areas[at]).filter(|area| area.selector.undrawn() > 0)?;
         // Somebody waits, so the even order cannot wait for the backlog.
-        let Step::Found(chunk) = area.supply.step(Cursor::Direct, &self.tables, |_| false) else {
+        let Step::Found(chunk) = area.selector.step(Cursor::Direct, &self.tables, |_| false) else {
             return None;
         };
         let figure = area.plan.figure.iter().map(|figure| figure.shared());

@@ -12,8 +12,8 @@ use crate::approval::Approval;
 use crate::area_queues::AreaQueues;
 use crate::clock::Clock;
 use crate::look_ahead::LookAhead;
+use crate::selector::Step;
 use crate::stats::Pulse;
-use crate::supply::Step;
 use crate::timers::Timer;
 
 struct Slice<'a, C: ?Sized> {
@@ -131,16 +131,16 @@ impl Engine {
         if area.look_ahead.as_mut().is_some_and(|it| !it.wants_more(queued(), area.tally.safe)) {
             return false;
         }
-        if area.supply.undrawn() == 0 {
+        if area.selector.undrawn() == 0 {
             let is_over = queued() == 0;
-            is_over.then(|| area.supply.next_pass(&area.plan, &self.tables));
+            is_over.then(|| area.selector.next_pass(&area.plan, &self.tables));
             return is_over;
         }
         let is_queued = |chunk: ChunkPos| {
             let mut tickets = self.backlog.tickets_in(chunk.region());
             tickets.any(|ticket| ticket.chunk() == chunk && ticket.area() == area.id)
         };
-        let step = area.supply.step(Cursor::Backlog, &self.tables, is_queued);
+        let step = area.selector.step(Cursor::Backlog, &self.tables, is_queued);
         area.tally.rejected += u64::from(step == Step::NoRoom);
         area.look_ahead
             .iter_mut()
@@ -183,13 +183,16 @@ impl Engine {
             area.tally.given += 1;
             return false;
         }
-        let step =
-            if self.tables.rejected.contains(key) { Step::NoRoom } else { area.supply.admit(spot) };
+        let step = if self.tables.rejected.contains(key) {
+            Step::NoRoom
+        } else {
+            area.selector.admit(spot)
+        };
         area.tally.rejected += u64::from(step == Step::NoRoom);
         let Step::Found(_) = step else { return false };
         area.tally.safe += 1;
         self.tables.given.insert(key);
-        self.areas.iter_mut().for_each(|area| area.supply.note_given(key, true));
+        self.areas.iter_mut().for_each(|area| area.selector.note_given(key, true));
         true
     }
 
@@ -217,7 +220,7 @@ impl Engine {
                 if let Some(key) = keys::key(chunk) {
                     self.tables.given.remove(key);
                     self.tables.rejected.insert(key);
-                    self.areas.iter_mut().for_each(|area| area.supply.lift_clearance(key));
+                    self.areas.iter_mut().for_each(|area| area.selector.lift_clearance(key));
                 }
                 if let Approval::RejectFor(time) = rejection {
                     self.timers.set(Timer::Rejection(chunk), self.now.saturating_add(time));

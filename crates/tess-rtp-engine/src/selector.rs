@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use rand_core::Rng;
 use rtp_curve::{ChunkPos, Key, RegionPos};
 use rtp_runtable::RunTable;
-use rtp_sampler::{Cursor, Fate};
+use rtp_sampler::{Cursor, Usage};
 use rtp_state::internal::keys::{self, CURVE};
 use rtp_survey::internal::ColumnMask;
 use rtp_survey::{Spot, Tally};
@@ -18,7 +18,7 @@ use crate::draws::{Draws, Start};
 use crate::passes::Passes;
 use crate::shared_tables::SharedTables;
 use crate::spacing::Spacing;
-use crate::teams::Recruiter;
+use crate::teams::TeamFinder;
 
 /// What became of a step, or of a safe spot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +37,7 @@ pub(crate) enum Step {
 /// Safe spots pass [`admit`](Self::admit) in the order of their draws, and a draw skips only what would fail
 /// there. So neither the threads nor the size of the queues can change the spots.
 #[derive(Debug)]
-pub(crate) struct Supply {
+pub(crate) struct ChunkSelector {
     /// Its table covers what the shared tables block, what is out of reach, and what this area has drawn.
     draws: Draws,
     /// Keys uncovered since the epoch began, which it may not visit.
@@ -48,11 +48,11 @@ pub(crate) struct Supply {
     pub(crate) clears_own_spots: bool,
     pub(crate) spacing: Spacing,
     /// Only a picker has one, since it reads files. The teams wait by the chunk of their first spot.
-    pub(crate) recruiter: Option<Recruiter>,
+    pub(crate) finder: Option<TeamFinder>,
     pub(crate) teams: HashMap<ChunkPos, Vec<Spot>>,
 }
 
-impl Supply {
+impl ChunkSelector {
     pub(crate) fn new<R: Rng + ?Sized>(
         plan: &Plan,
         mask: &ColumnMask,
@@ -82,7 +82,7 @@ impl Supply {
             clearance,
             clears_own_spots: true,
             spacing: Spacing::default(),
-            recruiter: None,
+            finder: None,
             teams: HashMap::new(),
         }
     }
@@ -177,17 +177,17 @@ impl Supply {
             self.latecomers = 0;
         }
         let mut blocked = false;
-        let fate = |key: Key| {
+        let usage = |key: Key| {
             // What the weights put off keeps its room, or the order would fill it and so undo them.
-            let Some(chunk) = CURVE.chunk(key) else { return Fate::Unused };
+            let Some(chunk) = CURVE.chunk(key) else { return Usage::Unused };
             let waits = || self.passes.as_ref().is_some_and(|it| it.puts_off(key.get(), chunk));
             if tables.given.contains(key.get()) || tables.rejected.contains(key.get()) || waits() {
-                return Fate::Used;
+                return Usage::Used;
             }
             blocked = is_queued(chunk);
-            if blocked { Fate::Undecided } else { Fate::Unused }
+            if blocked { Usage::Undecided } else { Usage::Unused }
         };
-        let Some(chunk) = self.draws.step(cursor, fate) else {
+        let Some(chunk) = self.draws.step(cursor, usage) else {
             return if blocked { Step::Blocked } else { Step::Nothing };
         };
         if self.passes.as_mut().is_some_and(|passes| !passes.admit_place(chunk)) {
@@ -213,8 +213,8 @@ impl Supply {
         if self.passes.as_mut().is_some_and(|passes| !passes.admit(spot)) {
             return Step::Nothing;
         }
-        if let Some(recruiter) = &mut self.recruiter {
-            let Some(team) = recruiter.recruit(spot, is_clear) else { return Step::NoRoom };
+        if let Some(finder) = &mut self.finder {
+            let Some(team) = finder.find(spot, is_clear) else { return Step::NoRoom };
             team[1..].iter().for_each(|member| self.spacing.add(member.pos().column()));
             self.teams.insert(spot.chunk(), team);
         }
