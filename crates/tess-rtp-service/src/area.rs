@@ -5,7 +5,7 @@ use std::fmt;
 
 use rtp_game::{GameId, Syntax, Trigger};
 use tess_rtp_engine::rand_core::Rng;
-use tess_rtp_engine::{Area, Engine, Figure, Queues, Site};
+use tess_rtp_engine::{Area, Engine, Figure, Queues, Site, Weights};
 
 type AddTo = dyn FnOnce(&mut Engine, &str, Queues) -> Result<(), tess_rtp_engine::Error> + Send;
 pub(crate) type Follow = dyn FnMut(&mut Engine) -> Result<bool, Box<dyn Error>> + Send;
@@ -38,7 +38,7 @@ impl ServedArea {
     pub fn new(
         name: impl Into<String>,
         site: Site,
-        area: Area<impl Figure + Send + Sync + 'static>,
+        area: Area<impl Figure + Send + Sync + 'static, impl Into<Weights> + Send + 'static>,
         mut rng: impl Rng + Send + 'static,
     ) -> Self {
         Self {

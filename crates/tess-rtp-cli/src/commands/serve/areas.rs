@@ -38,7 +38,10 @@ pub(super) fn add_all(
     let (mut dimensions, mut triggers) = (BTreeMap::new(), BTreeSet::new());
     // The default comes last, so that an area keeps a trigger of its own.
     for name in others.chain([default]) {
-        let job = Job::new(world, Common { area: name.map(str::to_owned), ..args.common.clone() });
+        let job = Job::new(
+            world,
+            Common { area: name.map(str::to_owned), ..args.common.clone().with_draw(&args.draw) },
+        );
         let job = match name {
             Some(name) => job.with_context(|| format!("area `{name}`"))?,
             None => job?,
@@ -81,12 +84,9 @@ fn served(
 ) -> Result<ServedArea> {
     modded::warn_of_numbered_biomes(job);
     let draw = args.draw.clone().over(&job.settings);
-    if draw.spread.min_distance.is_some_and(|blocks| blocks > 0) {
-        terminal::warning(format_args!(
-            "{name}: min_distance is for the spots of one run; a service keeps its spots apart with clearance"
-        ));
-    }
-    let area = job.area().order(draw.spread.order.unwrap_or_default());
+    // A service's run has no end, and its spots are in the record, so one distance does for both.
+    let distance = draw.spread.clearance.max(draw.spread.min_distance).unwrap_or(0);
+    let area = job.area(&draw.spread)?.clearance(distance);
     let mut limits = Limits::of(job);
     let area = ServedArea::new(name, job.site.clone(), area, generator(draw.spread.seed)?)
         .follow(move |engine| limits.update(engine));
