@@ -173,16 +173,16 @@ fn teams_stay_together_and_use_up_every_chunk_that_they_stand_in() {
     let builder =
         |count| Picker::builder(world.site().threads(threads(count)), Area::everywhere().even());
     let start = |builder: PickerBuilder| {
-        builder.teams(teams_of(150).radius(10)).min_distance(100).start(&mut rng(1)).unwrap()
+        builder.teams(teams_of(230).radius(13)).min_distance(100).start(&mut rng(1)).unwrap()
     };
     let spots = start(builder(3).state(world.state().unwrap())).next_committed(4).unwrap();
-    assert!(spots.len() == 4 * 150 && spots == start(builder(1)).next_committed(4).unwrap());
-    for (at, team) in spots.chunks(150).enumerate() {
+    assert!(spots.len() == 4 * 230 && spots == start(builder(1)).next_committed(4).unwrap());
+    for (at, team) in spots.chunks(230).enumerate() {
         assert!(
-            team.iter().all(|member| distance(member, &team[0]) <= 10.0)
+            team.iter().all(|member| distance(member, &team[0]) <= 13.0)
                 && least_distance(team) >= 1.0
         );
-        assert!(spots[..at * 150].iter().all(|a| team.iter().all(|b| distance(a, b) >= 100.0)));
+        assert!(spots[..at * 230].iter().all(|a| team.iter().all(|b| distance(a, b) >= 100.0)));
     }
     let (used, rest) = (chunks_of(&spots), chunks_of(&world.pick(9_999, 2)));
     assert!(used.len() > 4 && used.is_disjoint(&rest) && used.len() + rest.len() == LAND);
