@@ -141,7 +141,7 @@ impl Walk<'_> {
         match rest {
             [star, tail @ ..] if word(star) == "*" => (name, rest) = (word(star), tail),
             [keyword, alias, tail @ ..] if word(keyword) == "as" => {
-                (name, rest) = (word(alias), tail)
+                (name, rest) = (word(alias), tail);
             }
             _ => {}
         }
