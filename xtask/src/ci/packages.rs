@@ -22,6 +22,17 @@ pub(super) fn check_alone(workspace: &Workspace) -> Result<()> {
             check(&format!("--no-default-features --features {feature}"))?;
         }
     }
+    check_without_files()
+}
+
+/// A host with no region files must not need a C compiler.
+fn check_without_files() -> Result<()> {
+    let tree =
+        "tree -p tess-rtp --no-default-features --features engine-core -e no-dev --prefix none";
+    let output = cargo(tree).output()?;
+    let crates = String::from_utf8_lossy(&output.stdout);
+    ensure!(crates.contains("tess-rtp-engine "), "`cargo {tree}` does not list the engine");
+    ensure!(!crates.lines().any(|line| line.starts_with("cc ")), "`cargo {tree}` lists `cc`");
     Ok(())
 }
 
