@@ -82,8 +82,9 @@ fn tidy(mut text: String) -> String {
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     // These files are mostly ASCII, so in UTF-16 most code units have a zero high byte.
-    let mostly_zero =
-        |first| bytes.iter().skip(first).step_by(2).filter(|&&b| b == 0).count() > bytes.len() / 4;
+    let zeros = |first| bytes.iter().skip(first).step_by(2).filter(|&&b| b == 0).count();
+    let has_zero = bytes.contains(&0);
+    let mostly_zero = |first| has_zero && zeros(first) > bytes.len() / 4;
     if mostly_zero(1) {
         UTF_16LE
     } else if mostly_zero(0) {

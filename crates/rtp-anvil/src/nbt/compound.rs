@@ -90,19 +90,28 @@ impl<'a> Compound<'a> {
         Ok([value.fixed()?, value.fixed()?, value.fixed()?].map(i32::from_be_bytes))
     }
 
-    /// The field of this name, which must be a list of compounds.
+    /// The first field of this name, which must be a list of compounds. It may be long, so nothing
+    /// is walked over before it is needed.
     ///
     /// # Errors
     /// If it is missing or anything else.
     pub fn compounds(self, name: &'static str) -> Result<impl Iterator<Item = Self>, Damage> {
-        let (tag, mut value) = self.find(name).ok_or(Damage::MissingTag(name))?;
-        let count = match (tag == LIST).then(|| value.list()).transpose()? {
-            Some((COMPOUND, count) | (_, count @ 0)) => count,
-            _ => return Err(Damage::BadTag(name)),
+        let mut value = self.0;
+        let tag = loop {
+            match value.field()?.ok_or(Damage::MissingTag(name))? {
+                (tag, key) if key == name.as_bytes() => break tag,
+                (tag, _) => value.skip(tag, 1)?,
+            }
         };
-        Ok((0..count).map_while(move |_| {
-            let compound = Self(value);
-            value.skip_record(1).ok().map(|()| compound)
+        let list = (tag == LIST).then(|| value.list()).transpose()?;
+        let Some((COMPOUND, count) | (_, count @ 0)) = list else {
+            return Err(Damage::BadTag(name));
+        };
+        Ok((0..count).map_while(move |place| {
+            if place > 0 {
+                value.skip_record(1).ok()?;
+            }
+            Some(Self(value))
         }))
     }
 

@@ -30,12 +30,12 @@ impl Format for OpenParties {
     fn read(&self, path: &Path, scope: &Scope, claims: &mut ClaimList) -> Result<(), Fault> {
         let id = stem(path);
         nbt::read(path, |player| {
-            let name = nbt::text(player, "username").unwrap_or(&id);
             let dimensions = nbt::child(player, "dimensions")?;
             let Some(dimension) = dimensions.and_then(|all| all.child(scope.dimension.as_str()))
             else {
                 return Ok(());
             };
+            let name = nbt::text(player, "username").unwrap_or(&id);
             // There is one entry for each state, such as force-loaded or not.
             for entry in dimension.compounds("claims")? {
                 for chunk in entry.compounds("positions")? {

@@ -32,7 +32,7 @@ fn a_damaged_file_is_a_warning_if_found_and_an_error_if_named() {
     };
     // Side by side, since each waits to try again.
     std::thread::scope(|scope| {
-        cases.into_iter().for_each(|case| _ = scope.spawn(move || check(case)))
+        cases.into_iter().for_each(|case| _ = scope.spawn(move || check(case)));
     });
 }
 
