@@ -4,11 +4,54 @@ use tess_rtp::landing::Rule;
 
 use crate::harness::Sandbox;
 
+const BETTER_RTP: &str = "\
+Settings:
+  Respect: {WorldGuard: true, Lands: true, Residence: false}
+  Cooldown: {Enabled: true, Time: 600}
+  RtpOnFirstJoin: {Enabled: true}
+  MaxAttempts: 32
+Default:
+  Biomes: [FOREST, ocean]
+  MaxRadius: 1000
+  MinRadius: 10
+  CenterX: -16
+  Shape: 'square'
+  MinY: 0
+  MaxY: 320
+BlacklistedBlocks: [stationary_water, cactus, leaves_2, air, ICE, gravel, snow, no_such_thing]
+DisabledWorlds: [prison]
+CustomWorlds:
+  - prison: {MaxRadius: 50}
+  - smp_nether: {MaxRadius: 500, MinRadius: 900, Shape: circle, Biomes: [], Price: 75}
+  - smp_the_end: {MinRadius: 20}
+  - Resources: {UseWorldBorder: true, CenterX: 7, MinY: 70, Cooldown: 5}
+PermissionGroup:
+  Enabled: true
+  Groups:
+    - vip:
+        - smp: {MaxRadius: 10000}
+";
+
+const RTP_CONFIG: &str = "\
+teleportCooldown: 300
+teleportDelay: 2
+defaults:
+  shape: {name: CIRCLE_NORMAL, radius: 256, centerRadius: 64, mean: 0.25, uniquePlacements: 3}
+  vert: {name: LINEAR, minY: 32, maxY: 255}
+  requirePermission: false
+version: 3.1
+";
+
 fn imported(files: &[(&str, &str)]) -> String {
     let sandbox = Sandbox::new();
     sandbox.write("server.properties", "level-name=smp");
     files.iter().for_each(|(path, text)| sandbox.write(&format!("plugins/{path}"), text));
     sandbox.rtp(&format!("import plugins/{}", files[0].0)).exits(0).to_string()
+}
+
+#[test]
+fn better_rtp() {
+    insta::assert_snapshot!(imported(&[("BetterRTP/config.yml", BETTER_RTP)]));
 }
 
 #[test]
@@ -23,6 +66,64 @@ fn essentials() {
     insta::assert_snapshot!(
         [old, new].map(|text| imported(&[("Essentials/tpr.yml", text)])).join("\n")
     );
+}
+
+#[test]
+fn husk_homes() {
+    let new = "database: {credentials: {password: secret}}\n\
+        rtp:\n  region: {min: 500, max: 5000}\n  distribution_mean: 0.75\n  \
+        distribution_standard_deviation: 2.0\n  min_height: ['smp_nether:32']\n  \
+        restricted_worlds: [smp_the_end]\n  cross_server: true\n\
+        cooldowns: {enabled: true, cooldown_times: {RANDOM_TELEPORT: 600}}";
+    let spawn = ("HuskHomes/spawn.yml", "x: 100.5\ny: 70.0\nz: -0.5\nworld_name: smp");
+    let old = "rtp: {radius: 2000, spawn_radius: 250, distribution_deviation: 0.5}";
+    let both = [
+        imported(&[("HuskHomes/config.yml", new), spawn]),
+        imported(&[("HuskHomes/config.yml", old)]),
+    ];
+    insta::assert_snapshot!(both.join("\n"));
+}
+
+#[test]
+fn daily_struggle() {
+    let version_3 = imported(&[
+        ("RTP/config.yml", RTP_CONFIG),
+        ("RTP/safety.yml", "safetyRadius: 0\ninvulnerabilityTime: 10"),
+        (
+            "RTP/advanced/blocks.yml",
+            "airBlocks: [AIR, '#minecraft:flowers', '#minecraft:leaves']\n\
+            unsafeBlocks: [WATER, '*[waterlogged=true]', '#minecraft:logs', '#minecraft:nylium', 'FARMLAND[moisture=7]']",
+        ),
+        (
+            "RTP/advanced/biomes.yml",
+            "biomes: [OCEAN, BEACH]\nbiomeWeighted: true\nbiomeWeights: {plains: 2.5, taiga: 1.0, desert: 0}",
+        ),
+        (
+            "RTP/definitions/regions/default.yml",
+            "{world: '[0]', shape: '@config', vert: '@config', requirePermission: '@config'}",
+        ),
+        (
+            "RTP/definitions/regions/oval.yml",
+            "requirePermission: true\nbiomeWhitelist: true\nbiomes: [PLAINS, RIVER]\n\
+            shape: {name: ELLIPSE, radius: 2km, radius2: 1r, centerRadius: 100b, centerRadius2: 2, rotation: 30, centerX: -2}",
+        ),
+        (
+            "RTP/definitions/regions/strip.yml",
+            "{world: '[1]', shape: {name: RECTANGLE, width: 100, height: 10}}",
+        ),
+        (
+            "RTP/definitions/regions/wedge.yml",
+            "shape: {name: POLYGON, vertices: [[0, 0], [10, 0], [0, 100b]]}",
+        ),
+    ]);
+    let version_2 = imported(&[
+        (
+            "RTP/regions/default.yml",
+            "world: smp\nprice: 50.0\nshape: {name: SQUARE, radius: 100, centerRadius: 8, weight: 2.0}",
+        ),
+        ("RTP/safety.yml", "safetyRadius: 2\nunsafeBlocks: [LAVA, BEDROCK]"),
+    ]);
+    insta::assert_snapshot!(version_3 + "\n" + &version_2);
 }
 
 #[test]
@@ -68,6 +169,17 @@ fn no_list_makes_the_rule_less_safe() {
     }
     assert!(!toml.contains_key("landing"));
     assert_eq!(toml["areas"]["default"]["biomes"]["only"], vec!["plains"].into());
+}
+
+#[test]
+fn a_file_saved_on_windows_gives_the_same_settings() {
+    let sandbox = Sandbox::new();
+    sandbox.write("config.yml", BETTER_RTP);
+    let clean = sandbox.rtp("import config.yml").exits(0).out;
+    let text =
+        format!("\u{feff}# café\n{BETTER_RTP}").replace('\n', "\r\n").replace("-16", "'-16'");
+    sandbox.write("config.yml", Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes)));
+    assert_eq!(sandbox.rtp("import .").exits(0).out, clean);
 }
 
 #[test]
