@@ -146,7 +146,7 @@ mod tests {
                     let rect = Rect::new((x, z), (x + side - 1, z + side - 1));
                     match land.overlap_with_margin(rect, margin as u32) {
                         Overlap::Inside => {
-                            assert_eq!(held as i32, side * side, "{land:?} {rect:?}")
+                            assert_eq!(held as i32, side * side, "{land:?} {rect:?}");
                         }
                         Overlap::Outside => assert_eq!(held, 0, "{land:?} {rect:?}"),
                         Overlap::Partly => assert!(side > 1),
