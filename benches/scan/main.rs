@@ -10,6 +10,7 @@ mod linear;
 mod peers;
 mod rtp;
 mod spread;
+mod way_out;
 mod worlds;
 
 use anyhow::Result;
@@ -30,6 +31,7 @@ fn main() -> Result<()> {
     } else {
         let million = Generated::obtain(&rtp, 8000)?;
         command::million(&mut suite, &rtp, &million)?;
+        way_out::memory(&mut suite, &rtp, &million);
         command::lazy_pick(&mut suite, &rtp, &large, &million);
     }
     command::lazy_pick(&mut suite, &rtp, &small, &large);
@@ -46,6 +48,7 @@ fn main() -> Result<()> {
     for subject in &subjects {
         library::against_peers(&mut suite, subject)?;
         linear::against_zstd(&mut suite, subject)?;
+        way_out::costs(&mut suite, &rtp, subject)?;
     }
     Ok(suite.finish()?)
 }

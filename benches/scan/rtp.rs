@@ -36,6 +36,11 @@ impl Rtp {
         Ok(Self(Suite::target_dir().join(format!("release/rtp{}", env::consts::EXE_SUFFIX))))
     }
 
+    /// Another build.
+    pub(crate) fn at(path: impl Into<PathBuf>) -> Self {
+        Self(path.into())
+    }
+
     /// `rtp WORDS WORLD`, with its results thrown away.
     pub(crate) fn on(&self, world: impl AsRef<Path>, words: &str) -> Invocation {
         let mut command = Command::new(&self.0);
@@ -49,6 +54,13 @@ impl Invocation {
     pub(crate) fn with(mut self, flag: &str, path: &Path) -> Self {
         self.0.arg(flag).arg(path);
         self
+    }
+
+    /// Runs it once, and counts the lines of its results.
+    pub(crate) fn lines(mut self) -> Result<u64> {
+        let output = self.0.stdout(Stdio::piped()).output()?;
+        ensure!(output.status.success(), "{:?} ended with {}", self.0, output.status);
+        Ok(output.stdout.iter().filter(|&&byte| byte == b'\n').count() as u64)
     }
 
     /// Panics unless the exit code is 0: a run that failed or fell short is no measurement.

@@ -6,6 +6,7 @@ mod check_packs;
 mod ci;
 mod codegen;
 mod fuzz;
+mod playtest;
 mod shell;
 mod soak;
 
@@ -22,7 +23,7 @@ struct Task {
 const TASKS: &[Task] = &[
     Task {
         name: "bench-scale",
-        arguments: "[--quick] [--check] [--plots DIR] [storage|selection|scan|engine]...",
+        arguments: "[--quick] [--check] [--plots DIR] [storage|selection|scan|engine|claims]...",
         about: "Run the benchmarks, and print each ratio with its target",
         run: bench_scale::run,
     },
@@ -49,6 +50,12 @@ const TASKS: &[Task] = &[
         arguments: "[TARGET]... [--seconds N]",
         about: "Fuzz the parsers, or the named ones, for five minutes each",
         run: fuzz::run,
+    },
+    Task {
+        name: "playtest",
+        arguments: "WORLD [-n N] [--clients N] [-- FLAGS OF PICK]",
+        about: "Send a game client to spots of a world, and have it walk out",
+        run: playtest::run,
     },
     Task {
         name: "soak",

@@ -85,6 +85,10 @@ impl<'a> Block<'a> {
     /// The class of this state, given what is listed for its name.
     #[inline]
     pub(crate) fn class(&self, listed: BlockClass, states: States) -> BlockClass {
+        // It can drag a swimmer down.
+        if listed == BlockClass::Water && self.id == "bubble_column".into() {
+            return BlockClass::Waterlogged;
+        }
         if !listed.is_dangerous() && self.waterlogged.unwrap_or(states == States::Wet) {
             let has_no_body = matches!(listed, BlockClass::Free | BlockClass::Water);
             return if has_no_body { BlockClass::Water } else { BlockClass::Waterlogged };

@@ -12,20 +12,24 @@ mod surface;
 mod tally;
 mod view;
 
+use core::ops::RangeInclusive;
+
 use rtp_curve::BlockPos;
 
-use self::floors::BANDS;
 use self::room::Room;
 use self::spot::Spot;
 use self::surface::Surface;
 use self::tally::{Note, Notes, Tally};
 use self::view::{Layers, View};
-use crate::flood::Flood;
+use crate::flood::{Flood, HARMLESS_FALL};
 use crate::storeys::Storeys;
 use crate::{Cause, Columns, Landing, Refusal, Rule, Terrain, Verdict, WORLD_HEIGHTS};
 
 /// Where the biome of a column without a floor is read.
 const SEA_LEVEL: i32 = 63;
+
+/// Under a sky, the distances from the usual height of the ground that are tried first, and then.
+const BANDS: [RangeInclusive<i32>; 2] = [0..=HARMLESS_FALL, HARMLESS_FALL + 1..=i32::MAX];
 
 /// Applies a [`Rule`] to chunks.
 ///

@@ -3,15 +3,10 @@
 use core::ops::RangeInclusive;
 
 use super::{Search, Spot};
-use crate::flood::HARMLESS_FALL;
 use crate::{Cause, Columns, Terrain};
 
 /// The surface of the Nether's lava sea. The open caverns lie above it, and only tunnels below.
 const CAVERNS: i32 = 32;
-
-/// Under a sky, the distances from the usual height of the ground that are tried first, and then.
-pub(super) const BANDS: [RangeInclusive<i32>; 2] =
-    [0..=HARMLESS_FALL, HARMLESS_FALL + 1..=i32::MAX];
 
 impl<T: Terrain + ?Sized> Search<'_, T> {
     /// Offers each height of the feet with the columns that have a floor there, until one is taken.

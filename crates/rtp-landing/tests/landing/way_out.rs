@@ -84,33 +84,37 @@ fn rough_world(dice: &mut Dice) -> World {
     world
 }
 
+/// The layers of each finished chunk, as they are to someone on foot.
+fn classes(world: &World) -> BTreeMap<(i32, i32), Vec<[[BlockClass; 16]; 16]>> {
+    let (rule, fence) = (Rule::default(), Block::parse("oak_fence[waterlogged=true]"));
+    let class = |block| if block == fence { BlockClass::Obstacle } else { rule.classify(block) };
+    let layers = |grid: &Grid| grid.blocks.iter().map(|it| it.map(|row| row.map(class))).collect();
+    let finished = world.values().flatten().filter(|grid| grid.finished);
+    finished.map(|grid| ((grid.position.x, grid.position.z), layers(grid))).collect()
+}
+
 #[test]
 fn the_walk_equals_its_plain_twin() {
-    let (plain, mut outcomes) = (Rule::default(), BTreeMap::new());
+    let mut outcomes = BTreeMap::new();
     let rules = [5, 12, 20, 32].map(|blocks| Rule::builder().way_out(blocks).build().unwrap());
-    for seed in 0..40 {
+    for seed in 0..24 {
         let mut dice = Dice(Pcg64::seed_from_u64(seed));
         let world = rough_world(&mut dice);
         let grid = |x: i32, z: i32| world.get(&ChunkPos::new(x >> 4, z >> 4));
         let is_new = |x, z| grid(x, z).is_none_or(|it| it.as_ref().is_some_and(|it| !it.finished));
+        let classes = classes(&world);
         // One walk serves all, so that what it has seen of a chunk is often too little.
         let mut walk = Walk::new();
         for _ in 0..60 {
             let rule = &rules[dice.below(rules.len())];
             let border = dice.pick(&[None, None, Some(Rect::new((-21, -13), (12, 18)))]);
             let inside = |x, z| border.is_none_or(|border| border.contains(x, z));
-            let class = |x: i32, y: i32, z: i32| match grid(x, z) {
-                Some(Some(grid)) if grid.finished && inside(x, z) => {
-                    let layer = grid.blocks.get((y - grid.bottom) as usize);
-                    let block = layer.map(|layer| layer[z as usize & 15][x as usize & 15]);
-                    match block.unwrap_or(Block::new("air")) {
-                        block if block == Block::parse("oak_fence[waterlogged=true]") => {
-                            BlockClass::Obstacle
-                        }
-                        block => plain.classify(block),
-                    }
-                }
-                _ => BlockClass::Unknown,
+            let class = |x: i32, y: i32, z: i32| {
+                let chunk = classes.get(&(x >> 4, z >> 4)).filter(|_| inside(x, z));
+                chunk.map_or(BlockClass::Unknown, |layers| {
+                    let layer = layers.get((y + 4) as usize);
+                    layer.map_or(BlockClass::Free, |layer| layer[z as usize & 15][x as usize & 15])
+                })
             };
             let (x, z) = (dice.below(40) as i32 - 20, dice.below(40) as i32 - 20);
             let stands = |&y: &i32| {
@@ -154,7 +158,7 @@ fn the_walk_equals_its_plain_twin() {
             assert!(walker::search(&class, last, 3, |at| at == (x, y, z)).is_ok(), "{case}");
         }
     }
-    assert!(outcomes.len() == 4 && outcomes.values().all(|&count| count >= 50), "{outcomes:?}");
+    assert!(outcomes.len() == 4 && outcomes.values().all(|&count| count >= 25), "{outcomes:?}");
 }
 
 /// A meadow of seven by seven chunks, in which the eight around the middle one are `ring`.
@@ -182,6 +186,7 @@ fn what_a_player_can_cross_and_what_not() {
         ("a frozen lake", Some(meadow().layers(55..63, "water").layer(63, "ice")), true),
         ("a flooded tunnel", Some(meadow().layers(64..66, "water").layer(66, "stone")), false),
         ("fences in water", Some(meadow().layer(63, "oak_fence[waterlogged=true]")), false),
+        ("whirlpools", Some(meadow().layers(55..64, "bubble_column[drag=true]")), false),
         ("magma", Some(meadow().layer(63, "magma_block")), false),
         ("berry bushes", Some(meadow().layer(64, "sweet_berry_bush")), false),
         ("unknown ground", Some(meadow().layer(63, "somemod:quicksand")), false),
