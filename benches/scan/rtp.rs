@@ -56,13 +56,6 @@ impl Invocation {
         self
     }
 
-    /// Runs it once, and counts the lines of its results.
-    pub(crate) fn lines(mut self) -> Result<u64> {
-        let output = self.0.stdout(Stdio::piped()).output()?;
-        ensure!(output.status.success(), "{:?} ended with {}", self.0, output.status);
-        Ok(output.stdout.iter().filter(|&&byte| byte == b'\n').count() as u64)
-    }
-
     /// Panics unless the exit code is 0: a run that failed or fell short is no measurement.
     pub(crate) fn run(&mut self) -> Cost {
         let (command, mut messages) = (&mut self.0, String::new());

@@ -21,9 +21,9 @@ pub(crate) fn costs(suite: &mut Suite, rtp: &Rtp, world: &Subject) -> Result<()>
     let baseline = env::var_os("RTP_BENCH_BASELINE").filter(|path| !path.is_empty()).map(Rtp::at);
     let name = &world.name;
     for count in ["-n 50", "--all"] {
-        let per_spot = |rtp: &Rtp, flags: &str| -> Result<Contender<'_>> {
+        let per_spot = |rtp: &Rtp, flags: &str| -> Result<Contender<'static>> {
             let words = format!("pick {count} --seed 1 --threads 1 --format csv{flags}");
-            let spots = rtp.on(&world.path, &words).lines()? - 1;
+            let spots = rtp.on(&world.path, &words).output()?.lines().count() as u64 - 1;
             let mut pick = rtp.on(&world.path, &words);
             Ok(Contender::self_timed(spots, move || pick.run().time))
         };
