@@ -81,7 +81,7 @@ fn assert_equals_plain(judge: &mut AnvilJudge, chunk: &Chunk<'_>) {
     }
     match (judge.judge(chunk).unwrap(), judge.judge.judge(&plain, &[], None, |_, _| Ok(())).whole) {
         (ChunkVerdict::Refused(fast), ChunkVerdict::Refused(plain)) => {
-            assert_eq!(fast.cause, plain.cause)
+            assert_eq!(fast.cause, plain.cause);
         }
         (fast, plain) => assert_eq!(fast, plain),
     }
