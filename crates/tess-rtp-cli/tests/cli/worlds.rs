@@ -101,7 +101,8 @@ fn an_uncompressed_chunk_gives_the_same_spot() {
     assert_eq!(sandbox.pick("--all").exits(0).out, expected);
 }
 
-/// World and dimension, and how many chunks an independent reader finds plainly landable.
+/// World and dimension, and how many chunks an independent reader finds plainly landable, with a
+/// plain way out and no hostile structure.
 const GAME_WRITTEN: &[(&str, &str, usize)] = &[
     ("vanilla-1.8.9", "overworld", 132),
     ("far-1.12.2", "overworld", 51),
@@ -116,8 +117,8 @@ const GAME_WRITTEN: &[(&str, &str, usize)] = &[
     ("snowy-1.21.11", "overworld", 384),
     ("lz4-unfinished-1.21.11", "overworld", 0),
     ("bukkit-1.20.1/world", "overworld", 167),
-    ("bukkit-1.20.1/world", "nether", 532),
-    ("bukkit-1.20.1/world", "end", 21),
+    ("bukkit-1.20.1/world", "nether", 276),
+    ("bukkit-1.20.1/world", "end", 20),
     ("neoforge-26.1.2", "overworld", 148),
     ("ocean-26.1.2", "overworld", 0),
     ("forge-1.12.2", "DIM7", 42),
@@ -129,7 +130,8 @@ const GAME_WRITTEN: &[(&str, &str, usize)] = &[
 fn game_written_worlds_of_every_age_give_a_spot_for_each_landable_chunk() {
     let worlds = PathBuf::from(std::env::var_os("RTP_TEST_WORLDS").unwrap());
     for &(world, dimension, landable) in GAME_WRITTEN {
-        let mut command = Sandbox::new().command("pick --all --format csv --dimension");
+        let mut command =
+            Sandbox::new().command("pick --all --min-radius 0 --format csv --dimension");
         let output = command.arg(dimension).arg(world).current_dir(&worlds).output().unwrap();
         let csv = str::from_utf8(&output.stdout).unwrap();
         let chunks = distinct_chunks(spots_in(csv));
