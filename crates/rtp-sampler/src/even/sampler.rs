@@ -16,6 +16,8 @@ use crate::{Candidate, Draw, Error, Nearby};
 /// The bounds of the number of draws whose usage may still be open. Between them it is a sixteenth of all so far.
 const FEWEST_OPEN: u64 = 16;
 const MOST_OPEN: u64 = 16_384;
+/// From this square of the gap down it is half of all: an open draw then shuts out only its neighbours.
+const NARROW_GAP: u64 = 10;
 /// An unused draw keeps others away by the gap over the root of this: far enough that an ocean costs few draws,
 /// and near enough that its coast stays in reach.
 const UNUSED_DIVISOR: u64 = 9;
@@ -62,6 +64,7 @@ pub struct EvenSampler {
     unused: Nearby,
     /// The draws whose usage has not been asked for, oldest first.
     open: VecDeque<Key>,
+    is_asking: bool,
     gap: Gap,
     drawn: u64,
     /// How many of the area's chunks are in use.
@@ -79,9 +82,20 @@ impl EvenSampler {
         room: f64,
     ) -> Self {
         let (untried, unused) = (table.clone(), Nearby::new(used.curve()));
-        let (open, gap) = Default::default();
-        let mut sampler =
-            Self { cipher, table, untried, used, unused, open, gap, drawn: 0, inside, room };
+        let (open, is_asking, gap) = Default::default();
+        let mut sampler = Self {
+            cipher,
+            table,
+            untried,
+            used,
+            unused,
+            open,
+            is_asking,
+            gap,
+            drawn: 0,
+            inside,
+            room,
+        };
         sampler.widen_gap();
         sampler
     }
@@ -101,7 +115,7 @@ impl EvenSampler {
 
     /// The next chunk within `max_steps` tries, for a caller who finds some draws to be of no use.
     ///
-    /// `usage` is asked about each draw in order, a fixed number of draws later, which grows from 16 to 16,384.
+    /// `usage` is asked about each draw in order, a fixed number of draws later, which grows from 8 to 16,384.
     /// So that many can be examined at once, and the sequence is the same however soon the answers are known.
     /// [`Usage::Undecided`] gives [`Draw::Pending`], and the question comes again. It is also asked about marked
     /// chunks that were passed over.
@@ -138,12 +152,12 @@ impl EvenSampler {
     }
 
     /// The draw whose usage must be known before there can be another, if there is one.
-    fn next_question(&self) -> Option<Key> {
-        let most = (self.drawn / 16).clamp(FEWEST_OPEN, MOST_OPEN);
-        self.open
-            .front()
-            .copied()
-            .filter(|_| self.open.len() as u64 >= most && !self.gap.is_closed())
+    /// Questions come in rows, so that draws do too, and several of them share a file.
+    fn next_question(&mut self) -> Option<Key> {
+        let divisor = if self.gap.squared() <= NARROW_GAP { 2 } else { 16 };
+        let most = (self.drawn / divisor).clamp(FEWEST_OPEN, MOST_OPEN);
+        self.is_asking = self.open.len() as u64 >= if self.is_asking { most / 2 } else { most };
+        self.open.front().copied().filter(|_| self.is_asking && !self.gap.is_closed())
     }
 
     fn answer(&mut self, key: Key, used: bool) {
