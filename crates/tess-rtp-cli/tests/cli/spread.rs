@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use crate::harness::{Sandbox, TOO_FEW};
 
+type Inside<'a> = &'a dyn Fn(i32, i32) -> bool;
+
 #[test]
 fn a_figure_is_filled_and_never_left() {
     let sandbox = Sandbox::with_meadow(8);
@@ -12,7 +14,7 @@ fn a_figure_is_filled_and_never_left() {
         ((x * cos + z * sin) / 110.0, (z * cos - x * sin) / 40.0)
     };
     let axes = "--radius 110 --radius-z 40 --rotation 30";
-    let figures: [(&str, &dyn Fn(i32, i32) -> bool); 3] = [
+    let figures: [(&str, Inside); 3] = [
         (&format!("--shape ellipse {axes} --min-radius 20"), &|x, z| {
             turned(x, z).0.hypot(turned(x, z).1) <= 1.0 && x * x + z * z >= 400
         }),
