@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use tess_rtp_benches::{Contender, Suite};
 use wait4::Wait4;
 
-pub(crate) struct Rtp(PathBuf);
+pub(crate) struct Rtp(pub(crate) PathBuf);
 
 /// A command line that can be run again and again.
 pub(crate) struct Invocation(Command);

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::shell;
 
 /// Each is a bench target of `tess-rtp-benches`, and the feature that it needs.
-const SUITES: [&str; 5] = ["storage", "selection", "scan", "engine", "claims"];
+const SUITES: [&str; 6] = ["storage", "selection", "scan", "engine", "claims", "service"];
 
 #[derive(Debug, Default, PartialEq)]
 struct Options {

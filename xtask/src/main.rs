@@ -23,7 +23,7 @@ struct Task {
 const TASKS: &[Task] = &[
     Task {
         name: "bench-scale",
-        arguments: "[--quick] [--check] [--plots DIR] [storage|selection|scan|engine|claims]...",
+        arguments: "[--quick] [--check] [--plots DIR] [SUITE]...",
         about: "Run the benchmarks, and print each ratio with its target",
         run: bench_scale::run,
     },

@@ -22,7 +22,7 @@ pub use id::GameId;
 pub use installed::{Installed, InstalledArea};
 pub use message::{Message, MessageText};
 pub use pack::{Pack, PackArea};
-pub use rcon::{PlayerName, Rcon, RconError, Trip};
+pub use rcon::{PlannedTeleport, PlayerName, Rcon, RconError};
 pub use release::Release;
 pub use request::Request;
 pub use rtp_curve::BlockPos;

@@ -7,7 +7,8 @@ use rtp_game::{GameId, Syntax, Trigger};
 use tess_rtp_engine::rand_core::Rng;
 use tess_rtp_engine::{Area, Engine, Figure, Queues, Site, Weights};
 
-type AddTo = dyn FnOnce(&mut Engine, &str, Queues) -> Result<(), tess_rtp_engine::Error> + Send;
+pub(crate) type AddTo =
+    dyn FnMut(&mut Engine, &str, Queues) -> Result<(), tess_rtp_engine::Error> + Send;
 pub(crate) type Follow = dyn FnMut(&mut Engine) -> Result<bool, Box<dyn Error>> + Send;
 
 /// An area that clients ask for by name, with its own rule and limits.
@@ -38,14 +39,17 @@ impl ServedArea {
     pub fn new(
         name: impl Into<String>,
         site: Site,
-        area: Area<impl Figure + Send + Sync + 'static, impl Into<Weights> + Send + 'static>,
+        area: Area<
+            impl Figure + Clone + Send + Sync + 'static,
+            impl Into<Weights> + Clone + Send + 'static,
+        >,
         mut rng: impl Rng + Send + 'static,
     ) -> Self {
         Self {
             name: name.into(),
             site,
             add_to: Box::new(move |engine, name, queues| {
-                engine.add_area(name, area, queues, &mut rng).map(drop)
+                engine.add_area(name, area.clone(), queues, &mut rng).map(drop)
             }),
             follow: Box::new(|_| Ok(false)),
             in_game: None,

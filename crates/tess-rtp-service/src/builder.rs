@@ -1,4 +1,4 @@
-//! Starting a service. Its threads end in the order of their channels: HTTP, then the game's, then the dealers.
+//! Starting a service. Its threads end in the order of their channels: HTTP, then the game's, then the workers.
 
 use std::collections::HashSet;
 use std::net::TcpListener;
@@ -9,15 +9,15 @@ use rtp_game::{Rcon, Stock};
 use tess_rtp_engine::Record;
 
 use crate::area::ServedArea;
-use crate::counter::Counter;
-use crate::dealer::{Dealer, Ledger, Supply};
 use crate::error::Error;
-use crate::game::{Console, Shelf, Teleport, keep_in_stock, run_teleports};
+use crate::game::{Console, StockKeeper, Teleport, keep_in_stock, run_teleports};
+use crate::handle::AreaHandle;
 use crate::http::{self, Routes};
 use crate::metrics::Metrics;
 use crate::notice::{Log, Notice};
 use crate::service::Service;
 use crate::token::Token;
+use crate::worker::{AreaEngine, DimensionWorker, TrackedRecord};
 
 impl Service {
     /// Starts on a service whose every request must show this token.
@@ -93,35 +93,36 @@ impl ServiceBuilder {
         let (area_count, default_area) = self.check_areas()?;
         let Self { token, dimensions, rcon, stock, log, .. } = self;
         let metrics = Metrics::new(rcon.is_some());
-        let (mut counters, mut records, mut shelves) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut handles, mut records, mut keepers) = (Vec::new(), Vec::new(), Vec::new());
         for Dimension { id, record, areas } in dimensions {
             records.push(metrics.record(&id));
-            let ledger = Ledger::new(&id, record, metrics.record(&id), &log);
-            let (dealer, inbox) = mpsc::channel();
-            let mut supplies = Vec::new();
+            let record = TrackedRecord::new(&id, record, metrics.record(&id), &log);
+            let (worker, inbox) = mpsc::channel();
+            let mut engines = Vec::new();
             for area in areas {
-                let counter = Counter {
+                let handle = AreaHandle {
                     name: area.name.clone(),
                     dimension: id.clone(),
                     in_game: area.in_game.clone(),
                     metrics: metrics.area(&area.name),
-                    dealer: dealer.clone(),
-                    area: supplies.len(),
+                    worker: worker.clone(),
+                    area: engines.len(),
                 };
                 let triggers = area.triggers.iter().filter(|_| stock > 0).cloned();
-                shelves
-                    .extend(triggers.filter_map(|it| Shelf::new(counter.clone(), it, stock, &log)));
-                let metrics = counter.metrics.clone();
-                supplies.push(Supply::start(area, area_count, ledger.given(), metrics, &log)?);
-                counters.push(counter);
+                keepers.extend(
+                    triggers.filter_map(|it| StockKeeper::new(handle.clone(), it, stock, &log)),
+                );
+                let metrics = handle.metrics.clone();
+                engines.push(AreaEngine::start(area, area_count, record.given(), metrics, &log)?);
+                handles.push(handle);
             }
-            service.spawn("dealer", || Dealer::new(inbox, ledger, supplies).run())?;
+            service.spawn("worker", || DimensionWorker::new(inbox, record, engines).run())?;
         }
 
         let console = rcon.map(|rcon| Console::new(rcon, metrics.game_up.clone(), &log));
-        let game = console.map(|it| start_game(&mut service, it, shelves, &metrics)).transpose()?;
+        let game = console.map(|it| start_game(&mut service, it, keepers, &metrics)).transpose()?;
         let (teleports, keep_stocking) = game.unzip();
-        let routes = Routes { token, areas: counters, default_area, records, teleports, metrics };
+        let routes = Routes { token, areas: handles, default_area, records, teleports, metrics };
 
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         listener.set_nonblocking(true)?;
@@ -160,13 +161,13 @@ impl ServiceBuilder {
 fn start_game(
     service: &mut Service,
     console: Console,
-    shelves: Vec<Shelf>,
+    keepers: Vec<StockKeeper>,
     metrics: &Metrics,
 ) -> Result<(Sender<Teleport>, Sender<()>), Error> {
     let ((teleports, requests), (keep_stocking, stop)) = (mpsc::channel(), mpsc::channel());
     let (console, done) = (Arc::new(console), metrics.teleports.clone());
     let shared = Arc::clone(&console);
     service.spawn("teleports", move || run_teleports(&requests, &shared, &done))?;
-    service.spawn("stock", move || keep_in_stock(shelves, &console, &stop))?;
+    service.spawn("stock", move || keep_in_stock(keepers, &console, &stop))?;
     Ok((teleports, keep_stocking))
 }

@@ -3,16 +3,16 @@
 
 mod area;
 mod builder;
-mod counter;
-mod dealer;
 mod error;
 mod game;
+mod handle;
 mod http;
 mod metrics;
 mod notice;
 mod refusal;
 mod service;
 mod token;
+mod worker;
 
 pub use area::ServedArea;
 pub use builder::ServiceBuilder;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 #[non_exhaustive]
 pub enum Notice {
     /// Something is wrong. It is said once, however long it lasts.
-    Trouble(String),
+    Warning(String),
     /// It is over.
     Recovered(String),
 }
@@ -17,13 +17,13 @@ pub enum Notice {
 pub(crate) struct Log(pub(crate) Arc<dyn Fn(Notice) + Send + Sync>);
 
 impl Log {
-    pub(crate) fn trouble(&self, message: impl Display) {
-        self.0(Notice::Trouble(message.to_string()));
+    pub(crate) fn warn(&self, message: impl Display) {
+        self.0(Notice::Warning(message.to_string()));
     }
 
-    /// `recovered` is what to say when the trouble is over.
-    pub(crate) fn condition(&self, recovered: String) -> Condition {
-        Condition { log: self.clone(), recovered, trouble: None }
+    /// `recovered` is what to say when the fault is over.
+    pub(crate) fn faults(&self, recovered: String) -> FaultLog {
+        FaultLog { log: self.clone(), recovered, fault: None }
     }
 }
 
@@ -35,21 +35,21 @@ impl fmt::Debug for Log {
 
 /// Something that is tried again and again. Only its changes are logged.
 #[derive(Debug)]
-pub(crate) struct Condition {
+pub(crate) struct FaultLog {
     log: Log,
     recovered: String,
-    trouble: Option<String>,
+    fault: Option<String>,
 }
 
-impl Condition {
+impl FaultLog {
     pub(crate) fn note<T>(&mut self, outcome: &Result<T, impl Display>) {
-        let trouble = outcome.as_ref().err().map(ToString::to_string);
-        if trouble != self.trouble {
-            self.log.0(match &trouble {
-                Some(trouble) => Notice::Trouble(trouble.clone()),
+        let fault = outcome.as_ref().err().map(ToString::to_string);
+        if fault != self.fault {
+            self.log.0(match &fault {
+                Some(fault) => Notice::Warning(fault.clone()),
                 None => Notice::Recovered(self.recovered.clone()),
             });
-            self.trouble = trouble;
+            self.fault = fault;
         }
     }
 }

@@ -4,9 +4,9 @@ mod client;
 mod error;
 mod packet;
 mod player;
-mod trip;
+mod teleport;
 
 pub use client::Rcon;
 pub use error::RconError;
 pub use player::PlayerName;
-pub use trip::Trip;
+pub use teleport::PlannedTeleport;

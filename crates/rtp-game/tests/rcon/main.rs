@@ -2,4 +2,4 @@
 
 mod connect;
 mod packets;
-mod trips;
+mod teleports;

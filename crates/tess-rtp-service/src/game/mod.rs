@@ -5,5 +5,5 @@ mod stock;
 mod teleports;
 
 pub(crate) use console::Console;
-pub(crate) use stock::{Shelf, keep_in_stock};
+pub(crate) use stock::{StockKeeper, keep_in_stock};
 pub(crate) use teleports::{Teleport, run_teleports};

@@ -8,11 +8,11 @@ use rtp_game::{RconError, Stock, Trigger};
 use tess_rtp_engine::BlockPos;
 
 use super::console::Console;
-use crate::counter::Counter;
-use crate::notice::{Condition, Log};
+use crate::handle::AreaHandle;
+use crate::notice::{FaultLog, Log};
 use crate::refusal::Reason;
 
-const TEND_EVERY: Duration = Duration::from_secs(1);
+const REFILL_EVERY: Duration = Duration::from_secs(1);
 /// For a server that has no such pack, or no packs at all.
 const RETRY_EVERY: Duration = Duration::from_secs(5);
 /// How many of the spots that have left a stock are remembered.
@@ -20,8 +20,8 @@ const MOST_GONE: usize = 4096;
 
 /// One area's stock.
 #[derive(Debug)]
-pub(crate) struct Shelf {
-    area: Counter,
+pub(crate) struct StockKeeper {
+    area: AreaHandle,
     stock: Stock,
     trigger: Trigger,
     size: usize,
@@ -32,26 +32,26 @@ pub(crate) struct Shelf {
     /// A spot that is recorded, and that the game could not be sent.
     spare: Option<BlockPos>,
     next_look: Instant,
-    condition: Condition,
+    faults: FaultLog,
 }
 
 /// Runs until the other end of `stop` is dropped.
-pub(crate) fn keep_in_stock(mut shelves: Vec<Shelf>, console: &Console, stop: &Receiver<()>) {
+pub(crate) fn keep_in_stock(mut keepers: Vec<StockKeeper>, console: &Console, stop: &Receiver<()>) {
     let is_stopping = || stop.try_recv() == Err(TryRecvError::Disconnected);
     loop {
-        for shelf in shelves.iter_mut().filter(|shelf| shelf.next_look <= Instant::now()) {
-            let trouble = match shelf.tend(console, &is_stopping) {
-                Ok(trouble) => trouble,
+        for keeper in keepers.iter_mut().filter(|keeper| keeper.next_look <= Instant::now()) {
+            let fault = match keeper.refill(console, &is_stopping) {
+                Ok(fault) => fault,
                 Err(error) if error.is_answer() => Some(error.to_string()),
-                // The console has logged it, and the other shelves would fare no better.
+                // The console has logged it, and the other keepers would fare no better.
                 Err(_) => break,
             };
-            let trouble =
-                trouble.map(|cause| format!("/trigger {} gets no stock: {cause}", shelf.trigger));
-            shelf.condition.note(&trouble.map_or(Ok(()), Err));
+            let fault =
+                fault.map(|cause| format!("/trigger {} gets no stock: {cause}", keeper.trigger));
+            keeper.faults.note(&fault.map_or(Ok(()), Err));
         }
-        let mut pause = TEND_EVERY;
-        if shelves.is_empty() {
+        let mut pause = REFILL_EVERY;
+        if keepers.is_empty() {
             // So that a wrong password or a game that is down shows before the first teleport.
             let _ = console.with(|game| game.run("list"));
             pause = RETRY_EVERY;
@@ -62,12 +62,12 @@ pub(crate) fn keep_in_stock(mut shelves: Vec<Shelf>, console: &Console, stop: &R
     }
 }
 
-impl Shelf {
+impl StockKeeper {
     /// Returns `None` if no command can name the area's dimension.
-    pub(crate) fn new(area: Counter, trigger: Trigger, size: usize, log: &Log) -> Option<Self> {
+    pub(crate) fn new(area: AreaHandle, trigger: Trigger, size: usize, log: &Log) -> Option<Self> {
         Some(Self {
             stock: Stock::new(trigger.clone(), area.in_game.clone()?.0),
-            condition: log.condition(format!("/trigger {trigger} gets its stock")),
+            faults: log.faults(format!("/trigger {trigger} gets its stock")),
             seen: Vec::new(),
             gone: VecDeque::new(),
             spare: None,
@@ -79,7 +79,7 @@ impl Shelf {
     }
 
     /// Returns what keeps the stock from being filled, if anything does.
-    fn tend(
+    fn refill(
         &mut self,
         console: &Console,
         is_stopping: &impl Fn() -> bool,

@@ -2,24 +2,24 @@
 
 use std::sync::mpsc::Receiver;
 
-use prometheus_client::metrics::counter::Counter as Count;
+use prometheus_client::metrics::counter::Counter;
 use rtp_game::{PlayerName, RconError};
 use tess_rtp_engine::Spot;
 use tokio::sync::oneshot;
 
 use super::console::Console;
-use crate::counter::Counter;
+use crate::handle::AreaHandle;
 use crate::refusal::{Reason, Refusal};
 
 #[derive(Debug)]
 pub(crate) struct Teleport {
     pub(crate) player: PlayerName,
-    pub(crate) area: Counter,
+    pub(crate) area: AreaHandle,
     pub(crate) reply: oneshot::Sender<Result<Spot, Refusal>>,
 }
 
 /// Runs until nobody is left who could ask for one.
-pub(crate) fn run_teleports(requests: &Receiver<Teleport>, console: &Console, done: &Count) {
+pub(crate) fn run_teleports(requests: &Receiver<Teleport>, console: &Console, done: &Counter) {
     for request in requests.iter().filter(|request| !request.reply.is_closed()) {
         let outcome = teleport(&request, console).inspect(|_| _ = done.inc());
         let _ = request.reply.send(outcome);
@@ -35,12 +35,13 @@ fn teleport(
         let message = format_args!("no command can name the dimension {}", area.dimension);
         return Err(Reason::OtherDimension.because(message));
     };
-    let trip = console.with(|game| game.plan_trip(player, dimension, *syntax)).map_err(refusal)?;
+    let plan =
+        console.with(|game| game.plan_teleport(player, dimension, *syntax)).map_err(refusal)?;
     if reply.is_closed() {
         return Err(Refusal::stopping());
     }
     let spot = area.take_one()?;
-    console.with(|game| game.teleport(&trip, spot.pos())).map_err(refusal)?;
+    console.with(|game| game.teleport(&plan, spot.pos())).map_err(refusal)?;
     Ok(spot)
 }
 

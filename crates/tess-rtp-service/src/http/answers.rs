@@ -9,7 +9,7 @@ use hyper::{Response, StatusCode};
 use serde::Serialize;
 use tess_rtp_engine::{BlockPos, Spot};
 
-use crate::counter::Counter;
+use crate::handle::AreaHandle;
 use crate::refusal::{Reason, Refusal};
 
 pub(super) type Answer = Response<Full<Bytes>>;
@@ -25,7 +25,7 @@ pub(super) struct SpotBody<'a> {
 }
 
 impl<'a> SpotBody<'a> {
-    pub(super) fn new(spot: &'a Spot, area: &'a Counter) -> Self {
+    pub(super) fn new(spot: &'a Spot, area: &'a AreaHandle) -> Self {
         let BlockPos { x, y, z } = spot.pos();
         let dimension = area.in_game.as_ref().map_or(&*area.dimension, |(id, _)| id.as_str());
         Self { x, y, z, biome: spot.biome(), ground: spot.ground(), dimension }

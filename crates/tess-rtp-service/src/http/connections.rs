@@ -34,9 +34,9 @@ pub(crate) async fn accept(
 ) {
     let routes = Arc::new(routes);
     let (mut admitted, mut turned_away) = (JoinSet::new(), JoinSet::new());
-    let mut condition = log.condition("connections are accepted again".to_owned());
+    let mut faults = log.faults("connections are accepted again".to_owned());
     while let Some(accepted) = unless(stopped(stop.clone()), listener.accept()).await {
-        condition.note(
+        faults.note(
             &accepted.as_ref().map_err(|error| format!("cannot accept a connection: {error}")),
         );
         while admitted.try_join_next().or_else(|| turned_away.try_join_next()).is_some() {}

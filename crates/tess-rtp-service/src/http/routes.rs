@@ -13,8 +13,8 @@ use tokio::time::{Instant, timeout, timeout_at};
 use super::answers::{self, Answer, AreaStatus, SpotBody, Spots, Status, Teleported};
 use super::limits::ANSWER_TIME;
 use super::parameters::Parameters;
-use crate::counter::Counter;
 use crate::game::Teleport;
+use crate::handle::AreaHandle;
 use crate::metrics::{Metrics, RecordMetrics};
 use crate::refusal::{Reason, Refusal};
 use crate::token::Token;
@@ -26,7 +26,7 @@ const REFRESH_TIME: Duration = Duration::from_secs(1);
 #[derive(Debug)]
 pub(crate) struct Routes {
     pub(crate) token: Token,
-    pub(crate) areas: Vec<Counter>,
+    pub(crate) areas: Vec<AreaHandle>,
     pub(crate) default_area: usize,
     pub(crate) records: Vec<RecordMetrics>,
     /// `None` without a game.
@@ -87,7 +87,7 @@ impl Routes {
             return Err(Reason::BadRequest.because("`player` is for /v1/teleport"));
         }
         let (count, area) = (asked.count()?, self.area(&asked)?);
-        let spots = reply(area.order(count), Reason::RecordUnavailable).await?;
+        let spots = reply(area.request(count), Reason::RecordUnavailable).await?;
         Ok(answers::json(&Spots {
             spots: spots.iter().map(|it| SpotBody::new(it, area)).collect(),
         }))
@@ -109,21 +109,22 @@ impl Routes {
     }
 
     async fn status(&self) -> Answer {
-        // One area of each dealer.
+        // One area of each worker.
         let firsts = self.areas.iter().filter(|area| area.area == 0);
         let deadline = Instant::now() + REFRESH_TIME;
         let mut in_time = true;
-        for refreshed in firsts.map(Counter::refresh).collect::<Vec<_>>() {
+        for refreshed in firsts.map(AreaHandle::refresh).collect::<Vec<_>>() {
             in_time &= timeout_at(deadline, refreshed).await.is_ok();
         }
-        let areas = self.areas.iter().map(|Counter { name, dimension, metrics, .. }| AreaStatus {
-            name,
-            dimension,
-            served: metrics.given.get(),
-            ready: metrics.ready.get(),
-            exhausted: metrics.exhausted.get() == 1,
-            stock: metrics.stock.get(),
-        });
+        let areas =
+            self.areas.iter().map(|AreaHandle { name, dimension, metrics, .. }| AreaStatus {
+                name,
+                dimension,
+                served: metrics.given.get(),
+                ready: metrics.ready.get(),
+                exhausted: metrics.exhausted.get() == 1,
+                stock: metrics.stock.get(),
+            });
         answers::json(&Status {
             given: self.records.iter().map(|record| record.chunks.get()).sum(),
             record_up: in_time && self.records.iter().all(|record| record.up.get() == 1),
@@ -133,7 +134,7 @@ impl Routes {
         })
     }
 
-    fn area(&self, asked: &Parameters) -> Result<&Counter, Refusal> {
+    fn area(&self, asked: &Parameters) -> Result<&AreaHandle, Refusal> {
         let Some(name) = &asked.area else { return Ok(&self.areas[self.default_area]) };
         self.areas.iter().find(|area| area.name == *name).ok_or_else(|| {
             Reason::NoArea

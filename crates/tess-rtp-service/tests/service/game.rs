@@ -93,6 +93,6 @@ fn a_wrong_password_is_logged_once_and_costs_no_spot() {
     }
     assert_eq!(ask(&service, "GET /v1/status").json()["game_up"], false);
     let expected = format!("{}: the RCON password is wrong", game.rcon.address());
-    assert_eq!(world.notices(), [Notice::Trouble(expected)]);
+    assert_eq!(world.notices(), [Notice::Warning(expected)]);
     assert!(world.store().chunks.is_empty());
 }

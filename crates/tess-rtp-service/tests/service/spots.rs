@@ -31,7 +31,7 @@ fn areas_that_overlap_and_many_callers_use_each_chunk_once() {
 }
 
 #[test]
-fn orders_that_wait_together_share_a_commit() {
+fn requests_that_wait_together_share_a_commit() {
     let world = Fixture::new(4);
     let service = world.serve();
     eventually(|| ask(&service, "GET /v1/status").json()["areas"][0]["ready"] == 64);
@@ -72,7 +72,7 @@ fn no_spot_is_given_or_lost_while_the_record_is_down() {
     assert_eq!(ask(&service, "GET /v1/status").json()["record_up"], false);
     world.store().is_down = false;
     assert_eq!(ask(&service, "POST /v1/spots?count=99").spots().len(), 16);
-    assert!(matches!(world.notices()[..], [Notice::Trouble(_), Notice::Recovered(_)]));
+    assert!(matches!(world.notices()[..], [Notice::Warning(_), Notice::Recovered(_)]));
 }
 
 #[test]
@@ -91,6 +91,18 @@ fn flooded_land_is_not_given_and_new_land_is() {
         ask(&service, "POST /v1/spots");
         new.iter().all(|chunk| world.store().chunks.contains(*chunk))
     });
+}
+
+#[test]
+fn much_new_land_does_not_wait_behind_the_spots_of_the_old() {
+    let world = Fixture::new(4);
+    let service = world.serve();
+    let ready = || ask(&service, "GET /v1/status").json()["areas"][0]["ready"].as_u64().unwrap();
+    eventually(|| ready() == 64);
+    let new = square(8).map(|chunk| ChunkPos::new(chunk.x + 80, chunk.z + 80));
+    world.regions().write(new.map(meadow)).unwrap();
+    eventually(|| ready() > 64);
+    assert!(ask(&service, "POST /v1/spots?count=30").spots().iter().any(|[x, ..]| *x > 1000));
 }
 
 #[test]

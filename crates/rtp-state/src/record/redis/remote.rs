@@ -13,6 +13,8 @@ use crate::record::contract::Commit;
 
 /// The chunks that one step of a merge adds.
 const MERGE_BATCH: usize = 16_384;
+/// A commit has the timeout once for each so many chunks, since a datapack may bring a million.
+const CHUNKS_IN_TIME: usize = 50_000;
 
 pub(super) struct Remote {
     pub(super) server: RedisServer,
@@ -107,8 +109,13 @@ impl Remote {
 
     /// Returns whether the chunks were added.
     fn add(&mut self, chunks: &[ChunkPos], adding: Adding) -> Result<Option<bool>, RedisError> {
-        let versions =
-            self.call(|connection, at, _| protocol::add(connection, at, chunks, adding))?;
+        let timeout = self.server.timeout;
+        let versions = self.call(|connection, at, _| {
+            let shares = u32::try_from(chunks.len() / CHUNKS_IN_TIME + 1).unwrap_or(u32::MAX);
+            connection.set_read_timeout(Some(timeout.saturating_mul(shares)))?;
+            let versions = protocol::add(connection, at, chunks, adding)?;
+            connection.set_read_timeout(Some(timeout)).map(|()| versions)
+        })?;
         let Some((before, after)) = versions else { return Ok(None) };
         if after > before {
             self.given.extend(chunks.iter().copied());

@@ -23,7 +23,7 @@ use super::protocol;
 #[must_use]
 pub struct RedisServer {
     info: ConnectionInfo,
-    timeout: Duration,
+    pub(super) timeout: Duration,
 }
 
 impl RedisServer {

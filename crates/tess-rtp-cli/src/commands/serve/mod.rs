@@ -42,7 +42,7 @@ pub(super) fn run(args: Serve) -> Result<()> {
     };
     let stock = options.stock.map(usize::from);
     let service = Service::builder(token).on_notice(|notice| match notice {
-        Notice::Trouble(message) => terminal::warning(message),
+        Notice::Warning(message) => terminal::warning(message),
         Notice::Recovered(message) => terminal::note(message),
         _ => {}
     });

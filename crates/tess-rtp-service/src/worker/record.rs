@@ -5,18 +5,18 @@ use std::time::Instant;
 use tess_rtp_engine::{ChunkPos, ChunkSet, Commit, Record};
 
 use crate::metrics::RecordMetrics;
-use crate::notice::{Condition, Log};
+use crate::notice::{FaultLog, Log};
 use crate::refusal::{Reason, Refusal};
 
 #[derive(Debug)]
-pub(crate) struct Ledger {
+pub(crate) struct TrackedRecord {
     record: Box<dyn Record>,
     /// The chunks that an engine may take for given out. Those that leave the record are given back.
     known: ChunkSet,
     /// Those of them that some engine has not been told of.
     untold: ChunkSet,
     metrics: RecordMetrics,
-    condition: Condition,
+    faults: FaultLog,
 }
 
 /// What the engines must learn.
@@ -27,18 +27,18 @@ pub(super) struct Changes {
     pub(super) freed: ChunkSet,
 }
 
-impl Ledger {
+impl TrackedRecord {
     pub(crate) fn new(
         dimension: &str,
         record: Box<dyn Record>,
         metrics: RecordMetrics,
         log: &Log,
     ) -> Self {
-        let condition = log.condition(format!("the record of {dimension} works again"));
+        let faults = log.faults(format!("the record of {dimension} works again"));
         let (known, untold) = (record.given().clone(), ChunkSet::new());
         metrics.up.set(1);
         metrics.chunks.set(known.len() as i64);
-        Self { record, known, untold, metrics, condition }
+        Self { record, known, untold, metrics, faults }
     }
 
     pub(crate) fn given(&self) -> &ChunkSet {
@@ -89,7 +89,7 @@ impl Ledger {
     }
 
     fn publish<T>(&mut self, outcome: Result<T, impl std::fmt::Display>) -> Result<T, Refusal> {
-        self.condition.note(&outcome);
+        self.faults.note(&outcome);
         self.metrics.up.set(outcome.is_ok().into());
         self.metrics.chunks.set(self.given().len() as i64);
         outcome.map_err(|error| Reason::RecordUnavailable.because(error))

@@ -1,4 +1,4 @@
-//! The dealer's rounds. In each it fills the orders that have come, and records all that are complete in one commit.
+//! The worker's rounds. In each it fills the requests that have come, and records all that are complete in one commit.
 //!
 //! A spot that waits in an engine is in no record, so stopping wastes none.
 
@@ -8,29 +8,33 @@ use std::time::{Duration, Instant};
 
 use tess_rtp_engine::{ChunkPos, Commit, Spot};
 
-use super::ledger::Ledger;
-use super::supply::Supply;
-use crate::counter::{Message, Order, SEARCH_TIME};
+use super::area_engine::AreaEngine;
+use super::record::TrackedRecord;
+use crate::handle::{Message, SEARCH_TIME, SpotRequest};
 use crate::refusal::{Reason, Refusal};
 
-/// With the time that an order may hold a spot, a change counts within ten seconds.
+/// With the time that a request may hold a spot, a change counts within ten seconds.
 const FOLLOW_EVERY: Duration = Duration::from_secs(4);
-/// While the workers read, it looks for their reports and for new orders in turn.
+/// While chunks are being read, it looks for the reports and for new requests in turn.
 const POLL: Duration = Duration::from_millis(2);
 
-pub(crate) struct Dealer {
+pub(crate) struct DimensionWorker {
     inbox: Receiver<Message>,
-    ledger: Ledger,
-    areas: Vec<Supply>,
-    /// The chunks of the orders' spots. Areas may overlap, and a chunk must go to one order.
+    record: TrackedRecord,
+    areas: Vec<AreaEngine>,
+    /// The chunks of the requests' spots. Areas may overlap, and a chunk must go to one request.
     reserved: HashSet<ChunkPos>,
     next_follow: Instant,
 }
 
-impl Dealer {
-    pub(crate) fn new(inbox: Receiver<Message>, ledger: Ledger, areas: Vec<Supply>) -> Self {
+impl DimensionWorker {
+    pub(crate) fn new(
+        inbox: Receiver<Message>,
+        record: TrackedRecord,
+        areas: Vec<AreaEngine>,
+    ) -> Self {
         let next_follow = Instant::now() + FOLLOW_EVERY;
-        Self { inbox, ledger, areas, reserved: HashSet::new(), next_follow }
+        Self { inbox, record, areas, reserved: HashSet::new(), next_follow }
     }
 
     /// Runs until nobody is left who could send it a message.
@@ -43,23 +47,23 @@ impl Dealer {
                 Err(RecvTimeoutError::Disconnected) => return,
             }
             if Instant::now() >= self.next_follow {
-                self.areas.iter_mut().for_each(Supply::follow_world);
+                self.areas.iter_mut().for_each(AreaEngine::follow_world);
                 self.follow_record();
                 self.next_follow = Instant::now() + FOLLOW_EVERY;
             }
             let is_busy = self.areas.iter_mut().fold(false, |is_busy, area| area.pulse() | is_busy);
-            let complete = self.fill_orders();
+            let complete = self.fill_requests();
             pause = if is_busy || !complete.is_empty() { Duration::ZERO } else { self.wait() };
             self.settle(complete);
         }
     }
 
-    /// Waits for the workers if an order does. Returns how long to wait for a message then.
+    /// Waits for chunks to be read if a request does. Returns how long to wait for a message then.
     fn wait(&mut self) -> Duration {
-        if let Some(area) = self.areas.iter_mut().find(|area| !area.orders.is_empty()) {
+        if let Some(area) = self.areas.iter_mut().find(|area| !area.requests.is_empty()) {
             return if area.engine.wait(POLL) { Duration::ZERO } else { POLL / 8 };
         }
-        match self.areas.iter().any(Supply::is_reading) {
+        match self.areas.iter().any(AreaEngine::is_reading) {
             true => POLL,
             false => self.next_follow.saturating_duration_since(Instant::now()),
         }
@@ -69,7 +73,7 @@ impl Dealer {
         let mut asked_for_news = Vec::new();
         for message in [first].into_iter().chain(self.inbox.try_iter()) {
             match message {
-                Message::Order { area, order } => self.areas[area].orders.push_back(order),
+                Message::Take { area, request } => self.areas[area].requests.push_back(request),
                 Message::Recheck { area, spots, reply } => {
                     let _ = reply.send(self.areas[area].find_unsafe(spots));
                 }
@@ -84,10 +88,10 @@ impl Dealer {
 
     /// Takes in what others have given out, and a reset.
     fn follow_record(&mut self) {
-        if let Err(refusal) = self.ledger.refresh() {
+        if let Err(refusal) = self.record.refresh() {
             return self.refuse_all(&refusal);
         }
-        let changes = self.ledger.changes();
+        let changes = self.record.changes();
         for area in &mut self.areas {
             area.engine.mark_given(&changes.given);
             if !changes.freed.is_empty() {
@@ -96,23 +100,23 @@ impl Dealer {
         }
     }
 
-    /// Returns the orders that are full, or that will get no more, each with its area.
-    fn fill_orders(&mut self) -> Vec<(usize, Order)> {
+    /// Returns the requests that are full, or that will get no more, each with its area.
+    fn fill_requests(&mut self) -> Vec<(usize, SpotRequest)> {
         let (mut complete, mut cancelled, now) = (Vec::new(), Vec::new(), Instant::now());
         for (at, area) in self.areas.iter_mut().enumerate() {
-            area.fill_orders(|spot| {
-                !self.ledger.has(spot.chunk()) && self.reserved.insert(spot.chunk())
+            area.fill_requests(|spot| {
+                !self.record.has(spot.chunk()) && self.reserved.insert(spot.chunk())
             });
             let is_exhausted = area.publish();
-            for order in std::mem::take(&mut area.orders) {
-                if order.reply.is_closed() {
-                    cancelled.extend(order.spots);
-                } else if order.missing() > 0 && !is_exhausted && now < order.deadline {
-                    area.orders.push_back(order);
-                } else if !order.spots.is_empty() {
-                    complete.push((at, order));
+            for request in std::mem::take(&mut area.requests) {
+                if request.reply.is_closed() {
+                    cancelled.extend(request.spots);
+                } else if request.missing() > 0 && !is_exhausted && now < request.deadline {
+                    area.requests.push_back(request);
+                } else if !request.spots.is_empty() {
+                    complete.push((at, request));
                 } else {
-                    let _ = order.reply.send(Err(no_spot(&area.name, is_exhausted)));
+                    let _ = request.reply.send(Err(no_spot(&area.name, is_exhausted)));
                 }
             }
         }
@@ -120,23 +124,23 @@ impl Dealer {
         complete
     }
 
-    fn settle(&mut self, complete: Vec<(usize, Order)>) {
-        let spots = complete.iter().flat_map(|(_, order)| &order.spots);
+    fn settle(&mut self, complete: Vec<(usize, SpotRequest)>) {
+        let spots = complete.iter().flat_map(|(_, request)| &request.spots);
         let chunks: Vec<_> = spots.map(Spot::chunk).collect();
         if chunks.is_empty() {
             return;
         }
-        let commit = self.ledger.commit(&chunks);
+        let commit = self.record.commit(&chunks);
         if let Ok(Commit::Recorded) = commit {
             chunks.iter().for_each(|chunk| _ = self.reserved.remove(chunk));
-            for (at, Order { spots, reply, .. }) in complete {
+            for (at, SpotRequest { spots, reply, .. }) in complete {
                 self.areas[at].metrics.count_given(spots.len());
                 let _ = reply.send(Ok(spots));
             }
             return;
         }
-        for (at, order) in complete.into_iter().rev() {
-            self.areas[at].orders.push_front(order);
+        for (at, request) in complete.into_iter().rev() {
+            self.areas[at].requests.push_front(request);
         }
         match commit {
             Ok(_) => self.drop_taken(),
@@ -144,22 +148,22 @@ impl Dealer {
         }
     }
 
-    /// Takes from the orders the spots that another process has recorded first.
+    /// Takes from the requests the spots that another process has recorded first.
     fn drop_taken(&mut self) {
-        for order in self.areas.iter_mut().flat_map(|area| &mut area.orders) {
-            order.spots.retain(|spot| {
-                !(self.ledger.has(spot.chunk()) && self.reserved.remove(&spot.chunk()))
+        for request in self.areas.iter_mut().flat_map(|area| &mut area.requests) {
+            request.spots.retain(|spot| {
+                !(self.record.has(spot.chunk()) && self.reserved.remove(&spot.chunk()))
             });
         }
     }
 
-    /// Also those that came while the record kept the dealer waiting, or each would wait as long again.
+    /// Also those that came while the record kept the worker waiting, or each would wait as long again.
     fn refuse_all(&mut self, refusal: &Refusal) {
-        let mut orders: Vec<_> =
-            self.areas.iter_mut().flat_map(|area| area.orders.drain(..)).collect();
+        let mut requests: Vec<_> =
+            self.areas.iter_mut().flat_map(|area| area.requests.drain(..)).collect();
         for message in self.inbox.try_iter() {
             match message {
-                Message::Order { order, .. } => orders.push(order),
+                Message::Take { request, .. } => requests.push(request),
                 Message::Recheck { area, spots, reply } => {
                     let _ = reply.send(self.areas[area].find_unsafe(spots));
                 }
@@ -167,9 +171,9 @@ impl Dealer {
             }
         }
         let mut spots = Vec::new();
-        for order in orders {
-            spots.extend(order.spots);
-            let _ = order.reply.send(Err(refusal.clone()));
+        for request in requests {
+            spots.extend(request.spots);
+            let _ = request.reply.send(Err(refusal.clone()));
         }
         self.give_back(&spots);
     }

@@ -1,4 +1,4 @@
-//! One area's engine, and the orders that wait for its spots.
+//! One area's engine, and the requests that wait for its spots.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::num::NonZeroUsize;
@@ -10,36 +10,45 @@ use tess_rtp_engine::{
 };
 
 use super::recheck::Rechecks;
-use crate::area::{Follow, ServedArea};
-use crate::counter::Order;
+use crate::area::{AddTo, Follow, ServedArea};
 use crate::error::Error;
+use crate::handle::SpotRequest;
 use crate::metrics::AreaMetrics;
-use crate::notice::{Condition, Log};
+use crate::notice::{FaultLog, Log};
 
 const PULSE: Duration = Duration::from_millis(2);
-/// What all areas of a service share.
-const MOST_WORKERS: usize = 64;
+/// The threads that read chunks, and the verdict cache, are divided among all areas of a service.
+const MOST_READERS: usize = 64;
 const CACHE_BYTES: usize = 16 << 20;
-const READY_SPOTS: usize = 2048;
+/// A spot that waits was drawn from the land of that time, and must be kept up with it. So there are few: enough
+/// to keep the readers busy during a commit.
+const CANDIDATES: usize = 512;
+const READY_SPOTS: usize = 256;
+/// The waiting spots are drawn anew once the land has grown by one part in so many. On a quiet server they would
+/// otherwise keep new land from being used for days.
+const GROWTH_TO_REDRAW: u64 = 8;
 /// The warnings about chunks that one area logs. Each is logged once.
 const MOST_WARNINGS: usize = 100;
 
-pub(crate) struct Supply {
+pub(crate) struct AreaEngine {
     pub(super) name: String,
     pub(super) engine: Engine,
     /// The oldest first.
-    pub(super) orders: VecDeque<Order>,
+    pub(super) requests: VecDeque<SpotRequest>,
     pub(super) metrics: AreaMetrics,
     source: Arc<dyn Source>,
+    add_to: Box<AddTo>,
     follow: Box<Follow>,
+    /// The chunks that have become free to draw since the queues were started.
+    growth: u64,
     rechecks: Rechecks,
-    files: Condition,
-    limits: Condition,
+    files: FaultLog,
+    limits: FaultLog,
     warned: BTreeSet<Warning>,
     log: Log,
 }
 
-impl Supply {
+impl AreaEngine {
     /// `areas` is the number of all areas of the service.
     pub(crate) fn start(
         area: ServedArea,
@@ -48,19 +57,18 @@ impl Supply {
         metrics: AreaMetrics,
         log: &Log,
     ) -> Result<Self, Error> {
-        let ServedArea { name, site, add_to, follow, .. } = area;
-        let workers = NonZeroUsize::new(site.thread_count().min(MOST_WORKERS / areas));
+        let ServedArea { name, site, mut add_to, follow, .. } = area;
+        let readers = NonZeroUsize::new(site.thread_count().min(MOST_READERS / areas));
         let source = Arc::clone(site.source());
-        let mut engine = Engine::builder(site.threads(workers.unwrap_or(NonZeroUsize::MIN)))
+        let mut engine = Engine::builder(site.threads(readers.unwrap_or(NonZeroUsize::MIN)))
             .survey_budget((CACHE_BYTES / areas).max(16 * Engine::SURVEY_PAGE_BYTES))
             .build()?;
         engine.mark_given(given);
-        let ready = (READY_SPOTS / areas).max(64);
-        add_to(&mut engine, &name, Queues::default().backlog(4 * ready).cold(64).hot(ready))?;
+        add_to(&mut engine, &name, queues())?;
         Ok(Self {
-            files: log.condition(format!("{name}: the region files can be listed again")),
-            limits: log.condition(format!("{name}: the claims and borders can be read again")),
-            orders: VecDeque::new(),
+            files: log.faults(format!("{name}: the region files can be listed again")),
+            limits: log.faults(format!("{name}: the claims and borders can be read again")),
+            requests: VecDeque::new(),
             rechecks: Rechecks::default(),
             warned: BTreeSet::new(),
             log: log.clone(),
@@ -68,7 +76,9 @@ impl Supply {
             engine,
             metrics,
             source,
+            add_to,
             follow,
+            growth: 0,
         })
     }
 
@@ -77,24 +87,24 @@ impl Supply {
         let pulse = self.engine.pulse(&SystemClock, PULSE);
         for warning in self.engine.take_warnings() {
             if self.warned.len() < MOST_WARNINGS && self.warned.insert(warning.clone()) {
-                self.log.trouble(warning);
+                self.log.warn(warning);
             }
         }
         pulse.settled + pulse.promoted + pulse.drawn + pulse.batches > 0
     }
 
-    /// Hands the ready spots to the orders, oldest first, each after a look at its file. `reserve` may refuse one.
-    pub(super) fn fill_orders(&mut self, mut reserve: impl FnMut(&Spot) -> bool) {
+    /// Hands the ready spots to the requests, oldest first, each after a look at its file. `reserve` may refuse one.
+    pub(super) fn fill_requests(&mut self, mut reserve: impl FnMut(&Spot) -> bool) {
         loop {
-            let missing = self.orders.iter().map(Order::missing).sum();
+            let missing = self.requests.iter().map(SpotRequest::missing).sum();
             let spots = self.engine.take_checked(&self.name, missing).unwrap_or_default();
             if spots.is_empty() {
                 return;
             }
             let mut spots = spots.into_iter().filter(&mut reserve);
-            for order in &mut self.orders {
-                let missing = order.missing();
-                order.spots.extend(spots.by_ref().take(missing));
+            for request in &mut self.requests {
+                let missing = request.missing();
+                request.spots.extend(spots.by_ref().take(missing));
             }
         }
     }
@@ -114,7 +124,7 @@ impl Supply {
 
     /// Takes in new land, claims and borders.
     pub(super) fn follow_world(&mut self) {
-        let name = &self.name;
+        let (name, before) = (&self.name, self.undrawn());
         let files = self.engine.follow_files();
         self.files.note(&files.map_err(|error| format!("{name}: {error}")));
         let changed = (self.follow)(&mut self.engine);
@@ -122,6 +132,24 @@ impl Supply {
             self.rechecks.forget();
         }
         self.limits.note(&changed.map_err(|error| format!("{name}: {error}; going on as before")));
+        self.grow(self.undrawn().saturating_sub(before));
+    }
+
+    /// For when `chunks` more may be drawn.
+    fn grow(&mut self, chunks: u64) {
+        self.growth += chunks;
+        let land = self.undrawn() + (CANDIDATES + READY_SPOTS) as u64;
+        if self.growth > land / GROWTH_TO_REDRAW {
+            self.growth = 0;
+            let (engine, name) = (&mut self.engine, &self.name);
+            let redrawn =
+                engine.remove_area(name).and_then(|()| (self.add_to)(engine, name, queues()));
+            redrawn.expect("the engine has this area, and no other");
+        }
+    }
+
+    fn undrawn(&self) -> u64 {
+        self.engine.area_stats(&self.name).map_or(0, |area| area.undrawn)
     }
 
     /// A spot whose chunk cannot be read counts as unsafe.
@@ -135,4 +163,8 @@ impl Supply {
         };
         self.rechecks.find_unsafe(&*self.source, spots, is_safe)
     }
+}
+
+fn queues() -> Queues {
+    Queues::default().backlog(CANDIDATES).cold(1).hot(READY_SPOTS)
 }

@@ -1,4 +1,4 @@
-//! Where the other threads ask a dealer for something.
+//! Where the other threads ask a dimension's worker for something.
 
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
@@ -10,15 +10,15 @@ use tokio::sync::oneshot;
 use crate::metrics::AreaMetrics;
 use crate::refusal::Refusal;
 
-/// After so long an order is answered with the spots that it has.
+/// After so long a request is answered with the spots that it has.
 pub(crate) const SEARCH_TIME: Duration = Duration::from_secs(4);
 
-/// An area is named by its place among those of the dealer.
+/// An area is named by its place among those of the worker.
 #[derive(Debug)]
 pub(crate) enum Message {
-    Order {
+    Take {
         area: usize,
-        order: Order,
+        request: SpotRequest,
     },
     /// Asks which of these spots, all given out before, are no longer safe.
     Recheck {
@@ -32,43 +32,43 @@ pub(crate) enum Message {
 
 /// A request for spots, from its arrival until they are recorded.
 #[derive(Debug)]
-pub(crate) struct Order {
+pub(crate) struct SpotRequest {
     pub(crate) count: usize,
     pub(crate) deadline: Instant,
     pub(crate) spots: Vec<Spot>,
     pub(crate) reply: oneshot::Sender<Result<Vec<Spot>, Refusal>>,
 }
 
-impl Order {
+impl SpotRequest {
     pub(crate) fn missing(&self) -> usize {
         self.count - self.spots.len()
     }
 }
 
-/// One area, as the other threads see it. If its dealer has ended, each reply's channel is closed.
+/// One area, as the other threads see it. If its worker has ended, each reply's channel is closed.
 #[derive(Clone, Debug)]
-pub(crate) struct Counter {
+pub(crate) struct AreaHandle {
     pub(crate) name: String,
     pub(crate) dimension: String,
     pub(crate) in_game: Option<(GameId, Syntax)>,
     pub(crate) metrics: AreaMetrics,
-    pub(crate) dealer: Sender<Message>,
+    pub(crate) worker: Sender<Message>,
     pub(crate) area: usize,
 }
 
-impl Counter {
-    /// The reply is one to `count` spots that are in the record. Dropping it early cancels the order.
-    pub(crate) fn order(&self, count: usize) -> oneshot::Receiver<Result<Vec<Spot>, Refusal>> {
+impl AreaHandle {
+    /// The reply is one to `count` spots that are in the record. Dropping it early cancels the request.
+    pub(crate) fn request(&self, count: usize) -> oneshot::Receiver<Result<Vec<Spot>, Refusal>> {
         let deadline = Instant::now() + SEARCH_TIME;
         self.ask(|reply| {
-            let order = Order { count, deadline, spots: Vec::new(), reply };
-            Message::Order { area: self.area, order }
+            let request = SpotRequest { count, deadline, spots: Vec::new(), reply };
+            Message::Take { area: self.area, request }
         })
     }
 
     /// Waits for one spot, on a thread outside the runtime.
     pub(crate) fn take_one(&self) -> Result<Spot, Refusal> {
-        let spots = self.order(1).blocking_recv().map_err(|_| Refusal::stopping())??;
+        let spots = self.request(1).blocking_recv().map_err(|_| Refusal::stopping())??;
         spots.into_iter().next().ok_or_else(Refusal::stopping)
     }
 
@@ -82,7 +82,7 @@ impl Counter {
 
     fn ask<T>(&self, message: impl FnOnce(oneshot::Sender<T>) -> Message) -> oneshot::Receiver<T> {
         let (reply, answer) = oneshot::channel();
-        let _ = self.dealer.send(message(reply));
+        let _ = self.worker.send(message(reply));
         answer
     }
 }

@@ -19,13 +19,13 @@ const BUKKIT: &str = "minecraft:";
 /// use rtp_game::{BlockPos, GameId, Rcon, Syntax};
 ///
 /// let mut game = Rcon::new("127.0.0.1:25575", "hunter2");
-/// let trip = game.plan_trip(&"Alex".parse()?, &GameId::overworld(), Syntax::Modern)?;
+/// let plan = game.plan_teleport(&"Alex".parse()?, &GameId::overworld(), Syntax::Modern)?;
 /// let spot = BlockPos::new(1200, 71, -344); // only now is one used up
-/// game.teleport(&trip, spot)?;
+/// game.teleport(&plan, spot)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Trip {
+pub struct PlannedTeleport {
     player: PlayerName,
     dimension: GameId,
     syntax: Syntax,
@@ -38,12 +38,12 @@ impl Rcon {
     /// # Errors
     /// As [`run`](Self::run); if the player is not online; and before 1.13, unless both the player and the
     /// dimension are in the Overworld.
-    pub fn plan_trip(
+    pub fn plan_teleport(
         &mut self,
         player: &PlayerName,
         dimension: &GameId,
         syntax: Syntax,
-    ) -> Result<Trip, RconError> {
+    ) -> Result<PlannedTeleport, RconError> {
         let other_dimension = || RconError::OtherDimension { player: player.clone() };
         let test = match syntax {
             Syntax::Modern => format!("execute if entity {player}"),
@@ -52,13 +52,17 @@ impl Rcon {
             }
             Syntax::Legacy => return Err(other_dimension()),
         };
-        let trip =
-            |prefix| Trip { player: player.clone(), dimension: dimension.clone(), syntax, prefix };
+        let plan = |prefix| PlannedTeleport {
+            player: player.clone(),
+            dimension: dimension.clone(),
+            syntax,
+            prefix,
+        };
         let mut answer = String::new();
         for prefix in [BUKKIT, ""] {
             answer = self.run(&format!("{prefix}{test}"))?;
             if answer.contains("Test passed") || answer.contains("Found ") {
-                return Ok(trip(prefix));
+                return Ok(plan(prefix));
             } else if answer.contains("Test failed") || finds_nobody(&answer) {
                 return Err(RconError::NoPlayer { player: player.clone() });
             } else if answer.contains("did not match") {
@@ -67,7 +71,7 @@ impl Rcon {
         }
         // A server that lacks the test may still teleport. But an old `tp` must not run in an unknown dimension.
         match syntax {
-            Syntax::Modern => Ok(trip("")),
+            Syntax::Modern => Ok(plan("")),
             Syntax::Legacy => Err(AnswerError::new(&test, &answer).into()),
         }
     }
@@ -77,8 +81,8 @@ impl Rcon {
     ///
     /// # Errors
     /// As [`run`](Self::run), and if the game does not say that it has teleported the player.
-    pub fn teleport(&mut self, trip: &Trip, feet: BlockPos) -> Result<(), RconError> {
-        let (Trip { player, dimension, syntax, prefix }, to) = (trip, Centre(feet));
+    pub fn teleport(&mut self, plan: &PlannedTeleport, feet: BlockPos) -> Result<(), RconError> {
+        let (PlannedTeleport { player, dimension, syntax, prefix }, to) = (plan, Centre(feet));
         // Resistance V stops all of a fall's damage, in versions that have no slow falling too.
         let (effects, mut commands) = match syntax {
             Syntax::Modern => (

@@ -11,9 +11,9 @@ fn teleport(
     dimension: &str,
     syntax: Syntax,
 ) -> Result<(), RconError> {
-    let trip =
-        game.plan_trip(&player.parse().unwrap(), &GameId::parse(dimension).unwrap(), syntax)?;
-    game.teleport(&trip, BlockPos::new(-11, 70, 4))
+    let plan =
+        game.plan_teleport(&player.parse().unwrap(), &GameId::parse(dimension).unwrap(), syntax)?;
+    game.teleport(&plan, BlockPos::new(-11, 70, 4))
 }
 
 #[test]
