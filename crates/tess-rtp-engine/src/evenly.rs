@@ -2,7 +2,7 @@
 
 use rtp_curve::{Figure, Overlap, Rect, Shape};
 use rtp_survey::internal::SharedFigure;
-use rtp_survey::{Outcome, Spot, Survey, Tally, Warning};
+use rtp_survey::{ColumnVerdict, Outcome, Spot, Survey, Tally, Warning};
 
 use crate::circle::{Circle, Fit, GOOD_ENOUGH};
 use crate::clearance::Clearance;
@@ -14,7 +14,7 @@ use crate::teams::TeamFinder;
 const HALF_BAND: u32 = 50;
 /// The circles that are tried in a wide ring, in tenths of the way from its inner edge to its outer.
 const TENTHS: [u64; 5] = [5, 7, 3, 9, 1];
-/// A place is given up when so many of its nearest spots have no room for a team.
+/// A place is given up when so many of its nearest spots have no way out, or no room for a team.
 const TRIES: usize = 64;
 
 #[derive(Debug)]
@@ -61,10 +61,20 @@ impl Evenly {
         let Some((fit, mut circle)) = best else { return Ok(Vec::new()) };
         let (mut finder, mut spacing) = (self.finder.clone(), Spacing::new(self.min_distance));
         let mut spots = Vec::new();
+        let survey = Survey::new(&self.finder.site);
+        let mut probe = survey.probe();
         for place in 0..count {
             let allowed = |spot: &Spot| is_clear(spot) && !spacing.shuts_out(spot.pos().column());
             let firsts = std::iter::from_fn(|| circle.take_nearest(fit.turn, place)).take(TRIES);
-            let team = firsts.filter(allowed).find_map(|first| finder.find(&first, allowed));
+            // The scan judged each chunk alone, so the way out is still to be found.
+            let with_way_out = |first: Spot| match probe.spot(first.pos()) {
+                Ok(ColumnVerdict::Safe(first)) => Some(first),
+                _ => None,
+            };
+            let team = firsts
+                .filter(allowed)
+                .filter_map(with_way_out)
+                .find_map(|first| finder.find(&first, allowed));
             self.tally.rejected += u64::from(team.is_none());
             team.iter().flatten().for_each(|spot| spacing.add(spot.pos().column()));
             spots.extend(team.into_iter().flatten());

@@ -218,3 +218,17 @@ fn teams_at_equal_angles_turn_to_miss_the_lake() {
         assert!(chunks_of(&spots).into_iter().all(|chunk| used.insert(chunk)));
     }
 }
+
+#[test]
+fn no_spot_at_equal_angles_lacks_a_way_out() {
+    // Every chunk is a safe floor inside a wall, but for the outermost, which only keep the edge far away.
+    let cell = |pos: ChunkPos| {
+        let walled = meadow(pos).fill(.., 4..8, .., "cobblestone").fill(1..15, 4..8, 1..15, "air");
+        if pos.x.abs().max(pos.z.abs()) < 5 { walled } else { meadow(pos) }
+    };
+    let (world, ring) = (Fixture::new(square(-6..7).map(cell)), Shape::circle((8, 8), 40).unwrap());
+    let builder = Picker::builder(world.site(), Area::within(ring)).teams(teams_of(1).evenly(ring));
+    let mut picker = builder.start(&mut rng(1)).unwrap();
+    assert_eq!(picker.next_committed(3).unwrap(), []);
+    assert!(picker.tally().safe > 3);
+}
