@@ -82,3 +82,20 @@ impl Reply {
         self.json()["spots"].as_array().unwrap().iter().map(position).collect()
     }
 }
+
+/// Takes `count` spots, or all that are left. On a slow machine that needs several requests, since each searches
+/// for a few seconds only. `query` may name an area.
+#[track_caller]
+pub fn take(address: SocketAddr, query: &str, count: usize) -> Vec<[i32; 3]> {
+    let (mut client, mut spots) = (Client::connect(address).unwrap(), Vec::new());
+    while spots.len() < count {
+        let line = format!("POST /v1/spots?count={}&{query}", count - spots.len());
+        let reply = client.request(&line, "").unwrap();
+        match reply.json()["code"].as_str() {
+            Some("no_spot") => break,
+            Some("busy") => {}
+            _ => spots.extend(reply.spots()),
+        }
+    }
+    spots
+}

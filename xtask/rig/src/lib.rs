@@ -12,7 +12,7 @@ mod soak;
 mod wait;
 
 pub use game::{Flavour, Game, GameState};
-pub use http::{Client, Reply, TOKEN};
+pub use http::{Client, Reply, TOKEN, take};
 pub use land::{lake, meadow, square};
 pub use rcon::{Quirks, RconServer};
 pub use redis::Redis;

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::path::Path;
 
 use tess_rtp::demo::Level;
-use tess_rtp_rig::{Client, Game, GameState, RconServer, Redis, Serve, eventually, soak};
+use tess_rtp_rig::{Client, Game, GameState, RconServer, Redis, Serve, eventually, soak, take};
 
 use crate::harness::{RTP, Sandbox, distinct_chunks};
 
@@ -18,9 +18,9 @@ fn serve(sandbox: &Sandbox, arguments: &str) -> Serve {
 fn the_commands_work_beside_it_and_sigterm_wastes_nothing() {
     let sandbox = Sandbox::with_meadow(4);
     let service = serve(&sandbox, "world --state state");
-    let mut spots = service.ask("POST /v1/spots?count=10").spots();
+    let mut spots = take(service.address(), "", 10);
     spots.extend(sandbox.pick("-n 30 --state state").exits(0).spots());
-    spots.extend(service.ask("POST /v1/spots?count=10").spots());
+    spots.extend(take(service.address(), "", 10));
     assert_eq!(service.ask("GET /v1/status").json()["given"], 50);
     // Neither a client that idles nor one that has sent half a request keeps it from ending.
     let mut clients = [(); 2].map(|()| Client::connect(service.address()).unwrap());
@@ -35,7 +35,9 @@ fn a_spot_has_the_keys_of_pick() {
     let sandbox = Sandbox::with_meadow(1);
     let options = "--seed 4 --game-dimension a:b";
     let picked = sandbox.rtp(&format!("pick world -n 3 --format json {options}")).exits(0).out;
-    let served = serve(&sandbox, &format!("world {options}")).ask("POST /v1/spots?count=3").json();
+    let service = serve(&sandbox, &format!("world {options}"));
+    eventually(|| service.ask("GET /v1/status").json()["areas"][0]["ready"] == 4);
+    let served = service.ask("POST /v1/spots?count=3").json();
     assert_eq!(served["spots"], serde_json::from_str::<serde_json::Value>(&picked).unwrap());
 }
 
@@ -48,10 +50,10 @@ fn each_area_has_its_own_dimension_rule_and_claims() {
                   [areas.desert.biomes]\nonly = ['desert']";
     sandbox.write("rtp.toml", config);
     let service = serve(&sandbox, "world --config rtp.toml --state state");
-    let east = service.ask("POST /v1/spots?area=east&count=99").spots();
+    let east = take(service.address(), "area=east", 99);
     assert!(east.len() == 8 && east.iter().all(|[x, ..]| *x >= 0));
-    assert_eq!(service.ask("POST /v1/spots?area=desert").status, 409);
-    assert_eq!(service.ask("POST /v1/spots?count=99").spots().len(), 8);
+    assert!(take(service.address(), "area=desert", 1).is_empty());
+    assert_eq!(take(service.address(), "", 99).len(), 8);
     let status = service.ask("GET /v1/status").json();
     let end = status["areas"].as_array().unwrap().iter().find(|area| area["name"] == "end");
     assert_eq!(end.unwrap()["dimension"], "minecraft:the_end");
@@ -76,7 +78,7 @@ fn new_claims_and_borders_reach_the_spots_and_the_stock() {
     Level::new(1).border(0.0, 100.0, 200.0).write(sandbox.path("world")).unwrap();
     sandbox.write("claims.csv", "-99,-99,-1,99");
     eventually(|| stock().len() == 6 && stock().iter().all(is_allowed));
-    assert!(service.ask("POST /v1/spots?count=99").spots().iter().all(is_allowed));
+    assert!(take(service.address(), "", 99).iter().all(is_allowed));
 }
 
 #[test]
@@ -132,13 +134,13 @@ fn it_makes_a_token_on_loopback_only() {
 fn redis_that_is_emptied_stops_the_spots_until_a_reset() {
     let (sandbox, redis) = (Sandbox::with_meadow(1), Redis::start(""));
     let service = serve(&sandbox, &format!("world --record {}", redis.url()));
-    service.ask("POST /v1/spots?count=3").spots();
+    take(service.address(), "", 3);
     redis.run("FLUSHALL");
     let refused = service.ask("POST /v1/spots");
     assert!(refused.status == 503 && refused.body.contains("was emptied"), "{refused:?}");
     sandbox.rtp(&format!("reset --record {}", redis.url())).exits(0);
     assert_eq!(service.ask("GET /v1/status").json()["given"], 0);
-    assert_eq!(service.ask("POST /v1/spots?count=9").spots().len(), 4);
+    assert_eq!(take(service.address(), "", 9).len(), 4);
 }
 
 /// `cargo xtask soak` runs it for longer.

@@ -4,7 +4,7 @@ use std::net::TcpListener;
 use std::thread;
 
 use tess_rtp_engine::{ChunkPos, ChunkSet, Record};
-use tess_rtp_rig::{eventually, lake, meadow, square};
+use tess_rtp_rig::{eventually, lake, meadow, square, take};
 use tess_rtp_service::{Error, Notice};
 
 use crate::fixture::{Fixture, ask, assert_refused, chunk_of, connect, start};
@@ -17,7 +17,11 @@ fn areas_that_overlap_and_many_callers_use_each_chunk_once() {
     let use_up = |area| {
         let (mut client, line) = (connect(&service), format!("POST /v1/spots?area={area}&count=3"));
         let replies = std::iter::repeat_with(|| client.request(&line, "").unwrap());
-        replies.take_while(|reply| reply.status != 409).flat_map(|reply| reply.spots()).collect()
+        replies
+            .take_while(|reply| reply.status != 409)
+            .filter(|reply| reply.status != 503)
+            .flat_map(|reply| reply.spots())
+            .collect()
     };
     let spots: [Vec<_>; 8] = thread::scope(|scope| {
         let callers =
@@ -52,13 +56,13 @@ fn what_others_give_out_is_skipped_and_a_reset_frees_it() {
     let world = Fixture::new(4);
     let service = world.serve();
     world.store().chunks.extend(square(4).filter(|chunk| chunk.x < 3));
-    let spots = ask(&service, "POST /v1/spots?count=9").spots();
+    let spots = take(service.address(), "", 9);
     assert!(spots.len() == 8 && spots.into_iter().all(|spot| chunk_of(spot).x == 3));
     assert_refused(&ask(&service, "POST /v1/spots"), 409, "no_spot");
 
     world.store().chunks.reset().unwrap();
     assert_eq!(ask(&service, "GET /v1/status").json()["given"], 0);
-    assert_eq!(ask(&service, "POST /v1/spots?count=99").spots().len(), 64);
+    assert_eq!(take(service.address(), "", 99).len(), 64);
 }
 
 #[test]
@@ -71,7 +75,7 @@ fn no_spot_is_given_or_lost_while_the_record_is_down() {
     }
     assert_eq!(ask(&service, "GET /v1/status").json()["record_up"], false);
     world.store().is_down = false;
-    assert_eq!(ask(&service, "POST /v1/spots?count=99").spots().len(), 16);
+    assert_eq!(take(service.address(), "", 99).len(), 16);
     assert!(matches!(world.notices()[..], [Notice::Warning(_), Notice::Recovered(_)]));
 }
 
@@ -81,7 +85,7 @@ fn flooded_land_is_not_given_and_new_land_is() {
     let service = world.serve();
     eventually(|| ask(&service, "GET /v1/status").json()["areas"][0]["ready"] == 64);
     world.regions().write(square(4).filter(|chunk| chunk.z < 0).map(lake)).unwrap();
-    let spots = ask(&service, "POST /v1/spots?count=99").spots();
+    let spots = take(service.address(), "", 99);
     assert!(spots.len() == 32 && spots.iter().all(|[.., z]| *z >= 0));
 
     // In a file that was there, and in a new one.
@@ -102,7 +106,7 @@ fn much_new_land_does_not_wait_behind_the_spots_of_the_old() {
     let new = square(8).map(|chunk| ChunkPos::new(chunk.x + 80, chunk.z + 80));
     world.regions().write(new.map(meadow)).unwrap();
     eventually(|| ready() > 64);
-    assert!(ask(&service, "POST /v1/spots?count=30").spots().iter().any(|[x, ..]| *x > 1000));
+    assert!(take(service.address(), "", 30).iter().any(|[x, ..]| *x > 1000));
 }
 
 #[test]
