@@ -18,7 +18,7 @@ use crate::keys::{self, CURVE};
 /// assert_eq!(set.iter().count(), 2);
 /// ```
 #[derive(Clone, PartialEq, Eq)]
-pub struct ChunkSet(RunTable);
+pub struct ChunkSet(pub(crate) RunTable);
 
 impl ChunkSet {
     /// An empty set.

@@ -1,17 +1,9 @@
 //! The big-endian values that state files are made of.
 
-use rtp_runtable::{BinConfig, RunTable, config_hash};
-
-use crate::chunk_set::ChunkSet;
-
 /// What is wrong with a file's contents.
 pub(crate) type Flaw = String;
 
 pub(crate) const CUT: &str = "it is cut short";
-
-fn table_config() -> BinConfig {
-    BinConfig::new(32, config_hash(b"tess-rtp-engine regions"))
-}
 
 pub(crate) struct Encoder(pub(crate) Vec<u8>);
 
@@ -41,11 +33,6 @@ impl Encoder {
         self
     }
 
-    /// Must come last, or in a [`block`](Self::block).
-    pub(crate) fn table(&mut self, table: &RunTable) {
-        self.bytes(&table.to_bytes(table_config()));
-    }
-
     /// Writes what `encode` writes, after its length.
     pub(crate) fn block(&mut self, encode: impl FnOnce(&mut Self)) {
         let start = self.u32(0).0.len();
@@ -71,12 +58,5 @@ impl<'a> Decoder<'a> {
     pub(crate) fn block(&mut self) -> Result<Self, Flaw> {
         let length = self.u32()? as usize;
         Ok(Self(self.0.split_off(..length).ok_or(CUT)?))
-    }
-
-    /// Takes all that is left.
-    pub(crate) fn table(&mut self) -> Result<ChunkSet, Flaw> {
-        let table = RunTable::from_bytes(std::mem::take(&mut self.0), table_config());
-        let table = table.map_err(|error| error.to_string())?;
-        ChunkSet::from_table(table).ok_or_else(|| "its table is of another length".into())
     }
 }

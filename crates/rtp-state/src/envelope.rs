@@ -33,7 +33,7 @@ impl From<Flaw> for Unreadable {
 }
 
 impl Kind {
-    /// The longest file that is read or written. A table takes 16 bytes a run.
+    /// The longest file that is read or written.
     pub(crate) fn limit(self) -> u64 {
         if self == Self::RegionVerdicts { 32 << 20 } else { 256 << 20 }
     }

@@ -8,6 +8,7 @@ mod error;
 mod keys;
 mod record;
 mod snapshot;
+mod table;
 mod verdicts;
 
 pub use chunk_set::ChunkSet;

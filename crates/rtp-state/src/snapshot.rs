@@ -6,6 +6,7 @@ use crate::chunk_set::ChunkSet;
 use crate::envelope::{self, Kind, Unreadable};
 use crate::error::StateError;
 use crate::keys::CURVE;
+use crate::table;
 use crate::verdicts::BadChunks;
 
 /// The chunks given out and the chunks known bad, at one moment.
@@ -56,7 +57,7 @@ impl Snapshot {
     /// The snapshot as checksummed bytes, which every later release reads.
     pub fn to_bytes(&self) -> Vec<u8> {
         envelope::seal(Kind::Snapshot, |out| {
-            out.block(|out| out.table(self.given.as_table()));
+            out.block(|out| table::encode(self.given.as_table(), out));
             self.bad.encode(out);
         })
     }
@@ -66,8 +67,9 @@ impl Snapshot {
     /// # Errors
     /// If the bytes are cut, changed, of another kind or of a later release.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, StateError> {
-        let snapshot = envelope::unseal(bytes, Kind::Snapshot, |input, _| {
-            Ok(Self { given: input.block()?.table()?, bad: BadChunks::decode(input)? })
+        let snapshot = envelope::unseal(bytes, Kind::Snapshot, |input, format| {
+            let given = ChunkSet(table::decode(&mut input.block()?, format)?);
+            Ok(Self { given, bad: BadChunks::decode(input, format)? })
         });
         snapshot.map_err(|why| StateError::BadSnapshot {
             cause: match why {

@@ -19,6 +19,7 @@ use crate::codec::{CUT, Decoder, Encoder, Flaw};
 use crate::envelope::{self, Kind, Unreadable};
 use crate::error::StateError;
 use crate::keys::{self, CURVE};
+use crate::table;
 
 pub(super) const RECORD_FILE: &str = "given.rtps";
 
@@ -128,11 +129,13 @@ impl Journal {
     }
 
     fn read_whole(&mut self, header: Option<Header>, bytes: &[u8]) -> Result<(), Unreadable> {
-        let table = |input: &mut Decoder<'_>| Ok((WorldId::decode(input)?, input.table()?));
+        let contents = |input: &mut Decoder<'_>, format| {
+            Ok((WorldId::decode(input)?, ChunkSet(table::decode(input, format)?)))
+        };
         let Some(header) = header else {
             (self.world, self.given) =
                 envelope::unseal(bytes, Kind::Record, |input, format| match format {
-                    1 => table(input),
+                    1 => contents(input, format),
                     _ => Err("its header is damaged".into()),
                 })?;
             return Ok(());
@@ -141,7 +144,7 @@ impl Journal {
         self.header = Header { length: 0, ..header };
         self.advance(head);
         let mut input = Decoder(rest);
-        (self.world, self.given) = table(&mut self.next_block(&mut input)?)?;
+        (self.world, self.given) = contents(&mut self.next_block(&mut input)?, envelope::FORMAT)?;
         self.table_bytes = self.header.length;
         self.read_commits(input, header.length)
     }
@@ -224,16 +227,16 @@ impl Journal {
         world: Option<WorldId>,
         given: ChunkSet,
     ) -> Result<(), StateError> {
-        let mut table = Encoder(Vec::new());
-        table.block(|out| WorldId::encode(world, out).table(given.as_table()));
+        let mut block = Encoder(Vec::new());
+        block.block(|out| table::encode(given.as_table(), WorldId::encode(world, out)));
         let id = match self.header.id {
             0 => RandomState::new().hash_one(SystemTime::now()).max(1),
             id => id,
         };
-        let length = (HEADER_BYTES + table.0.len() + 4) as u64;
+        let length = (HEADER_BYTES + block.0.len() + 4) as u64;
         let header = Header { id, generation: self.header.generation.wrapping_add(1), length };
         let mut out = header.encode();
-        let checksum = crc32fast::hash(&out.bytes(&table.0).0);
+        let checksum = crc32fast::hash(&out.bytes(&block.0).0);
         envelope::write(&self.path, Kind::Record, &out.u32(checksum).0)?;
         self.path.parent().map(envelope::sync_folder).transpose()?;
         (self.world, self.given, self.header, self.table_bytes) = (world, given, header, length);

@@ -8,7 +8,7 @@ use rtp_runtable::RunTable;
 
 use super::freshness::Version;
 use crate::codec::{Decoder, Encoder, Flaw};
-use crate::keys;
+use crate::{keys, table};
 
 /// The bad chunks, with all that their verdicts depend on.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,13 +55,13 @@ impl BadChunks {
         for (region, version) in &self.versions {
             version.encode(out.i32(region.x).i32(region.z));
         }
-        out.table(&self.table);
+        table::encode(&self.table, out);
     }
 
-    pub(crate) fn decode(input: &mut Decoder<'_>) -> Result<Self, Flaw> {
+    pub(crate) fn decode(input: &mut Decoder<'_>, format: u16) -> Result<Self, Flaw> {
         let (rule, count) = (input.u64()?, input.u32()?);
         let region = |_| Ok((RegionPos::new(input.i32()?, input.i32()?), Version::decode(input)?));
         let versions = (0..count).map(region).collect::<Result<_, Flaw>>()?;
-        Ok(Self { rule, versions, table: input.table()?.into() })
+        Ok(Self { rule, versions, table: table::decode(input, format)? })
     }
 }

@@ -140,7 +140,7 @@ impl VerdictStore {
 }
 
 fn read_bad_chunks(folder: &Path) -> Result<Option<BadChunks>, StateError> {
-    envelope::read(&folder.join(BAD_CHUNKS), Kind::BadChunks, |input, _| BadChunks::decode(input))
+    envelope::read(&folder.join(BAD_CHUNKS), Kind::BadChunks, BadChunks::decode)
 }
 
 fn region_file(region: RegionPos) -> String {

@@ -9,7 +9,7 @@ use rtp_state::internal::{BadChunks, Basis, Content, PackedVerdict, RegionVerdic
 use rtp_state::{ChunkPos, ChunkSet, Commit, Record, Snapshot, Stamp, StateError, WorldId};
 use tempfile::{TempDir, tempdir};
 
-use crate::{builder, file};
+use crate::{builder, file, scattered};
 
 const RULE: u64 = 0x0102_0304_0506_0708;
 const REGION: RegionPos = RegionPos::new(-1, 0);
@@ -73,7 +73,8 @@ fn every_format_opens_whole() {
     for format in [1, 2] {
         let state = lay_out(format);
         let (given, bad, region) = contents(state.path());
-        assert_eq!(given, GIVEN.into_iter().collect());
+        let scattered = scattered(0..if format == 1 { 0 } else { 40 });
+        assert_eq!(given, GIVEN.into_iter().chain(scattered).collect());
         assert!(bad.table.runs().flatten().eq(keys::key(REFUSED)));
         assert_eq!((bad.versions[&REGION], region.version.revision), (region.version, 77));
         let names = ["minecraft:plains", "minecraft:grass_block", "somemod:quicksand"];
