@@ -103,7 +103,7 @@ impl Metrics {
         self.responses.get_or_create(&[("code", status)]).inc();
     }
 
-    /// In the OpenMetrics text format.
+    /// In the text format that Prometheus reads.
     pub(crate) fn encode(&self) -> String {
         let mut out = String::new();
         text::encode(&mut out, &self.registry).expect("a string takes any text");

@@ -114,7 +114,7 @@ impl Shared {
                 }
                 (2 | 3, _) | (_, Quirks::Pumpkin) => return send(client, -1, 2, ""),
                 (kind, Quirks::Vanilla) => {
-                    send(client, id, 0, &format!("Unknown request {kind:x}"))?
+                    send(client, id, 0, &format!("Unknown request {kind:x}"))?;
                 }
             }
         }

@@ -71,7 +71,8 @@ impl Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { denied_biomes: None, ..Self::of(&RuleBuilder::default()) }
+        let defaults = Self::of(&RuleBuilder::default());
+        Self { denied_biomes: None, ..defaults }
     }
 }
 

@@ -16,7 +16,9 @@ use crate::output::terminal;
 #[derive(Args, Clone, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct RecordFlags {
-    /// Keep the chunks given out in Redis or Valkey, for all machines: redis://HOST[:PORT][/DATABASE]
+    #[arg(
+        help = "Keep the chunks given out in Redis or Valkey, for all machines: redis://HOST[:PORT][/DATABASE]"
+    )]
     // It is read later, because a parser's error would show the URL with its password.
     #[arg(long, value_name = "URL")]
     record: Option<String>,

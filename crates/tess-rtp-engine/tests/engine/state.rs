@@ -194,7 +194,11 @@ fn an_interrupted_scan_resumes() {
     let (site, flag) = (world.site().threads(threads(1)), CancelFlag::default());
     let record = FileRecord::builder(world.path("state"), "minecraft:overworld").open().unwrap();
     let survey = Survey::new(&site).verdicts(record.verdicts()).cancel_with(&flag);
-    let cut = survey.scan(|report| (report.progress().0 == 2).then(|| flag.cancel()).unwrap_or(()));
+    let cut = survey.scan(|report| {
+        if report.progress().0 == 2 {
+            flag.cancel();
+        }
+    });
     assert!(matches!(cut, Err(rtp_survey::Error::Cancelled)));
     let (summary, _) = world.scan();
     // The worker may have got ahead of the visitor.

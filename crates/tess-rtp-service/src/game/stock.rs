@@ -108,7 +108,7 @@ impl StockKeeper {
             let added = console.with(|game| game.ask(&self.stock.add(spot)));
             match added {
                 Err(RconError::Unreachable { .. } | RconError::Password { .. }) => {
-                    self.spare = Some(spot)
+                    self.spare = Some(spot);
                 }
                 _ => self.seen.push(spot),
             }

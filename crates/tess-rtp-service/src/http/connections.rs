@@ -43,7 +43,7 @@ pub(crate) async fn accept(
         let serve = |stream, has_room| serve(stream, Arc::clone(&routes), has_room, stop.clone());
         match accepted {
             Ok((stream, _)) if admitted.len() < CONNECTIONS => {
-                _ = admitted.spawn(serve(stream, true))
+                admitted.spawn(serve(stream, true));
             }
             Ok((stream, _)) if turned_away.len() < CONNECTIONS_TURNED_AWAY => {
                 turned_away.spawn(serve(stream, false));

@@ -11,7 +11,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use tess_rtp::engine::rand_core::Rng;
-use tess_rtp::engine::{Approval, Area, Engine, Queues, Rule, Seed, Site, Spot, World};
+use tess_rtp::engine::{
+    Approval, Area, Engine, Queues, Rule, Seed, Site, Spot, SystemClock, World,
+};
 
 use self::world::LiveWorld;
 
@@ -36,11 +38,11 @@ fn serve(players: usize, radius: u32) -> Result<(), Box<dyn Error>> {
     let spots = engine.add_area("wild", Area::everywhere(), Queues::default(), &mut rng)?;
 
     let (mut queue, mut waits, mut pulses) = (VecDeque::new(), Vec::new(), Vec::new());
-    let (clock, mut landed) = (tess_rtp::engine::SystemClock, HashSet::new());
+    let (opened, mut landed) = (Instant::now(), HashSet::new());
     for tick in 0.. {
         let mut approved = Vec::new();
         let start = Instant::now();
-        engine.pulse_with(&clock, BUDGET, |_, spot| {
+        engine.pulse_with(&SystemClock, BUDGET, |_, spot| {
             if is_claimed(spot) {
                 return Approval::RejectFor(Duration::from_secs(600));
             }
@@ -82,7 +84,7 @@ fn serve(players: usize, radius: u32) -> Result<(), Box<dyn Error>> {
         if engine.is_idle() && !queue.is_empty() {
             return Err(format!("the land ran out after {} players", waits.len()).into());
         }
-        thread::sleep((TICK * (tick + 1)).saturating_sub(clock.elapsed()));
+        thread::sleep((TICK * (tick + 1)).saturating_sub(opened.elapsed()));
     }
 
     let stats = engine.stats();
