@@ -17,7 +17,7 @@ pub(super) fn run() -> Result<()> {
     words(false)
         .for_each(|word| eprintln!("the tests `{word}*` lack their server, and were left out"));
 
-    let mut tests = cargo("test --workspace --tests -- --ignored");
+    let mut tests = cargo("test --workspace --tests --no-fail-fast -- --ignored");
     if let Some(worlds) = env::var_os("RTP_TEST_WORLDS").filter(|path| !path.is_empty()) {
         // Each test runs in its crate's folder, where a relative path would mean something else.
         let worlds = path::absolute(worlds).context("cannot resolve RTP_TEST_WORLDS")?;

@@ -68,6 +68,10 @@ impl Terrain for Plain<'_> {
     fn biome(&self, x: u8, y: i32, z: u8) -> Option<Id<'_>> {
         self.0.biome(x, y, z)
     }
+
+    fn find_structure(&self, wanted: &dyn Fn(Id<'_>) -> bool) -> Option<Id<'_>> {
+        self.0.find_structure(wanted)
+    }
 }
 
 /// Compares each layer, and the spot or the cause, with those found block by block.

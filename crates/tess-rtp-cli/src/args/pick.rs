@@ -51,7 +51,7 @@ pub(crate) struct PickOptions {
     /// How to print the spots [default: table]
     #[arg(long, ignore_case = true)]
     format: Option<SpotFormat>,
-    /// Whom --format commands teleports: a name or a selector [default: @s]
+    /// Whom --format commands teleports: a name or a selector; @s by default
     #[arg(long, value_parser = values::player)]
     #[serde(deserialize_with = "player")]
     player: Option<String>,
