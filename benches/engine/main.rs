@@ -52,19 +52,19 @@ fn take(suite: &mut Suite) -> Result<()> {
         allocations += change.allocations + change.reallocations;
         time
     };
-    let queue = Mutex::new(VecDeque::with_capacity(1));
-    let theirs = || {
-        for position in 0..SPOTS as i32 {
-            black_box(&queue).lock().expect("nobody panics").push_back([position; 3]);
-            black_box(black_box(&queue).lock().expect("nobody panics").pop_front());
+    let full = || Mutex::new((0..SPOTS as i32).map(|position| [position; 3]).collect());
+    let theirs = |queue: &mut Mutex<VecDeque<_>>| {
+        for _ in 0..SPOTS {
+            black_box(black_box(&*queue).lock().expect("nobody panics").pop_front());
         }
     };
-    let contenders =
-        [Contender::self_timed(SPOTS as u64, ours), Contender::new(SPOTS as u64, theirs)];
+    let contenders = [
+        Contender::self_timed(SPOTS as u64, ours),
+        Contender::with_setup(SPOTS as u64, full, theirs),
+    ];
     let [ours, theirs] = suite.race_rounds(suite.pick(7, 21), contenders);
     suite.push(
-        Row::cost("Take a ready spot", ours, "push and pop on a `Mutex<VecDeque>`", theirs)
-            .at_most(3.0),
+        Row::cost("Take a ready spot", ours, "a pop from a `Mutex<VecDeque>`", theirs).at_most(3.0),
     );
     suite.push(
         Row::figure("Allocations while taking", Quantity::count(allocations as u64)).at_most(0.0),

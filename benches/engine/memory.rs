@@ -62,17 +62,11 @@ pub(crate) fn many_draws(suite: &mut Suite) -> Result<()> {
         thread::yield_now();
     }
     let tables = engine.stats().table_bytes;
-    let allowed =
-        survey + (backlog + cold + hot) * QUEUE_ENTRY_BYTES + threads * WORKER_BYTES + tables;
+    let allowed = survey + (backlog + cold + hot) * QUEUE_ENTRY_BYTES + threads * WORKER_BYTES;
     let [peak, allowed] = [peak, allowed].map(|bytes| Quantity::mebibytes(bytes as u64));
     suite.push(
-        Row::cost(
-            format!("Peak heap over {draws} draws"),
-            peak,
-            "budgets plus run tables",
-            allowed,
-        )
-        .at_most(1.0),
+        Row::cost(format!("Peak heap over {draws} draws"), peak, "its budgets", allowed)
+            .at_most(1.0),
     );
     suite.note(format!(
         "Those draws gave {taken} spots and left {} kB of run tables.",

@@ -8,6 +8,7 @@ mod command;
 mod library;
 mod linear;
 mod peers;
+mod repeated;
 mod rtp;
 mod spread;
 mod way_out;
@@ -27,7 +28,7 @@ fn main() -> Result<()> {
 
     // First, while this process is small: a child's peak memory starts from its parent's.
     if suite.is_quick() {
-        suite.note("A quick run leaves out the world of a million chunks.");
+        suite.note("A quick run leaves out the world of a million chunks, and the repeated ones.");
     } else {
         let million = Generated::obtain(&rtp, 8000)?;
         command::million(&mut suite, &rtp, &million)?;
@@ -47,6 +48,9 @@ fn main() -> Result<()> {
     }
     for subject in &subjects {
         library::against_peers(&mut suite, subject)?;
+        if !suite.is_quick() {
+            repeated::measure(&mut suite, &rtp, subject)?;
+        }
         linear::against_zstd(&mut suite, subject)?;
         way_out::costs(&mut suite, &rtp, subject)?;
     }

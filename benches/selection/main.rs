@@ -4,6 +4,7 @@ mod batches;
 mod border;
 mod comparison;
 mod decode;
+mod draws;
 mod inputs;
 mod models;
 mod radius;
@@ -34,13 +35,15 @@ fn main() -> io::Result<()> {
     }
 
     let judged = comparisons.iter().filter(|c| c.radius >= TARGET_RADIUS);
-    let judged = judged.filter(|c| c.terrain != Terrain::Speckled);
     for rows in [select_rows, mark_rows, size_rows] {
         judged.clone().flat_map(rows).for_each(|row| suite.push(row));
     }
     for (terrain, radius) in [(Terrain::Smooth, 256), (Terrain::Smooth, 512), (Terrain::Noisy, 256)]
     {
         batches::measure(&mut suite, terrain, radius);
+    }
+    for radius in [256, 512] {
+        draws::measure(&mut suite, Terrain::Smooth, radius);
     }
     border::measure(&mut suite);
     for &radius in radii.iter().filter(|&&radius| radius >= TARGET_RADIUS).chain(&[BORDER]) {
@@ -65,38 +68,61 @@ fn row_name(what: &str, comparison: &Comparison) -> String {
     format!("{what}, {}, {}", comparison.terrain.name(), radius_name(comparison.radius))
 }
 
-/// Our speed against the faster of the two flat arrays.
+/// The targets against the strongest rivals are for smooth terrain of a usual size.
+fn is_usual(c: &Comparison) -> bool {
+    c.terrain == Terrain::Smooth && c.radius <= 512
+}
+
+/// Our speed against the faster of the two flat arrays that the design compares with.
 fn against_flat(what: &str, c: &Comparison, time: fn(&Figures) -> Quantity) -> Row {
     let faster = least(time(&c.flat_spiral), time(&c.flat_hilbert));
-    let flat = if faster == time(&c.flat_spiral) { c.flat_spiral } else { c.flat_hilbert };
-    Row::speedup(row_name(what, c), time(&c.ours), flat.name, faster)
+    Row::speedup(row_name(what, c), time(&c.ours), "the design's flat array", faster)
 }
 
 fn select_rows(c: &Comparison) -> Vec<Row> {
-    let roaring = Row::speedup(row_name("Select", c), c.ours.select, "roaring", c.roaring.select);
-    vec![against_flat("Select", c, |figures| figures.select).at_least(12.0), roaring.at_least(5.0)]
+    let (name, ours) = (row_name("Select", c), c.ours.select);
+    let once = Row::cost(&name, ours, "flat array, one search", c.one_bisect);
+    let roaring = Row::speedup(&name, ours, "roaring", c.roaring.select);
+    if c.terrain == Terrain::Speckled {
+        return vec![once, roaring];
+    }
+    vec![
+        if is_usual(c) { once.at_most(1.2) } else { once },
+        roaring.at_least(5.0),
+        against_flat("Select", c, |figures| figures.select).at_least(12.0),
+    ]
 }
 
 fn mark_rows(c: &Comparison) -> Vec<Row> {
-    let row = against_flat("Mark", c, |figures| figures.mark);
-    vec![if c.radius >= 512 { row.at_least(22.0) } else { row }]
+    let roaring = Row::cost(row_name("Mark", c), c.ours.mark, "roaring", c.roaring.mark);
+    let mut rows = vec![if is_usual(c) { roaring.at_most(2.5) } else { roaring }];
+    if c.radius >= 512 && c.terrain != Terrain::Speckled {
+        rows.push(against_flat("Mark", c, |figures| figures.mark).at_least(22.0));
+    }
+    rows
 }
 
 /// Judges the larger of the table built at once and the table learned key by key.
 fn size_rows(c: &Comparison) -> Vec<Row> {
-    let bytes = c.ours.bytes.value.max(c.learned_bytes.value);
+    let bytes = Quantity::new(c.ours.bytes.value.max(c.learned_bytes.value), Unit::Bytes);
+    let name = row_name("Size", c);
+    let mut rows = vec![Row::cost(&name, bytes, "roaring, serialised", c.roaring.bytes)];
     match (c.terrain, c.ours.runs) {
         (Terrain::Noisy, _) => {
-            let bits = Quantity::new(8.0 * bytes / c.keys as f64, Unit::Bits);
-            vec![Row::figure(row_name("Size of a key", c), bits).at_most(1.2)]
+            let bits = Quantity::new(8.0 * bytes.value / c.keys as f64, Unit::Bits);
+            rows.push(Row::figure(row_name("Size of a key", c), bits).at_most(1.2));
         }
-        (_, Some(runs)) if c.radius == 256 => {
+        (Terrain::Smooth, Some(runs)) if c.radius == 256 => {
             assert!((1_300..1_400).contains(&runs), "the target is for 1,300 runs, not {runs}");
-            let name = format!("{}, {} runs", row_name("Size", c), Quantity::count(runs));
-            vec![Row::figure(name, Quantity::new(bytes, Unit::Bytes)).at_most(14e3)]
+            let name = format!("{name}, {} runs", Quantity::count(runs));
+            rows.push(Row::figure(name, bytes).at_most(14e3));
         }
-        _ => Vec::new(),
+        (Terrain::Smooth, _) if c.radius == 512 => {
+            rows.push(Row::figure(name, bytes).at_most(25e3));
+        }
+        _ => {}
     }
+    rows
 }
 
 fn table(comparisons: &[Comparison]) -> Table {
