@@ -11,10 +11,11 @@ use crate::setup::{ALLOCATOR, BUDGET, rng};
 use crate::sources::{Checkers, Watched};
 
 /// Three areas draw the same world, and the host puts off every third spot, so chunks come up again and again.
+/// The way out is off, since a walk needs the blocks and the cache holds only verdicts.
 pub(crate) fn repeated_reads(suite: &mut Suite, dimension: &Dimension) -> Result<()> {
     let source = Watched::new(dimension, Duration::ZERO);
     let reads = source.reads.clone();
-    let mut engine = Engine::new(Site::new(source, Rule::default()))?;
+    let mut engine = Engine::new(Site::new(source, Rule::builder().way_out(0).build()?))?;
     let mut rng = rng();
     let areas = ["a", "b", "c"]
         .map(|name| engine.add_area(name, Area::everywhere(), Queues::default(), &mut rng));
@@ -32,7 +33,8 @@ pub(crate) fn repeated_reads(suite: &mut Suite, dimension: &Dimension) -> Result
     ensure!(hits > 0, "no chunk came up twice, so nothing was shown");
     let repeats = reads.values().map(|count| count - 1).sum();
     suite.push(
-        Row::figure("Unchanged chunks inflated twice", Quantity::count(repeats)).at_most(0.0),
+        Row::figure("Unchanged chunks inflated twice, with no way out", Quantity::count(repeats))
+            .at_most(0.0),
     );
     suite.note(format!("That run inflated {} chunks and had {hits} cache hits.", reads.len()));
     Ok(())
