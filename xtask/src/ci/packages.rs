@@ -1,6 +1,6 @@
 //! That each crate works for someone who takes it without the rest of the workspace.
 
-use std::fs;
+use std::{fmt::Write, fs, process::Command};
 
 use anyhow::{Result, ensure};
 
@@ -36,18 +36,31 @@ fn check_without_files() -> Result<()> {
     Ok(())
 }
 
-/// Makes each published crate's archive, and builds it from the archives of the others.
+/// Makes each published crate's archive, and compiles them all from what the archives hold.
 pub(super) fn package(workspace: &Workspace) -> Result<()> {
     for package in workspace.published() {
         let missing = missing(package);
         ensure!(missing.is_empty(), "{} lacks {}", package.name, missing.join(", "));
     }
-    // Cargo keeps what it unpacked, by target folder, name and version. In a folder that it has
-    // seen before, it would build each crate against the others as they were then.
     fs::create_dir_all(shell::target_dir())?;
     let fresh = tempfile::TempDir::with_prefix_in("package-", shell::target_dir())?;
-    let mut package = cargo("package --workspace --allow-dirty --target-dir");
-    shell::run(package.arg(fresh.path()).env("CARGO_PROFILE_DEV_DEBUG", "false"))
+    let mut package = cargo("package --workspace --allow-dirty --no-verify --target-dir");
+    shell::run(package.arg(fresh.path()))?;
+
+    // Cargo's own verification builds the crates one by one, and most dependencies many times over.
+    let unpacked = fresh.path().join("unpacked");
+    fs::create_dir(&unpacked)?;
+    let mut manifest =
+        "[workspace]\nresolver = '3'\nmembers = ['*']\n[patch.crates-io]\n".to_owned();
+    for Package { name, version, .. } in workspace.published() {
+        let archive = fresh.path().join(format!("package/{name}-{version}.crate"));
+        shell::run(Command::new("tar").arg("-xzf").arg(archive).current_dir(&unpacked))?;
+        writeln!(manifest, "{name}.path = '{name}-{version}'")?;
+    }
+    fs::write(unpacked.join("Cargo.toml"), manifest)?;
+    fs::copy(shell::root().join("Cargo.lock"), unpacked.join("Cargo.lock"))?;
+    let mut check = cargo("check --quiet --workspace --all-features --target-dir");
+    shell::run(check.arg(fresh.path()).current_dir(&unpacked))
 }
 
 fn missing(package: &Package) -> Vec<&'static str> {

@@ -15,6 +15,7 @@ pub(super) struct Workspace {
 #[derive(Default, Deserialize)]
 pub(super) struct Package {
     pub(super) name: String,
+    pub(super) version: String,
     pub(super) manifest_path: PathBuf,
     pub(super) dependencies: Vec<Dependency>,
     pub(super) targets: Vec<Target>,
