@@ -14,6 +14,16 @@ use crate::settings::{
 
 pub(super) const WORLD: &str = "A world, dimension, region or server folder; it is only ever read";
 
+/// The world of a command that can also run without one.
+#[derive(Args, Debug)]
+pub(crate) struct WorldOrDemo {
+    #[arg(help = WORLD, required_unless_present = "demo")]
+    pub(crate) world: Option<PathBuf>,
+    /// Use a generated world in a temporary folder
+    #[arg(long, conflicts_with = "world")]
+    pub(crate) demo: bool,
+}
+
 /// Options of every command that reads a world.
 #[derive(Args, Clone, Debug)]
 pub(crate) struct Common {

@@ -18,7 +18,7 @@ use clap::Parser;
 use clap_complete::Shell;
 
 pub(crate) use self::check::Check;
-pub(crate) use self::common::{Common, Draw, ReportFormat, ReportOptions};
+pub(crate) use self::common::{Common, Draw, ReportFormat, ReportOptions, WorldOrDemo};
 pub(crate) use self::datapack::Datapack;
 pub(crate) use self::demo::Demo;
 pub(crate) use self::import::Import;

@@ -1,12 +1,11 @@
 //! The arguments of `rtp pick`, and `[pick]`.
 
 use std::num::NonZeroU64;
-use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, value_parser};
 use serde::{Deserialize, Deserializer};
 
-use super::common::{Common, Draw, WORLD};
+use super::common::{Common, Draw, WorldOrDemo};
 use crate::input::values;
 use crate::keys::value;
 use crate::settings::readers;
@@ -25,11 +24,8 @@ Examples:
   rtp pick world -n 8 --group 4 --evenly --min-radius 2950 --radius 3050
   rtp pick world -n 1 --state rtp-state --format commands --player Alex")]
 pub(crate) struct Pick {
-    #[arg(help = WORLD, required_unless_present = "demo")]
-    pub(crate) world: Option<PathBuf>,
-    /// Use a generated world in a temporary folder
-    #[arg(long, conflicts_with = "world")]
-    pub(crate) demo: bool,
+    #[command(flatten)]
+    pub(crate) input: WorldOrDemo,
     #[command(flatten)]
     pub(crate) options: PickOptions,
     #[command(flatten)]

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use clap::{Args, value_parser};
 use serde::{Deserialize, Deserializer};
 
-use super::common::{Common, Draw, WORLD};
+use super::common::{Common, Draw, WorldOrDemo};
 use crate::keys::value;
 
 const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
@@ -25,11 +25,8 @@ Examples:
 It serves every area of the config file, or with --area that one alone.
 Routes: POST /v1/spots?area=NAME&count=N, POST /v1/teleport?player=NAME, GET /v1/status, GET /metrics.")]
 pub(crate) struct Serve {
-    #[arg(help = WORLD, required_unless_present = "demo")]
-    pub(crate) world: Option<PathBuf>,
-    /// Use a generated world in a temporary folder
-    #[arg(long, conflicts_with = "world")]
-    pub(crate) demo: bool,
+    #[command(flatten)]
+    pub(crate) input: WorldOrDemo,
     #[command(flatten)]
     pub(crate) options: ServeOptions,
     #[command(flatten)]

@@ -1,4 +1,4 @@
-//! `rtp demo`, and the world behind `rtp pick --demo`.
+//! `rtp demo`, and the world behind `--demo`.
 
 use std::num::NonZeroUsize;
 use std::path::Path;
@@ -8,7 +8,7 @@ use indicatif::HumanBytes;
 use tempfile::TempDir;
 use tess_rtp::demo::{DemoWorld, Error};
 
-use crate::args::Demo;
+use crate::args::{Demo, WorldOrDemo};
 use crate::exit::usage;
 use crate::interrupt::Temporary;
 use crate::output::progress;
@@ -33,8 +33,30 @@ pub(super) fn run(args: &Demo) -> Result<()> {
     Ok(())
 }
 
+/// The folder that WORLD names, or the one that `--demo` stands for.
+pub(super) enum WorldFolder<'a> {
+    Given(&'a Path),
+    Demo(Temporary),
+}
+
+impl<'a> WorldFolder<'a> {
+    pub(super) fn new(input: &'a WorldOrDemo, threads: Option<NonZeroUsize>) -> Result<Self> {
+        match &input.world {
+            Some(path) => Ok(Self::Given(path)),
+            None => temporary(threads).map(Self::Demo),
+        }
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        match self {
+            Self::Given(path) => path,
+            Self::Demo(folder) => folder.path(),
+        }
+    }
+}
+
 /// The default demo world, which is removed when the result is dropped.
-pub(super) fn temporary(threads: Option<NonZeroUsize>) -> Result<Temporary> {
+fn temporary(threads: Option<NonZeroUsize>) -> Result<Temporary> {
     let ((), folder) = Temporary::new(|| Ok(((), TempDir::with_prefix("rtp-demo-")?.keep())))
         .context("cannot make a temporary folder")?;
     folder.fill(|pause| write(DemoWorld::default(), folder.path(), threads, pause))?;

@@ -31,7 +31,7 @@ use crate::state;
 pub(crate) fn run(command: Command) -> Result<Ending> {
     interrupt::survive_file_size_limit()?;
     let makes_temporary_files = match &command {
-        Command::Pick(args) => args.demo,
+        Command::Pick(args) => args.input.demo,
         other => matches!(other, Command::Map(_) | Command::Datapack(_) | Command::Init { .. }),
     };
     if makes_temporary_files {

@@ -5,7 +5,7 @@ use tess_rtp::curve::BlockPos;
 use tess_rtp::engine::Spot;
 use tess_rtp::game::{GameId, Syntax};
 
-use super::demo;
+use super::demo::WorldFolder;
 use super::draw::Drawing;
 use super::game_dimension::{GameDimension, syntax_of};
 use crate::args::{Pick, SpotFormat};
@@ -21,15 +21,8 @@ const BATCHES: std::ops::RangeInclusive<u64> = 1024..=65_536;
 const FAIR_RATIO: f64 = 1.15;
 
 pub(super) fn run(args: Pick) -> Result<Ending> {
-    let demo;
-    let world = match &args.world {
-        Some(world) => world,
-        None => {
-            demo = demo::temporary(args.common.run.threads)?;
-            demo.path()
-        }
-    };
-    let job = Job::new(world, args.common.with_draw(&args.draw))?;
+    let world = WorldFolder::new(&args.input, args.common.run.threads)?;
+    let job = Job::new(world.path(), args.common.with_draw(&args.draw))?;
     let options = args.options.over(job.config.commands.pick.clone());
     let draw = args.draw.over(&job.settings);
     let mut target = None;

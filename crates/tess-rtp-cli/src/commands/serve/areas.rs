@@ -69,7 +69,7 @@ pub(super) fn add_all(
         let record = state.record.unwrap_or_else(|| Box::new(ChunkSet::new()));
         service = service.dimension(id.as_str(), record, areas);
     }
-    if forgets && !args.demo {
+    if forgets && !args.input.demo {
         terminal::warning("without --state or --record, spots can repeat after a restart");
     }
     Ok(service.default_area(default.unwrap_or(top)))

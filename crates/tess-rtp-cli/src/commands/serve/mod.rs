@@ -11,7 +11,7 @@ use anyhow::{Context, Result, anyhow};
 use tess_rtp::game::Rcon;
 use tess_rtp::service::{Notice, Service, Token};
 
-use super::demo;
+use super::demo::WorldFolder;
 use crate::args::{Serve, ServeOptions};
 use crate::config::Config;
 use crate::exit::{stdout_failed, usage};
@@ -32,21 +32,14 @@ pub(super) fn run(args: Serve) -> Result<()> {
     let listener = TcpListener::bind(address)
         .map_err(|cause| anyhow!("cannot listen on {address}: {cause}; choose another --listen"))?;
 
-    let demo;
-    let world = match &args.world {
-        Some(world) => world,
-        None => {
-            demo = demo::temporary(args.common.run.threads)?;
-            demo.path()
-        }
-    };
+    let world = WorldFolder::new(&args.input, args.common.run.threads)?;
     let stock = options.stock.map(usize::from);
     let service = Service::builder(token).on_notice(|notice| match notice {
         Notice::Warning(message) => terminal::warning(message),
         Notice::Recovered(message) => terminal::note(message),
         _ => {}
     });
-    let service = areas::add_all(service, world, &args, &config, rcon.is_some())?;
+    let service = areas::add_all(service, world.path(), &args, &config, rcon.is_some())?;
     let service = stock.into_iter().fold(service, |service, spots| service.stock_size(spots));
     let service = rcon.into_iter().fold(service, |service, rcon| service.game(rcon));
     let service = service.start(listener)?;
