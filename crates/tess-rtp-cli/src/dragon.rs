@@ -10,9 +10,14 @@ const RADIUS: i32 = 200;
 pub(crate) const HINT: &str =
     "within 200 blocks of 0,0 in the End, where the dragon is; --min-radius 0 allows it";
 
-/// The rows of the disc to keep out of: none in another dimension, or if the area has a hole of its own.
+/// Spots keep off the island in the End, unless the area has a hole of its own.
+pub(crate) fn is_kept_out(dimension: &Dimension, place: &Place) -> bool {
+    *dimension.layout_id() == DimensionId::END && place.min_radius.is_none()
+}
+
+/// The rows of the disc to keep out of, if any.
 pub(crate) fn island(dimension: &Dimension, place: &Place) -> Vec<Rect> {
-    if *dimension.layout_id() != DimensionId::END || place.min_radius.is_some() {
+    if !is_kept_out(dimension, place) {
         return Vec::new();
     }
     let row = |z: i32| {

@@ -5,17 +5,18 @@ use std::num::NonZeroU64;
 use anyhow::{Result, anyhow};
 use rand_core::SeedableRng;
 use rand_pcg::Pcg64;
+use tess_rtp::claims::Source;
 use tess_rtp::engine::{Picker, PickerBuilder, Spot};
 
 use crate::args::Draw;
 use crate::exit::{Ending, usage};
 use crate::job::Job;
-use crate::modded;
 use crate::output::counts::{Reason, reasons};
 use crate::output::terminal::{self, counted, grouped};
 use crate::output::warnings::Warnings;
 use crate::settings::teams::Grouping;
 use crate::state::{IfAbsent, State};
+use crate::{dragon, modded};
 
 pub(super) struct Drawing {
     picker: Picker,
@@ -25,6 +26,8 @@ pub(super) struct Drawing {
     grouping: Grouping,
     /// Why a safe chunk may be passed over.
     no_room: String,
+    /// Why a chunk may have no column for a spot.
+    kept_out: String,
     /// Spots, or groups.
     drawn: u64,
 }
@@ -87,7 +90,8 @@ impl Drawing {
         ];
         let no_room = no_room.into_iter().flatten().collect::<Vec<_>>().join(", or ");
         let picker = picker.start(&mut rng)?;
-        Ok(Self { picker, warnings: job.warnings(), wanted, grouping, no_room, drawn: 0 })
+        let (warnings, kept_out) = (job.warnings(), kept_out(job));
+        Ok(Self { picker, warnings, wanted, grouping, no_room, kept_out, drawn: 0 })
     }
 
     /// Up to `most` further spots or groups, which are in the record when this returns.
@@ -119,7 +123,7 @@ impl Drawing {
             _ => format!("found no {unit}"),
         };
         let passed_over = [
-            Reason::new("excluded", "excluded, or outside the area", tally.outside),
+            Reason::new("excluded", &self.kept_out, tally.outside),
             Reason::new("given", "given out before; `rtp reset` frees them", tally.given),
             Reason::new("known_bad", "found unsafe before; `rtp scan` says why", tally.known_bad),
             Reason::new("too_near", &self.no_room, tally.rejected),
@@ -139,6 +143,21 @@ impl Drawing {
         }
         Ending::TooFew
     }
+}
+
+/// The engine counts all these chunks as one, so this names each cause that the run has.
+fn kept_out(job: &Job) -> String {
+    let sources = || job.claims.claims().counts().map(|(source, _)| source);
+    let causes = [
+        sources().any(|it| !matches!(it, Source::Home | Source::Exclusion)).then_some("claimed"),
+        sources().any(|it| it == Source::Home).then_some("near a home"),
+        Some("excluded, or outside the area"),
+    ];
+    let causes = causes.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    if dragon::is_kept_out(&job.dimension, &job.settings.place) {
+        return format!("{causes}, or {}", dragon::HINT);
+    }
+    causes
 }
 
 pub(super) fn generator(seed: Option<u64>) -> Result<Pcg64> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::harness::Sandbox;
+use crate::harness::{Sandbox, TOO_FEW};
 
 const REGIONS: &str = "plugins/WorldGuard/worlds/world/regions.yml";
 
@@ -26,6 +26,19 @@ fn lost(sandbox: &Sandbox, options: &str) -> BTreeSet<(i32, i32)> {
     assert!(given.iter().all(|&(x, _)| x < 3));
     let all = (-4..3).flat_map(|x| (-4..4).map(move |z| (x, z)));
     all.filter(|chunk| !given.contains(chunk)).collect()
+}
+
+#[test]
+fn a_shortage_names_the_kinds_of_land_that_were_kept_out_of() {
+    let sandbox = server();
+    for (options, causes) in [
+        ("", "  claimed, near a home, excluded, or outside the area\n"),
+        ("--avoid-homes 0", "  claimed, excluded, or outside the area\n"),
+        ("--no-claims", "  near a home, excluded, or outside the area\n"),
+    ] {
+        let run = sandbox.pick(&format!("-n 64 {options}")).exits(TOO_FEW);
+        assert!(run.err.contains(causes), "{run}");
+    }
 }
 
 #[test]

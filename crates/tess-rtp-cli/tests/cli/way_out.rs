@@ -101,4 +101,6 @@ fn the_dragons_island_is_left_out_unless_the_area_has_a_hole_of_its_own() {
     assert_eq!(sandbox.pick("--all --dimension end --min-radius 0").spots().len(), 3);
     let check = sandbox.rtp("check world 199 0 --dimension end").exits(0);
     assert!(check.out.contains("--min-radius 0"), "{check}");
+    let short = sandbox.pick("-n 3 --dimension end").exits(TOO_FEW);
+    assert!(short.err.contains("--min-radius 0"), "{short}");
 }
