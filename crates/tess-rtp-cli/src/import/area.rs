@@ -96,8 +96,13 @@ pub(super) fn height(y: f64) -> i32 {
 
 /// A number of seconds as a config file's time.
 pub(super) fn time(seconds: &Yaml) -> Result<Option<String>> {
-    match seconds.number()? {
-        Some(number) if number > MAX_SECONDS.into() => Err(seconds.expected("at most a year")),
+    time_in(seconds, 1.0)
+}
+
+/// The same for a number of units of `unit_seconds` each.
+pub(super) fn time_in(source: &Yaml, unit_seconds: f64) -> Result<Option<String>> {
+    match source.number()?.map(|units| units * unit_seconds) {
+        Some(number) if number > MAX_SECONDS.into() => Err(source.expected("at most a year")),
         number => Ok(number.map(|number| format!("{}s", number.ceil() as u32))),
     }
 }

@@ -129,18 +129,7 @@ fn safety(draft: &mut Draft, shared: &mut Shared) -> Result<()> {
         lists::biome_weights(draft, weights)?;
     }
     draft.top.datapack.cooldown = area::time(&shared.take("teleportCooldown")?)?;
-    let protection = shared.take("invulnerabilityTime")?;
-    match protection.number()? {
-        Some(seconds) if seconds > 600.0 => {
-            draft.note(&protection, "over ten minutes; not carried over");
-        }
-        Some(seconds) if seconds > 5.0 => draft.top.datapack.protection = area::time(&protection)?,
-        Some(seconds) if seconds < 5.0 => {
-            draft.note(&protection, "the datapack keeps its 5 seconds");
-        }
-        _ => {}
-    }
-    Ok(())
+    draft.protect(&shared.take("invulnerabilityTime")?)
 }
 
 /// `biomes` holds the shared `biomeWhitelist` and `biomes`.

@@ -9,7 +9,7 @@ use serde::Serialize;
 use tess_rtp::anvil::Server;
 use tess_rtp::landing::canonical_name;
 
-use super::area::{Area, is_default};
+use super::area::{self, Area, is_default};
 use super::yaml::Yaml;
 use crate::config::MAX_AREAS;
 
@@ -53,6 +53,19 @@ impl Draft {
     pub(super) fn leave(&mut self, rest: Yaml) {
         let unused = rest.unused().into_iter().filter(|keys| !keys.ends_with("version"));
         self.notes.extend(unused.map(|keys| format!("{keys}: not carried over")));
+    }
+
+    /// Carries over the seconds for which a player takes no damage, but never shortens the datapack's own.
+    pub(super) fn protect(&mut self, source: &Yaml) -> Result<()> {
+        match source.number()? {
+            Some(seconds) if seconds > 600.0 => {
+                self.note(source, "over ten minutes; not carried over");
+            }
+            Some(seconds) if seconds > 5.0 => self.top.datapack.protection = area::time(source)?,
+            Some(seconds) if seconds < 5.0 => self.note(source, "the datapack keeps its 5 seconds"),
+            _ => {}
+        }
+        Ok(())
     }
 
     pub(super) fn main_world(&self) -> String {

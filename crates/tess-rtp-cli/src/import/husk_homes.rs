@@ -41,10 +41,13 @@ pub(super) fn read(path: &Path, mut file: Yaml, draft: &mut Draft) -> Result<()>
         "HuskHomes uses it as the deviation, and the deviation as the mean; so does the import",
     );
     let cooldown = area::time(&file.take("cooldowns.cooldown_times.RANDOM_TELEPORT")?)?;
+    // Before there was a section `cooldowns`, this key had it in minutes.
+    let old_cooldown = area::time_in(&rtp.take("cooldown_length")?, 60.0)?;
     draft.top.datapack.cooldown = match file.take("cooldowns.enabled")?.flag()? {
         Some(false) => Some("0s".into()),
-        _ => cooldown,
+        _ => cooldown.or(old_cooldown),
     };
+    draft.protect(&file.take("general.teleport_invulnerability_time")?)?;
 
     let mut worlds = BTreeMap::<String, Area>::new();
     for (world, y) in heights(rtp.take("min_height")?)? {
@@ -75,7 +78,10 @@ pub(super) fn read(path: &Path, mut file: Yaml, draft: &mut Draft) -> Result<()>
     }
     // The rest of the file is about homes and warps.
     draft.leave(rtp);
-    draft.leave(file.take("economy.economy_costs.RANDOM_TELEPORT")?);
+    draft.leave(file.take("general.teleport_warmup_time")?);
+    for price in ["economy.economy_costs.RANDOM_TELEPORT", "economy.costs.random_teleport"] {
+        draft.leave(file.take(price)?);
+    }
     Ok(())
 }
 

@@ -71,12 +71,14 @@ fn essentials() {
 #[test]
 fn husk_homes() {
     let new = "database: {credentials: {password: secret}}\n\
+        general: {max_homes: 10, teleport_warmup_time: 5, teleport_invulnerability_time: 20}\n\
         rtp:\n  region: {min: 500, max: 5000}\n  distribution_mean: 0.75\n  \
         distribution_standard_deviation: 2.0\n  min_height: ['smp_nether:32']\n  \
         restricted_worlds: [smp_the_end]\n  cross_server: true\n\
         cooldowns: {enabled: true, cooldown_times: {RANDOM_TELEPORT: 600}}";
     let spawn = ("HuskHomes/spawn.yml", "x: 100.5\ny: 70.0\nz: -0.5\nworld_name: smp");
-    let old = "rtp: {radius: 2000, spawn_radius: 250, distribution_deviation: 0.5}";
+    let old = "rtp: {cooldown_length: 10, radius: 2000, spawn_radius: 250, distribution_deviation: 0.5}\n\
+        economy: {costs: {random_teleport: 25.0}}";
     let both = [
         imported(&[("HuskHomes/config.yml", new), spawn]),
         imported(&[("HuskHomes/config.yml", old)]),
