@@ -47,6 +47,7 @@ pub(super) struct Biomes {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub(super) struct Datapack {
+    pub(super) trigger: Option<String>,
     pub(super) cooldown: Option<String>,
     pub(super) protection: Option<String>,
     pub(super) first_join: Option<bool>,

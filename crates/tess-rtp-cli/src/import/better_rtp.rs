@@ -66,6 +66,7 @@ pub(super) fn read(_: &Path, mut file: Yaml, draft: &mut Draft) -> Result<()> {
             add(draft, worlds, Some(&group))?;
         }
     }
+    draft.add_main_world(&file, &disabled_worlds)?;
 
     lists::unsafe_blocks(draft, file.take("BlacklistedBlocks")?, false)?;
     let cooldown = area::time(&file.take("Settings.Cooldown.Time")?)?;

@@ -7,6 +7,7 @@ use std::path::{self, Path};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 use tess_rtp::anvil::Server;
+use tess_rtp::game::Trigger;
 use tess_rtp::landing::canonical_name;
 
 use super::area::{self, Area, is_default};
@@ -146,6 +147,16 @@ impl Draft {
         Ok(Some(name))
     }
 
+    /// Names the top of the file after the main world if only other worlds have areas, since a pack
+    /// of all areas holds only named ones. `disabled` are the worlds that the plugin sends nobody to.
+    pub(super) fn add_main_world(&mut self, source: &Yaml, disabled: &[String]) -> Result<()> {
+        let name = self.main_world();
+        if self.area.is_none() && !self.areas.is_empty() && !disabled.contains(&name) {
+            self.area = self.add(source, &name, Area::default())?;
+        }
+        Ok(())
+    }
+
     /// Widens or drops the hole of an area in the End. Returns `false` if neither is possible.
     pub(super) fn keep_from_dragon(&mut self, source: &Yaml, area: &mut Area) -> bool {
         let Some(inner) = area.min_radius.or(self.top.min_radius) else { return true };
@@ -168,6 +179,10 @@ impl Draft {
     }
 
     pub(super) fn finish(mut self) -> Result<(String, Vec<String>)> {
+        // In a pack of all areas it would otherwise be rtp_NAME, like the others.
+        if let Some(area) = self.area.as_ref().and_then(|name| self.areas.get_mut(name)) {
+            area.datapack.trigger = Some(Trigger::default().to_string());
+        }
         let mut seen = BTreeSet::new();
         self.notes.retain(|note| seen.insert(note.clone()));
         Ok((toml::to_string(&self)?, self.notes))

@@ -76,6 +76,7 @@ pub(super) fn read(path: &Path, mut file: Yaml, draft: &mut Draft) -> Result<()>
             draft.area = name;
         }
     }
+    draft.add_main_world(&rtp, &restricted_worlds)?;
     // The rest of the file is about homes and warps.
     draft.leave(rtp);
     draft.leave(file.take("general.teleport_warmup_time")?);

@@ -55,6 +55,26 @@ fn better_rtp() {
 }
 
 #[test]
+fn a_pack_of_all_imported_areas_has_the_main_world_unless_the_plugin_shut_it() {
+    let sandbox = Sandbox::with_meadow(2);
+    sandbox.write_meadow("world/DIM-1/region", 2);
+    let better_rtp = "Default: {MinRadius: 0}\nCustomWorlds: [world_nether: {MaxRadius: 50}]\n";
+    let husk_homes = "rtp:\n  region: {min: 0}\n  max_height: ['world_nether:100']\n";
+    for (settings, shut) in
+        [(better_rtp, "DisabledWorlds: [world]"), (husk_homes, "  restricted_worlds: [world]")]
+    {
+        for (more, has_main_world) in [("", true), (shut, false)] {
+            sandbox.write("config.yml", format!("{settings}{more}"));
+            sandbox.write("rtp.toml", sandbox.rtp("import config.yml").exits(0).out);
+            let flags = "--config rtp.toml --all-areas -n 1 -o rtp.zip --game-version 1.21.4";
+            let run = sandbox.rtp(&format!("datapack world {flags}")).exits(0);
+            assert!(run.err.contains("/trigger rtp_world_nether"), "{run}");
+            assert_eq!(run.err.contains("/trigger rtp: 1 new"), has_main_world, "{run}");
+        }
+    }
+}
+
+#[test]
 fn essentials() {
     let old = "min-range: 100.0\nmax-range: 2500.5\n\
         center: {world: 0b8d7d0e-51c1-4c8e-9a3c-7d1f2e3a4b5c, world-name: smp, x: -10.5, y: 64.0, z: 3.2}\n\
