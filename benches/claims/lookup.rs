@@ -23,10 +23,12 @@ fn compare(suite: &mut Suite, what: &str, make: fn(usize) -> Result<Claims>) -> 
     };
     ensure!(touched(&many) == 0, "the {what} touch the land");
     let lookups = (4 * HALF * HALF) as u64;
-    let [many, few] =
-        suite.race([&many, &few].map(|it| Contender::new(lookups, move || touched(it))));
-    let name = format!("Look up a chunk, with 10,000 {what} around the land");
-    suite.push(Row::cost(name, many, "1,000", few).at_most(1.2));
+    suite.group(|suite| {
+        let [many, few] =
+            suite.race([&many, &few].map(|it| Contender::new(lookups, move || touched(it))));
+        let name = format!("Look up a chunk, with 10,000 {what} around the land");
+        suite.push(Row::cost(name, many, "1,000", few).at_most(1.2));
+    });
     Ok(())
 }
 

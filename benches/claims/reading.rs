@@ -66,7 +66,7 @@ pub(crate) fn run(suite: &mut Suite) -> Result<()> {
     ];
     // First, while this process is small: a child's peak memory starts from its parent's.
     cases.iter().try_for_each(|case| case.memory(suite))?;
-    cases.iter().try_for_each(|case| case.time(suite))?;
+    suite.group(|suite| cases.iter().for_each(|case| case.time(suite)));
 
     let mut found = search(grief.folder.path(), Search::new())?;
     let [idle] = suite.race([Contender::new(1, || found.refresh())]);
@@ -94,14 +94,17 @@ impl<'a> Case<'a> {
         Ok(())
     }
 
-    fn time(&self, suite: &mut Suite) -> Result<()> {
-        let ours = || search(self.server.folder.path(), Search::new());
-        let theirs = || (self.peer)(self.input);
-        let read: usize = ours()?.claims().counts().map(|(_, count)| count).sum();
-        ensure!([read, theirs()?] == [self.count; 2], "{}: claims went missing", self.name);
+    fn time(&self, suite: &mut Suite) {
+        let check = |read: Result<usize>| {
+            assert_eq!(read.expect("it can be read"), self.count, "{}", self.name);
+        };
+        let ours = || {
+            let found = search(self.server.folder.path(), Search::new());
+            check(found.map(|found| found.claims().counts().map(|(_, count)| count).sum()));
+        };
+        let theirs = || check((self.peer)(self.input));
         let [ours, theirs] = suite.race([Contender::new(1, ours), Contender::new(1, theirs)]);
         let name = format!("Read and index {} {}", self.count, self.name);
         suite.push(Row::cost(name, ours, self.library, theirs).at_most(1.5));
-        Ok(())
     }
 }

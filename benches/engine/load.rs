@@ -3,11 +3,13 @@
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{fs, iter, thread};
 
 use anyhow::{Result, ensure};
-use tess_rtp_benches::{Contender, Quantity, Row, Suite};
+use rand_core::SeedableRng;
+use rand_pcg::Pcg64;
+use tess_rtp_benches::{Contender, Row, Suite, WorkerClock, call_time};
 use tess_rtp_demo::{DemoWorld, RegionFolder};
 use tess_rtp_engine::{
     Area, ChunkPos, Engine, Queues, Rect, Rule, Site, Spots, SystemClock, World,
@@ -19,6 +21,7 @@ use crate::sources::Checkers;
 const TICK: Duration = Duration::from_millis(50);
 /// Regions from the origin to the edge.
 const HALF: i32 = 32;
+const WARM_UP_SPOTS: usize = 8000;
 const PLAYERS: usize = 500;
 const EDITS_PER_TICK: usize = 20;
 
@@ -27,27 +30,9 @@ pub(crate) fn rows(suite: &mut Suite) -> Result<()> {
     let flat = Site::new(Checkers::new(HALF), Rule::default());
     for (site, name) in [(files, "files of 25 chunks"), (flat, "full regions in memory")] {
         let mut server = Server::start(site)?;
-        let ticks = suite.pick(30, 200);
-        // Long enough to have opened each file once.
-        server.take_for(120);
-        let rate = server.take_for(ticks);
-        let row = Row::figure(format!("Spots a second, 4,096 {name}"), Quantity::count(rate));
-        suite.push(row.at_least(1000.0));
-
-        let wait = server.longest_wait_after_a_drain()?;
-        let name = format!("Longest wait of {PLAYERS} players after a drain, 4,096 {name}");
-        suite.push(
-            Row::cost(name, wait.into(), "a second", Duration::from_secs(1).into()).at_most(1.0),
-        );
-        server.pulses.sort_unstable();
-        let count = server.pulses.len();
-        for (what, at) in [("99th-percentile", count * 99 / 100), ("Longest", count - 1)] {
-            let name =
-                format!("{what} of those {count} pulses, with {EDITS_PER_TICK} edits a tick");
-            suite.push(Row::cost(name, server.pulses[at].into(), "its budget", BUDGET.into()));
-        }
+        suite.group(|suite| server.rows(suite, name));
     }
-    unbounded(suite)
+    suite.try_group(unbounded)
 }
 
 struct Server {
@@ -56,20 +41,49 @@ struct Server {
     pulses: Vec<Duration>,
     /// The players edit the chunks that they landed in.
     landed: VecDeque<ChunkPos>,
+    /// Time passes only while the worker has a core or needs none, as on a quiet machine.
+    clock: WorkerClock,
 }
 
 impl Server {
     fn start(site: Site) -> Result<Self> {
         let mut engine = Engine::new(site.threads(NonZeroUsize::MIN))?;
         let spots = engine.add_area("all", Area::everywhere(), Queues::default(), &mut rng())?;
-        Ok(Self { engine, spots, pulses: Vec::new(), landed: VecDeque::new() })
+        // With no pause between the pulses, for long enough to have opened most files.
+        let mut taken = 0;
+        while taken < WARM_UP_SPOTS {
+            ensure!(!engine.is_idle(), "the world ran out of spots");
+            engine.pulse(&SystemClock, BUDGET);
+            engine.wait(TICK);
+            taken += iter::from_fn(|| spots.take()).count();
+        }
+        let clock = WorkerClock::start(1);
+        Ok(Self { engine, spots, pulses: Vec::new(), landed: VecDeque::new(), clock })
+    }
+
+    fn rows(&mut self, suite: &mut Suite, name: &str) {
+        let ticks = suite.pick(30, 200);
+        let [spot] = suite.measure(|| [self.time_of_a_spot(ticks)]);
+        let row = Row::figure(format!("Spots a second, 4,096 {name}"), spot.per_second());
+        suite.push(row.at_least(1000.0));
+
+        let [wait] = suite.measure(|| [self.longest_wait_after_a_drain()]);
+        let name = format!("Longest wait of {PLAYERS} players after a drain, 4,096 {name}");
+        suite.push(Row::cost(name, wait, "a second", Duration::from_secs(1).into()).at_most(1.0));
+
+        self.pulses.sort_unstable();
+        let count = self.pulses.len();
+        for (what, at) in [("99th-percentile", count * 99 / 100), ("Longest", count - 1)] {
+            let name =
+                format!("{what} of those {count} pulses, with {EDITS_PER_TICK} edits a tick");
+            suite.push(Row::cost(name, self.pulses[at].into(), "its budget", BUDGET.into()));
+        }
     }
 
     /// One tick, in which up to `wanted` spots are taken. Returns how many.
     fn tick(&mut self, wanted: usize) -> usize {
-        let start = Instant::now();
-        self.engine.pulse(&SystemClock, BUDGET);
-        self.pulses.push(start.elapsed());
+        let end = self.clock.elapsed() + TICK;
+        self.pulses.push(call_time(|| self.engine.pulse(&SystemClock, BUDGET)));
         for chunk in iter::from_fn(|| self.landed.pop_front()).take(EDITS_PER_TICK) {
             self.engine.edited(chunk);
             self.engine.saved(chunk);
@@ -77,28 +91,38 @@ impl Server {
         let before = self.landed.len();
         self.landed
             .extend(iter::from_fn(|| self.spots.take()).take(wanted).map(|spot| spot.chunk()));
-        thread::sleep(TICK.saturating_sub(start.elapsed()));
+        while let Some(left) = end.checked_sub(self.clock.elapsed()) {
+            thread::sleep(left);
+        }
         self.landed.len() - before
     }
 
-    /// The spots a second, while every one is taken at once.
-    fn take_for(&mut self, ticks: u32) -> u64 {
-        let start = Instant::now();
+    /// While every spot is taken at once.
+    fn time_of_a_spot(&mut self, ticks: u32) -> Duration {
+        // What was queued before is not counted.
+        (0..5).for_each(|_| _ = self.tick(usize::MAX));
+        let start = self.clock.elapsed();
         let taken: usize = (0..ticks).map(|_| self.tick(usize::MAX)).sum();
-        (taken as f64 / start.elapsed().as_secs_f64()) as u64
+        self.clock
+            .elapsed()
+            .saturating_sub(start)
+            .checked_div(taken as u32)
+            .unwrap_or(Duration::MAX)
     }
 
     /// The area is added anew, so that all three queues are empty and the hot one is at its least.
-    fn longest_wait_after_a_drain(&mut self) -> Result<Duration> {
-        self.engine.remove_area("all")?;
-        self.spots =
-            self.engine.add_area("all", Area::everywhere(), Queues::default(), &mut rng())?;
-        let (start, mut waiting) = (Instant::now(), PLAYERS);
+    fn longest_wait_after_a_drain(&mut self) -> Duration {
+        self.engine.remove_area("all").expect("it was added");
+        // Another seed each time, or a further try would find its verdicts cached.
+        let mut rng = Pcg64::seed_from_u64(self.pulses.len() as u64);
+        let spots = self.engine.add_area("all", Area::everywhere(), Queues::default(), &mut rng);
+        self.spots = spots.expect("the name is free");
+        let (start, mut waiting) = (self.clock.elapsed(), PLAYERS);
         while waiting > 0 {
-            ensure!(!self.engine.is_idle(), "the world ran out of spots");
+            assert!(!self.engine.is_idle(), "the world ran out of spots");
             waiting -= self.tick(waiting);
         }
-        Ok(start.elapsed())
+        self.clock.elapsed().saturating_sub(start)
     }
 }
 

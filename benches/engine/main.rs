@@ -25,8 +25,8 @@ fn main() -> Result<()> {
     DemoWorld::new(1).radius(suite.pick(768, 1536)).write(folder.path())?;
     let dimension = World::open(folder.path())?.dimension(None)?;
 
-    take(&mut suite)?;
-    pulse::lengths(&mut suite, &dimension)?;
+    suite.try_group(take)?;
+    suite.group(|suite| pulse::lengths(suite, &dimension));
     load::rows(&mut suite)?;
     memory::repeated_reads(&mut suite, &dimension)?;
     memory::many_draws(&mut suite)?;
@@ -35,7 +35,9 @@ fn main() -> Result<()> {
 
 fn take(suite: &mut Suite) -> Result<()> {
     const SPOTS: usize = 4096;
-    let mut engine = Engine::new(Site::new(Checkers::new(16), Rule::default()))?;
+    // A spot is the same without a way out, and the queue refills in time for many more rounds.
+    let rule = Rule::builder().way_out(0).build()?;
+    let mut engine = Engine::new(Site::new(Checkers::new(16), rule))?;
     let queues = Queues::default().backlog(1 << 15).cold(1).hot(SPOTS);
     let spots = engine.add_area("all", Area::everywhere(), queues, &mut rng())?;
     let (clock, mut allocations) = (tess_rtp_engine::SystemClock, 0);
@@ -45,6 +47,7 @@ fn take(suite: &mut Suite) -> Result<()> {
         while spots.len() < SPOTS || engine.stats().batches_in_flight > 0 {
             engine.pause_refill(spots.len() == SPOTS);
             engine.pulse(&clock, BUDGET);
+            engine.wait(BUDGET);
         }
         let (before, start) = (ALLOCATOR.stats(), Instant::now());
         (0..SPOTS).for_each(|_| drop(black_box(spots.take()).expect("the queue is full")));
@@ -62,7 +65,7 @@ fn take(suite: &mut Suite) -> Result<()> {
         Contender::self_timed(SPOTS as u64, ours),
         Contender::with_setup(SPOTS as u64, full, theirs),
     ];
-    let [ours, theirs] = suite.race_rounds(suite.pick(7, 21), contenders);
+    let [ours, theirs] = suite.race_rounds(suite.pick(20, 60), contenders);
     suite.push(
         Row::cost("Take a ready spot", ours, "a pop from a `Mutex<VecDeque>`", theirs).at_most(3.0),
     );

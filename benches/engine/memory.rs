@@ -1,7 +1,7 @@
 //! What the engine reads twice, and what it holds.
 
+use std::iter;
 use std::time::Duration;
-use std::{iter, thread};
 
 use anyhow::{Result, ensure};
 use tess_rtp_benches::{Quantity, Row, Suite};
@@ -27,7 +27,7 @@ pub(crate) fn repeated_reads(suite: &mut Suite, dimension: &Dimension) -> Result
             if checks % 3 == 0 { Approval::RejectFor(Duration::ZERO) } else { Approval::Accept }
         });
         areas.iter().for_each(|spots| while spots.take().is_some() {});
-        thread::yield_now();
+        engine.wait(BUDGET);
     }
     let (reads, hits) = (reads.lock().expect("nobody panics"), engine.stats().cache_hits);
     ensure!(hits > 0, "no chunk came up twice, so nothing was shown");
@@ -61,7 +61,7 @@ pub(crate) fn many_draws(suite: &mut Suite) -> Result<()> {
         drawn += engine.pulse(&clock, BUDGET).drawn;
         taken += iter::from_fn(|| spots.take()).count();
         peak = peak.max(live().saturating_sub(before));
-        thread::yield_now();
+        engine.wait(BUDGET);
     }
     let tables = engine.stats().table_bytes;
     let allowed = survey + (backlog + cold + hot) * QUEUE_ENTRY_BYTES + threads * WORKER_BYTES;

@@ -1,4 +1,4 @@
-//! Rows about the `rtp` command, on all cores.
+//! Rows about the `rtp` command, on all cores. Times are its processor time, unless a row says otherwise.
 
 use std::{fmt::Write, fs};
 
@@ -9,7 +9,8 @@ use tess_rtp_benches::{Contender, Quantity, Row, Suite};
 
 use crate::{rtp::Rtp, worlds::Generated};
 
-/// Each whole scan is run once, since it takes tens of seconds.
+/// Each whole scan is run once, since it takes tens of seconds. Times are by the wall clock, since
+/// the first scan keeps more cores busy than the second.
 pub(crate) fn million(suite: &mut Suite, rtp: &Rtp, world: &Generated) -> Result<()> {
     // This one also brings the files into the page cache, so that the first scan with state is
     // not slowed by the disk, which would flatter the second.
@@ -19,14 +20,16 @@ pub(crate) fn million(suite: &mut Suite, rtp: &Rtp, world: &Generated) -> Result
     let state = tempfile::tempdir_in(Suite::target_dir())?;
     let mut scan = rtp.on(world, "scan").with("--state", state.path());
     let first = scan.run();
-    let [second] = suite.race([scan.contender()]);
 
     for (flags, peak) in [("", plain.peak), (" --state", first.peak)] {
         let name = format!("Peak memory of `rtp scan{flags}`, {world}");
         suite.push(Row::figure(name, Quantity::mebibytes(peak)).at_most(128.0));
     }
-    let name = format!("Second `rtp scan --state`, {world}");
-    suite.push(Row::speedup(name, second, "the first", first.time.into()).at_least(50.0));
+    let name = format!("Second `rtp scan --state`, wall time, {world}");
+    suite.group(|suite| {
+        let [second] = suite.race([Contender::self_timed(1, || scan.run().wall)]);
+        suite.push(Row::speedup(&name, second, "the first", first.wall.into()).at_least(50.0));
+    });
     Ok(())
 }
 

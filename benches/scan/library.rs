@@ -3,8 +3,8 @@
 use std::{num::NonZeroUsize, path::Path, thread};
 
 use anyhow::{Context, Result, ensure};
-use tess_rtp_benches::{Contender, Row, Suite};
-use tess_rtp_engine::{AnvilSource, Area, Rule, Site, Summary, World};
+use tess_rtp_benches::{Contender, Row, Suite, WorkerClock};
+use tess_rtp_engine::{AnvilSource, Area, Rule, Site, World};
 
 use crate::{
     peers::{self, Inflater},
@@ -12,22 +12,36 @@ use crate::{
 };
 
 /// A whole scan: it opens the world, builds the rule, reads the files and judges every chunk.
-fn scan(path: &Path, threads: usize) -> Result<Summary> {
+/// It fails unless all `chunks` are read, so that no scan wins by skipping some.
+fn scan(path: &Path, threads: u32, chunks: u64, mut after_region: impl FnMut()) -> Result<()> {
     let dimension = World::open(path)?.dimension(None)?;
     let rule = Rule::builder();
     let rule = if dimension.has_ceiling()? { rule.roof(Rule::NETHER_ROOF) } else { rule };
-    let threads = NonZeroUsize::new(threads).context("no threads")?;
+    let threads = NonZeroUsize::new(threads as usize).context("no threads")?;
     // With no border, since the baselines read the chunks outside it too.
     let site = Site::new(AnvilSource::new(&dimension), rule.build()?).threads(threads);
-    Ok(tess_rtp_engine::scan(&site, &Area::everywhere(), None, |_| {})?)
+    let summary = tess_rtp_engine::scan(&site, &Area::everywhere(), None, |_| after_region())?;
+    let is_whole = summary.chunks_read() == chunks && summary.tally().unreadable == 0;
+    ensure!(is_whole, "not every chunk of {} was read", path.display());
+    Ok(())
 }
 
-/// Panics unless every chunk is read, so that no scan wins by skipping some.
-pub(crate) fn scanner(path: &Path, threads: usize, chunks: u64) -> Contender<'_> {
-    Contender::new(chunks, move || {
-        let summary = scan(path, threads).expect("the world can be scanned");
-        assert_eq!(summary.chunks_read(), chunks, "chunks read in {}", path.display());
-        assert_eq!(summary.tally().unreadable, 0, "unreadable chunks in {}", path.display());
+/// The processor time of a scan with one worker.
+pub(crate) fn scanner(path: &Path, chunks: u64) -> Contender<'_> {
+    Contender::new(chunks, move || scan(path, 1, chunks, || {}).expect("the world can be scanned"))
+}
+
+/// The time of `scans` scans if each worker had a core. Processor time would not show workers that
+/// wait for each other.
+fn workers(world: &Generated, threads: u32, scans: u64) -> Contender<'_> {
+    Contender::self_timed(scans * world.chunks, move || {
+        let mut clock = WorkerClock::start(threads);
+        for _ in 0..scans {
+            // The clock must see the workers before they end.
+            scan(&world.path, threads, world.chunks, || _ = clock.elapsed())
+                .expect("the world can be scanned");
+        }
+        clock.elapsed()
     })
 }
 
@@ -38,30 +52,35 @@ pub(crate) fn against_peers(suite: &mut Suite, subject: &Subject) -> Result<()> 
     let chunks = inflater.chunk_count();
     ensure!(chunks > 0, "{} has no chunks", path.display());
     let files: Vec<_> = dimension.regions()?.iter().map(|&at| dimension.region_path(at)).collect();
-    let unread = chunks - peers::fastanvil(&files);
-    if unread > 0 {
+    let (name, mut parsed) = (format!("One-thread scan, per chunk: {name}"), 0);
+    suite.group(|suite| {
+        let contenders = [
+            scanner(path, chunks),
+            Contender::new(chunks, || inflater.inflate_all()),
+            Contender::new(chunks, || parsed = peers::fastanvil(&files)),
+        ];
+        // A round of so many chunks takes seconds.
+        let [ours, floor, fastanvil] = match chunks {
+            20_000.. => suite.race_rounds(suite.pick(2, 3), contenders),
+            _ => suite.race(contenders),
+        };
+        let cost = Row::cost(&name, ours, "libdeflate, inflating only", floor);
+        let speedup = Row::speedup(&name, ours, "fastanvil, one column", fastanvil);
+        suite.push(if *has_targets { cost.at_most(1.5) } else { cost });
+        suite.push(if *has_targets { speedup.at_least(3.0) } else { speedup });
+    });
+    if parsed < chunks {
+        let (unread, name) = (chunks - parsed, &subject.name);
         suite.note(format!("fastanvil gives up on {unread} of the {chunks} chunks of {name}."));
     }
-
-    let [ours, floor, fastanvil] = suite.race([
-        scanner(path, 1, chunks),
-        Contender::new(chunks, || inflater.inflate_all()),
-        Contender::new(chunks, || peers::fastanvil(&files)),
-    ]);
-    let name = format!("One-thread scan, per chunk: {name}");
-    let cost = Row::cost(&name, ours, "libdeflate, inflating only", floor);
-    let speedup = Row::speedup(&name, ours, "fastanvil, one column", fastanvil);
-    suite.push(if *has_targets { cost.at_most(1.5) } else { cost });
-    suite.push(if *has_targets { speedup.at_least(3.0) } else { speedup });
     Ok(())
 }
 
 pub(crate) fn scaling(suite: &mut Suite, small: &Generated, large: &Generated) {
-    let [on_small, one, two] = suite.race_rounds(
-        3,
-        [(small, 1), (large, 1), (large, 2)]
-            .map(|(world, threads)| scanner(&world.path, threads, world.chunks)),
-    );
+    // Turns of one length, since a short one fits into a quiet moment more often.
+    let on_small = workers(small, 1, large.chunks / small.chunks);
+    let [on_small, one, two] =
+        suite.race_rounds(suite.pick(2, 3), [on_small, workers(large, 1, 1), workers(large, 2, 1)]);
     let name = format!("Two-thread scan, per chunk: {large}");
     let threads = Row::speedup(name, two, "one thread", one);
     if thread::available_parallelism().is_ok_and(|cores| cores.get() == 1) {

@@ -24,15 +24,17 @@ pub(crate) fn against_zstd(suite: &mut Suite, subject: &Subject) -> Result<()> {
 
         // The floor: frames that are in memory already, each in one call, into one reused buffer.
         let (mut zstd, mut buffer) = (DCtx::create(), vec![0; largest]);
-        let inflate_all = || {
+        let mut inflate_all = || {
             let sizes = frames.iter().map(|frame| zstd.decompress(&mut buffer[..], frame));
             sizes.sum::<Result<usize, _>>().expect("every frame inflates")
         };
-        let [ours, floor] =
-            suite.race([scanner(&world, 1, chunks), Contender::new(chunks, inflate_all)]);
         let name = format!("One-thread scan of .linear {number}, per chunk: {}", subject.name);
-        let cost = Row::cost(name, ours, "zstd, inflating only", floor);
-        suite.push(if subject.has_targets { cost.at_most(1.5) } else { cost });
+        suite.group(|suite| {
+            let [ours, floor] =
+                suite.race([scanner(&world, chunks), Contender::new(chunks, &mut inflate_all)]);
+            let cost = Row::cost(&name, ours, "zstd, inflating only", floor);
+            suite.push(if subject.has_targets { cost.at_most(1.5) } else { cost });
+        });
     }
     Ok(())
 }

@@ -28,31 +28,35 @@ fn main() -> Result<()> {
 
     // First, while this process is small: a child's peak memory starts from its parent's.
     if suite.is_quick() {
-        suite.note("A quick run leaves out the world of a million chunks, and the repeated ones.");
+        suite.note(
+            "A quick run leaves out the world of a million chunks, and repeats one world only.",
+        );
     } else {
         let million = Generated::obtain(&rtp, 8000)?;
         command::million(&mut suite, &rtp, &million)?;
         way_out::memory(&mut suite, &rtp, &million);
-        command::lazy_pick(&mut suite, &rtp, &large, &million);
+        suite.group(|suite| command::lazy_pick(suite, &rtp, &large, &million));
     }
-    command::lazy_pick(&mut suite, &rtp, &small, &large);
-    command::exclusions(&mut suite, &rtp, &large)?;
-    command::map(&mut suite, &rtp, &small)?;
+    suite.try_group(|suite| {
+        command::lazy_pick(suite, &rtp, &small, &large);
+        command::exclusions(suite, &rtp, &large)?;
+        command::map(suite, &rtp, &small)
+    })?;
     spread::measure(&mut suite, &rtp, &small)?;
 
-    library::scaling(&mut suite, &small, &large);
+    suite.group(|suite| library::scaling(suite, &small, &large));
     let mut subjects = worlds::named_by_environment();
     if subjects.is_empty() {
         suite.note("`RTP_TEST_WORLDS` is not set, so no game-written world was measured.");
         subjects.push(small.subject());
     }
-    for subject in &subjects {
+    for (number, subject) in subjects.iter().enumerate() {
         library::against_peers(&mut suite, subject)?;
-        if !suite.is_quick() {
+        if number == 0 || !suite.is_quick() {
             repeated::measure(&mut suite, &rtp, subject)?;
         }
         linear::against_zstd(&mut suite, subject)?;
-        way_out::costs(&mut suite, &rtp, subject)?;
+        suite.try_group(|suite| way_out::costs(suite, &rtp, subject))?;
     }
     Ok(suite.finish()?)
 }

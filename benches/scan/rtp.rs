@@ -19,6 +19,8 @@ pub(crate) struct Invocation(Command);
 
 pub(crate) struct Cost {
     /// From the start of the process to its end.
+    pub(crate) wall: Duration,
+    /// The processor time of all its threads.
     pub(crate) time: Duration,
     /// The most resident memory, in bytes.
     pub(crate) peak: u64,
@@ -58,16 +60,21 @@ impl Invocation {
 
     /// Panics unless the exit code is 0: a run that failed or fell short is no measurement.
     pub(crate) fn run(&mut self) -> Cost {
+        self.run_to(0)
+    }
+
+    fn run_to(&mut self, code: i32) -> Cost {
         let (command, mut messages) = (&mut self.0, String::new());
         let start = Instant::now();
         let ended = command.spawn().and_then(|mut child| {
             child.stderr.take().expect("it is piped").read_to_string(&mut messages)?;
             child.wait4()
         });
-        let time = start.elapsed();
+        let wall = start.elapsed();
         let ended = ended.unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
-        assert!(ended.status.success(), "{command:?} ended with {}\n{messages}", ended.status);
-        Cost { time, peak: ended.rusage.maxrss }
+        let (status, used) = (ended.status, ended.rusage);
+        assert!(status.code() == Some(code), "{command:?} ended with {status}\n{messages}");
+        Cost { wall, time: used.utime + used.stime, peak: used.maxrss }
     }
 
     /// What it prints, for a run that is not timed.
@@ -79,10 +86,7 @@ impl Invocation {
 
     /// The time of a run that must find too few spots.
     pub(crate) fn fall_short(mut self) -> Duration {
-        let start = Instant::now();
-        let status = self.0.stderr(Stdio::null()).status();
-        assert_eq!(status.ok().and_then(|it| it.code()), Some(3), "{:?}", self.0);
-        start.elapsed()
+        self.run_to(3).time
     }
 
     pub(crate) fn contender(mut self) -> Contender<'static> {

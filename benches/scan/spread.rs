@@ -14,22 +14,28 @@ pub(crate) fn measure(suite: &mut Suite, rtp: &Rtp, small: &Generated) -> Result
     // A quick run has as much land for each spot, on a smaller disc.
     let world = Generated::obtain(rtp, suite.pick(1424, 4096))?;
     evenness(suite, rtp, &world)?;
-    for (count, world) in [("-n 10", &world), ("--all", suite.pick(small, &world))] {
-        let [even, accumulate] = suite.race(
+    let whole = suite.pick(small, &world);
+    suite.group(|suite| {
+        let orders = |count, world| {
             ["even", "accumulate"]
-                .map(|order| seeded(rtp, world, format!("{count} --order {order}"), None)),
-        );
-        let name = format!("`rtp pick {count} --order even`, {world}");
-        suite.push(Row::cost(name, even, "`accumulate`", accumulate).at_most(1.5));
-    }
+                .map(|order| seeded(rtp, world, format!("{count} --order {order}"), None))
+        };
+        let few = suite.race(orders("-n 10", &world));
+        let all = suite.race_rounds(2, orders("--all", whole));
+        for (count, world, [even, accumulate]) in [("-n 10", &world, few), ("--all", whole, all)] {
+            let name = format!("`rtp pick {count} --order even`, {world}");
+            suite.push(Row::cost(name, even, "`accumulate`", accumulate).at_most(1.5));
+        }
+    });
     records(suite, rtp, &world)?;
 
-    let world = suite.pick(small, &world);
-    let fall_short = || rtp.on(world, "pick -n 100 --seed 1 --min-distance 3000").fall_short();
-    let [pick, scan] =
-        suite.race([Contender::self_timed(1, fall_short), rtp.on(world, "scan").contender()]);
-    let name = format!("A `--min-distance` that cannot be met, {world}");
-    suite.push(Row::cost(name, pick, "`rtp scan`", scan).at_most(1.0));
+    let fall_short = || rtp.on(whole, "pick -n 100 --seed 1 --min-distance 3000").fall_short();
+    suite.group(|suite| {
+        let contenders = [Contender::self_timed(1, fall_short), rtp.on(whole, "scan").contender()];
+        let [pick, scan] = suite.race_rounds(2, contenders);
+        let name = format!("A `--min-distance` that cannot be met, {whole}");
+        suite.push(Row::cost(name, pick, "`rtp scan`", scan).at_most(1.0));
+    });
     Ok(())
 }
 
@@ -92,10 +98,12 @@ fn records(suite: &mut Suite, rtp: &Rtp, world: &Generated) -> Result<()> {
     drop(record);
 
     let contender = |state| seeded(rtp, world, "-n 10 --order even".into(), Some(state));
-    let [large, small] = suite.race([million.as_path(), thousand.as_path()].map(contender));
-    let name =
-        format!("`rtp pick -n 10 --order even` with a million chunks in the record, {world}");
-    suite.push(Row::cost(name, large, "a thousand", small).at_most(2.0));
+    suite.group(|suite| {
+        let [large, small] = suite.race([million.as_path(), thousand.as_path()].map(contender));
+        let name =
+            format!("`rtp pick -n 10 --order even` with a million chunks in the record, {world}");
+        suite.push(Row::cost(name, large, "a thousand", small).at_most(2.0));
+    });
     Ok(())
 }
 

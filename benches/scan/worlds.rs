@@ -24,8 +24,9 @@ pub(crate) fn named_by_environment() -> Vec<Subject> {
     if let Some(folder) = variable("RTP_TEST_WORLDS").map(PathBuf::from) {
         // The Nether has no surface to go by, so every floor is searched: it is shown, not judged.
         for (name, has_targets) in [
-            ("vanilla-1.18.1", true),
+            // A quick run repeats the first. Most chunks of this one are unfinished, so it needs that most.
             ("snowy-1.21.11", true),
+            ("vanilla-1.18.1", true),
             ("bukkit-1.20.1/world_nether/DIM-1", false),
         ] {
             subjects.push(Subject { name: name.into(), path: folder.join(name), has_targets });

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 use std::process::Stdio;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{fs, thread};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
-use tess_rtp_benches::{Contender, Quantity, Row, Suite};
+use tess_rtp_benches::{Contender, Row, Suite, machine_time};
 use tess_rtp_rig::{Game, GameState, RconServer, Redis, Serve, eventually};
 
 use crate::clients::{self, CLIENTS};
@@ -24,12 +24,8 @@ fn serve(rtp: &Rtp, world: &Generated, folder: &Path, flags: &str) -> Serve {
 }
 
 /// Both sides start a process on an empty record, so no spot is judged before the clock starts.
-pub(crate) fn rates(
-    suite: &mut Suite,
-    rtp: &Rtp,
-    world: &Generated,
-    redis: Option<&Redis>,
-) -> Result<()> {
+/// The clients and Redis count as ours, and so does time in which all of them wait.
+pub(crate) fn rates(suite: &mut Suite, rtp: &Rtp, world: &Generated, redis: Option<&Redis>) {
     let spots = suite.pick(8_000, 30_000);
     for redis in [None].into_iter().chain(redis.map(Some)) {
         let record = redis.map(|redis| format!(" --record {}", redis.url())).unwrap_or_default();
@@ -38,16 +34,18 @@ pub(crate) fn rates(
             let flags =
                 format!("--seed 1 {}", if redis.is_some() { &record } else { "--state state" });
             Contender::self_timed(spots, move || {
-                let (folder, start) = (empty(), Instant::now());
-                let service = serve(rtp, world, folder.path(), &flags);
-                clients::take(service.address(), spots, count);
-                start.elapsed()
+                let folder = empty();
+                machine_time(redis.map(Redis::id), || {
+                    let service = serve(rtp, world, folder.path(), &flags);
+                    clients::take(service.address(), spots, count);
+                })
             })
         };
         let picked = Contender::self_timed(spots, || {
             let folder = empty();
             let pick = rtp.on(world, &format!("pick --seed 1 --format json -n {spots}{record}"));
-            if redis.is_some() { pick } else { pick.with("--state", folder.path()) }.run().time
+            let mut pick = if redis.is_some() { pick } else { pick.with("--state", folder.path()) };
+            machine_time(redis.map(Redis::id), || pick.run())
         });
         let [by_one, by_ten, picked] =
             suite.race_rounds(suite.pick(2, 3), [served(1), served(10), picked]);
@@ -59,7 +57,6 @@ pub(crate) fn rates(
             );
         }
     }
-    Ok(())
 }
 
 /// With all that it does unasked: following the files and the record, and looking after a stock.
@@ -92,12 +89,17 @@ pub(crate) fn idle(
         last - before < Duration::from_millis(30)
     });
     let time = Duration::from_secs(suite.pick(4, 12));
-    thread::sleep(time);
-    let used = cpu_time(service.id())? - last;
+    let used = || {
+        let now = || cpu_time(service.id()).expect("the service runs");
+        let before = now();
+        thread::sleep(time);
+        [now() - before]
+    };
     let name = format!("Processor time of the idle service in {time:?}, {world}");
-    suite.push(
-        Row::cost(name, Quantity::from(used), "1% of a core", (time / 100).into()).at_most(1.0),
-    );
+    suite.group(|suite| {
+        let [used] = suite.measure(used);
+        suite.push(Row::cost(&name, used, "1% of a core", (time / 100).into()).at_most(1.0));
+    });
     Ok(())
 }
 

@@ -1,17 +1,19 @@
 //! What a commit costs as the record grows.
 
 use std::iter;
-use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use rtp_state::{ChunkPos, ChunkSet, Commit, FileRecord, Record, RedisRecord, RedisServer};
-use tess_rtp_benches::{Contender, Quantity, Row, Suite};
+use tess_rtp_benches::{Contender, Row, Suite, wall_time};
 use tess_rtp_rig::Redis;
 
 /// 4,096 regions. Chunks lie in them at random, which is the worst case for a table of runs.
 const SIDE: u32 = 2048;
+
+/// In a turn: so few that the small record at most doubles in a try.
+const COMMITS: usize = 100;
 
 pub(crate) fn rows(suite: &mut Suite, redis: Option<&Redis>) -> Result<()> {
     let folder = tempfile::tempdir_in(Suite::target_dir())?;
@@ -27,28 +29,35 @@ fn compare<R: Record>(
     kind: &str,
     open: impl Fn(&str) -> Result<R>,
 ) -> Result<()> {
-    let filled = |size: usize| {
+    let filled = |name: &str, size: usize| {
         let mut rng = Pcg32::seed_from_u64(1);
-        let (mut record, mut drawn) = (open(&format!("bench:{size}"))?, ChunkSet::new());
+        let (mut record, mut drawn) = (open(&format!("bench:{name}"))?, ChunkSet::new());
         let mut coordinate = move || (rng.next_u32() % SIDE) as i32;
         let mut fresh = iter::repeat_with(move || ChunkPos::new(coordinate(), coordinate()))
             .filter(move |chunk| drawn.insert(*chunk));
         for batch in fresh.by_ref().take(size).collect::<Vec<_>>().chunks(50_000) {
             ensure!(record.commit(batch)? == Commit::Recorded);
         }
-        // So few that the small record at most doubles.
-        const COMMITS: u64 = 100;
-        Ok(Contender::self_timed(COMMITS, move || {
-            let chunks: Vec<_> = fresh.by_ref().take(COMMITS as usize).collect();
-            let start = Instant::now();
-            for chunk in chunks {
-                assert_eq!(record.commit(&[chunk]).expect("it works"), Commit::Recorded);
-            }
-            start.elapsed()
-        }))
+        // Most of a commit is the wait for the disk, so this is wall time.
+        Ok(move || {
+            let chunks: Vec<_> = fresh.by_ref().take(COMMITS).collect();
+            wall_time(|| {
+                for chunk in chunks {
+                    assert_eq!(record.commit(&[chunk]).expect("it works"), Commit::Recorded);
+                }
+            })
+        })
     };
-    let [large, small]: [Quantity; 2] = suite.race_rounds(7, [filled(1_000_000)?, filled(1000)?]);
-    let name = format!("A commit with a million chunks in the record, {kind}");
-    suite.push(Row::cost(name, large, "a thousand", small).at_most(2.0));
-    Ok(())
+    let (mut large, mut tries) = (filled("large", 1_000_000)?, 0);
+    suite.try_group(|suite| {
+        // A new one for each try, so that it stays small.
+        tries += 1;
+        let mut small = filled(&format!("small{tries}"), 1000)?;
+        let contenders =
+            [&mut large, &mut small].map(|it| Contender::self_timed(COMMITS as u64, it));
+        let [large, small] = suite.race_rounds(8, contenders);
+        let name = format!("A commit with a million chunks in the record, wall time, {kind}");
+        suite.push(Row::cost(name, large, "a thousand", small).at_most(2.0));
+        Ok(())
+    })
 }

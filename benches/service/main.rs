@@ -36,7 +36,7 @@ fn main() -> Result<()> {
     let world = Generated::obtain(&rtp, suite.pick(1280, 2560))?;
     let redis = Redis::program().map(|_| Redis::start(""));
 
-    command::rates(&mut suite, &rtp, &world, redis.as_ref())?;
+    suite.group(|suite| command::rates(suite, &rtp, &world, redis.as_ref()));
     command::idle(&mut suite, &rtp, &world, redis.as_ref())?;
     commits::rows(&mut suite, redis.as_ref())?;
     memory::row(&mut suite)?;

@@ -1,9 +1,9 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
-#[cfg(feature = "criterion")]
-mod estimates;
+mod clock;
 mod plot;
+mod pool;
 mod quantity;
 mod race;
 mod report;
@@ -11,8 +11,7 @@ mod row;
 mod scatter;
 mod suite;
 
-#[cfg(feature = "criterion")]
-pub use estimates::Routine;
+pub use clock::{WorkerClock, call_time, machine_time, processor_time, wall_time};
 pub use plot::{Plot, Series};
 pub use quantity::{Quantity, Unit};
 pub use race::Contender;

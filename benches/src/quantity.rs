@@ -28,12 +28,15 @@ pub struct Quantity {
     pub value: f64,
     /// What `value` counts.
     pub unit: Unit,
+    /// The race that timed it, and that can time it again.
+    #[serde(skip)]
+    pub(crate) race: Option<usize>,
 }
 
 impl Quantity {
     /// `value` of `unit`.
     pub const fn new(value: f64, unit: Unit) -> Self {
-        Self { value, unit }
+        Self { value, unit, race: None }
     }
 
     /// A time in nanoseconds.
@@ -54,6 +57,13 @@ impl Quantity {
     /// A number of things.
     pub const fn count(count: u64) -> Self {
         Self::new(count as f64, Unit::Count)
+    }
+
+    /// How many operations of this time fit in a second.
+    #[must_use]
+    pub fn per_second(self) -> Self {
+        assert_eq!(self.unit, Unit::Nanos, "only a time has a rate");
+        Self { value: (1e9 / self.value).floor(), unit: Unit::Count, ..self }
     }
 }
 

@@ -1,34 +1,39 @@
 //! Timing contenders in turn.
 
-use std::{
-    fmt,
-    hint::black_box,
-    time::{Duration, Instant},
-};
+use std::{fmt, hint::black_box, time::Duration};
 
-use crate::Quantity;
+use crate::clock::{processor_time, wall_time};
 
 /// A turn lasts about this long: far above the clock's resolution, and below a scheduler's slice.
 const TURN: Duration = Duration::from_millis(1);
+
+/// A batch of this length warms the caches for itself.
+const LONG_BATCH: Duration = Duration::from_millis(5);
+
+/// Below this, the system call that reads the processor's clock would show in a figure.
+const SHORT_BATCH: Duration = Duration::from_micros(200);
 
 /// One side of a race: a batch of operations that can be run again and again.
 pub struct Contender<'a> {
     operations: u64,
     /// Runs the batch that many times, and returns the time that counts.
     run: Box<dyn FnMut(u32) -> Duration + 'a>,
+    /// What a batch cost in the last turn, with its set-up.
+    cost: Option<Duration>,
 }
 
 impl<'a> Contender<'a> {
-    /// Times all of `batch`, which does `operations` operations. Its result is kept from the optimiser.
+    /// Takes the processor time of `batch`, which does `operations` operations, and of the threads
+    /// that it starts. Its result is kept from the optimiser.
     pub fn new<T>(operations: u64, mut batch: impl FnMut() -> T + 'a) -> Self {
         let run = move |repeats| {
-            let start = Instant::now();
-            for _ in 0..repeats {
-                black_box(batch());
-            }
-            start.elapsed()
+            processor_time(|| {
+                for _ in 0..repeats {
+                    black_box(batch());
+                }
+            })
         };
-        Self { operations, run: Box::new(run) }
+        Self { operations, run: Box::new(run), cost: None }
     }
 
     /// Times `batch` on a fresh input each time. Making and dropping the input is not timed.
@@ -37,45 +42,43 @@ impl<'a> Contender<'a> {
         mut setup: impl FnMut() -> I + 'a,
         mut batch: impl FnMut(&mut I) -> T + 'a,
     ) -> Self {
+        let mut last = SHORT_BATCH;
         Self::self_timed(operations, move || {
             let mut input = black_box(setup());
-            let start = Instant::now();
-            black_box(batch(&mut input));
-            start.elapsed()
+            let mut timed = || wall_time(|| batch(&mut input));
+            last = if last < SHORT_BATCH { timed() } else { processor_time(timed) };
+            last
         })
     }
 
     /// Takes the time that `batch` reports.
     pub fn self_timed(operations: u64, mut batch: impl FnMut() -> Duration + 'a) -> Self {
-        Self { operations, run: Box::new(move |repeats| (0..repeats).map(|_| batch()).sum()) }
+        let run = move |repeats| (0..repeats).map(|_| batch()).sum();
+        Self { operations, run: Box::new(run), cost: None }
     }
 
-    /// Warms up, and finds how many batches fill a turn.
-    fn calibrate(&mut self) -> u32 {
-        let mut repeats = 1;
-        while repeats < 1 << 24 {
-            let took = self.wall_time(repeats);
-            // A turn that was interrupted looks full, so it gets a second try unless that is dear.
-            if took >= 100 * TURN || took >= TURN && self.wall_time(repeats) >= TURN {
-                break;
-            }
-            repeats *= 2;
+    /// Returns the nanoseconds of an operation, and adds what the turn cost to `spent`.
+    fn turn(&mut self, spent: &mut Duration) -> f64 {
+        let Some(cost) = self.cost else {
+            // A long batch is too dear to throw away, and a cold run is never the fastest.
+            let nanos = self.repeat(1, spent);
+            return if self.cost >= Some(LONG_BATCH) { nanos } else { self.turn(spent) };
+        };
+        let repeats = TURN.as_nanos().div_ceil(cost.as_nanos().max(1)) as u32;
+        if cost < LONG_BATCH {
+            // Others have had the caches since the last turn.
+            self.repeat(repeats, spent);
         }
-        repeats
+        self.repeat(repeats, spent)
     }
 
-    fn wall_time(&mut self, repeats: u32) -> Duration {
-        let start = Instant::now();
-        (self.run)(repeats);
-        start.elapsed()
-    }
-
-    fn nanos_per_operation(&mut self, repeats: u32) -> f64 {
-        if repeats > 1 {
-            // The other contenders have had the caches since the last turn.
-            (self.run)(repeats);
-        }
-        (self.run)(repeats).as_nanos() as f64 / (f64::from(repeats) * self.operations as f64)
+    fn repeat(&mut self, repeats: u32, spent: &mut Duration) -> f64 {
+        let mut time = Duration::ZERO;
+        // The time that it reports may be a child's.
+        let cost = processor_time(|| time = (self.run)(repeats)).max(time);
+        *spent += cost;
+        self.cost = Some(cost / repeats);
+        time.as_nanos() as f64 / (f64::from(repeats) * self.operations as f64)
     }
 }
 
@@ -85,39 +88,41 @@ impl fmt::Debug for Contender<'_> {
     }
 }
 
-/// Gives each contender one turn a round, for `min_rounds` and then until `budget` is spent.
+/// Gives each contender one turn a round, for `min_rounds` and then until they have cost `budget`
+/// each. So a busy machine runs as many rounds as a quiet one. Returns each one's times.
 pub(crate) fn run<const N: usize>(
     mut contenders: [Contender<'_>; N],
     min_rounds: usize,
     budget: Duration,
-) -> [Quantity; N] {
-    let repeats = contenders.each_mut().map(Contender::calibrate);
-    let mut samples = [const { Vec::new() }; N];
-    let start = Instant::now();
-    for round in (0..).take_while(|&round| round < min_rounds.max(1) || start.elapsed() < budget) {
+) -> [Vec<f64>; N] {
+    let (mut samples, mut round, mut spent) = ([const { Vec::new() }; N], 0, Duration::ZERO);
+    while round < min_rounds.max(1) || spent < budget * N as u32 {
         // The order rotates, so that nobody always goes first.
         for at in (0..N).map(|turn| (turn + round) % N) {
-            samples[at].push(contenders[at].nanos_per_operation(repeats[at]));
+            samples[at].push(contenders[at].turn(&mut spent));
         }
+        round += 1;
     }
-    samples.map(undisturbed_nanos)
-}
-
-/// The lowest decile. Other work on the machine only ever adds time, and it does not add the same
-/// share to all code: a busy sibling thread doubles some loops and leaves others almost alone.
-pub(crate) fn undisturbed_nanos(mut samples: Vec<f64>) -> Quantity {
-    samples.sort_by(f64::total_cmp);
-    Quantity::nanos(samples[samples.len() / 10])
+    samples
 }
 
 #[cfg(test)]
 mod tests {
+    use std::cell::RefCell;
+
     use super::*;
 
     #[test]
     fn a_race_reports_each_contenders_time_per_operation() {
         let fixed = |operations| Contender::self_timed(operations, || Duration::from_nanos(600));
-        let times = run([fixed(2), fixed(3)], 3, Duration::ZERO);
-        assert_eq!(times, [300.0, 200.0].map(Quantity::nanos));
+        assert_eq!(run([fixed(2), fixed(3)], 3, Duration::ZERO), [[300.0; 3], [200.0; 3]]);
+    }
+
+    #[test]
+    fn long_batches_run_once_a_round_in_rotating_order_until_the_budget_is_spent() {
+        let (order, hour) = (&RefCell::new(String::new()), Duration::from_secs(3600));
+        let side = |name| Contender::self_timed(1, move || (order.borrow_mut().push(name), hour).1);
+        run([side('a'), side('b')], 1, 3 * hour);
+        assert_eq!(*order.borrow(), "abbaab");
     }
 }

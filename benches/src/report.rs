@@ -9,9 +9,9 @@ use crate::{Plot, Row, Scatter};
 /// How thorough a run is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub(crate) enum Mode {
-    /// Small inputs and few rounds: at most 25 seconds a suite.
+    /// Small inputs and few rounds.
     Quick,
-    /// The published figures: about 75 seconds a suite.
+    /// The published figures.
     Full,
 }
 

@@ -20,6 +20,8 @@ pub struct Row {
     ours: Quantity,
     baseline: Option<Baseline>,
     target: Option<Target>,
+    /// How often it was timed, if it is from a race.
+    pub(crate) tries: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -33,7 +35,7 @@ struct Baseline {
 impl Row {
     /// A row whose result is `ours` itself.
     pub fn figure(name: impl Into<String>, ours: Quantity) -> Self {
-        Self { name: name.into(), ours, baseline: None, target: None }
+        Self { name: name.into(), ours, baseline: None, target: None, tries: None }
     }
 
     /// A row whose result is `theirs / ours`: how many times faster we are.
@@ -80,6 +82,12 @@ impl Row {
         })
     }
 
+    /// The races that its figures are from.
+    pub(crate) fn races(&self) -> impl Iterator<Item = usize> {
+        let theirs = self.baseline.as_ref().and_then(|baseline| baseline.measured.race);
+        self.ours.race.into_iter().chain(theirs)
+    }
+
     /// What was missed and by how much, if anything was.
     pub(crate) fn miss(&self) -> Option<String> {
         let peer = self.baseline.as_ref().map(|baseline| format!(" against {}", baseline.name));
@@ -95,8 +103,8 @@ impl Row {
         })
     }
 
-    pub(crate) const HEADER: [&str; 6] =
-        ["Benchmark", "Ours", "Baseline", "Ratio", "Target", "Met"];
+    pub(crate) const HEADER: [&str; 7] =
+        ["Benchmark", "Ours", "Baseline", "Ratio", "Target", "Met", "Tries"];
 
     pub(crate) fn cells(&self) -> Vec<String> {
         let result = self.result();
@@ -112,6 +120,7 @@ impl Row {
             ratio,
             self.target_text(),
             met.into(),
+            self.target.and(self.tries).map_or_else(String::new, |tries| tries.to_string()),
         ]
     }
 }

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use tess_rtp_benches::{Row, Suite};
 use tess_storage::{ChunkKey, DenseWorld, DirtyMask, PagedShape, TileBox, fields, schema, shape};
 
-use crate::measure::{BATCH, below, compare, race};
+use crate::measure::{BATCH, below, race};
 
 shape! {
     struct Small { size: [256, 256], chunk: [32, 32] }
@@ -48,14 +48,14 @@ fn read_and_sweep<S: PagedShape>(suite: &mut Suite) {
         let world = black_box(&world);
         sum(tiles.iter().map(|&tile| world[(Terrain, tile)]))
     };
-    let [ours, theirs] = compare(suite, "random read", BATCH, read, || {
+    let [ours, theirs] = race(suite, BATCH, read, || {
         let flat = black_box(&flat);
         sum(tiles.iter().map(|&tile| flat[index(tile)].terrain))
     });
     let name = format!("Dense random read, {size}");
     suite.push(target(Row::cost(&name, ours, "`Vec` of whole tiles", theirs)));
 
-    let [ours, theirs] = compare(suite, "lone read", BATCH, read, || {
+    let [ours, theirs] = race(suite, BATCH, read, || {
         let one_field = black_box(&one_field);
         sum(tiles.iter().map(|&tile| one_field[index(tile)]))
     });
@@ -85,12 +85,11 @@ fn read_and_sweep<S: PagedShape>(suite: &mut Suite) {
     let sweep = || sum(black_box(&world).sweep::<Terrain>().flatten().copied());
     let name = format!("Sweep of one field of two, {size}");
     let [ours, theirs] =
-        compare(suite, "sweep", 1, sweep, || sum(black_box(&flat).iter().map(|tile| tile.terrain)));
+        race(suite, 1, sweep, || sum(black_box(&flat).iter().map(|tile| tile.terrain)));
     suite.push(Row::cost(&name, ours, "`Vec` of whole tiles", theirs));
 
     // What it costs that a page keeps its fields together: a sweep jumps over the other arrays.
-    let [ours, theirs] =
-        compare(suite, "lone sweep", 1, sweep, || sum(black_box(&one_field).iter().copied()));
+    let [ours, theirs] = race(suite, 1, sweep, || sum(black_box(&one_field).iter().copied()));
     suite.push(Row::cost(name, ours, "`Vec` of that field alone", theirs));
 }
 
@@ -111,9 +110,8 @@ fn collect_dirty(suite: &mut Suite) {
     }
 
     let (mut collected, mut scanned) = (Vec::new(), Vec::new());
-    let [ours, theirs] = compare(
+    let [ours, theirs] = race(
         suite,
-        "collect dirty",
         1,
         || {
             collected.clear();

@@ -12,10 +12,9 @@ use tess_rtp_benches::Suite;
 
 fn main() -> std::io::Result<()> {
     let mut suite = Suite::new("storage");
-    life::run(&mut suite);
-    boxes::run(&mut suite);
-    marks::run(&mut suite);
-    dense::run(&mut suite);
-    sparse::run(&mut suite);
+    // A further try builds its worlds anew, so an unlucky place in memory does not last.
+    for rows in [life::run, boxes::run, marks::run, dense::run, sparse::run] {
+        suite.group(rows);
+    }
     suite.finish()
 }

@@ -14,22 +14,7 @@ pub(crate) fn below(bound: u64, seed: u64) -> impl Iterator<Item = u64> {
 }
 
 /// The time per operation of two routines, which must agree on their answer.
-pub(crate) fn compare<T: PartialEq + std::fmt::Debug>(
-    suite: &Suite,
-    name: &str,
-    operations: u64,
-    mut ours: impl FnMut() -> T,
-    mut baseline: impl FnMut() -> T,
-) -> [Quantity; 2] {
-    assert_eq!(ours(), baseline(), "{name}: the two sides do different work");
-    suite.criterion(
-        name,
-        operations,
-        [("ours", &mut |b| b.iter(&mut ours)), ("baseline", &mut |b| b.iter(&mut baseline))],
-    )
-}
-
-/// [`compare`] in turns of a millisecond, for routines that take microseconds or less.
+#[track_caller]
 pub(crate) fn race<T: PartialEq + std::fmt::Debug>(
     suite: &Suite,
     operations: u64,

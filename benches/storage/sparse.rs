@@ -7,7 +7,7 @@ use lru::LruCache;
 use tess_rtp_benches::{Row, Suite};
 use tess_storage::{ChunkKey, PagedShape, Shape, SparseWorld, fields, schema, shape};
 
-use crate::measure::{BATCH, below, compare};
+use crate::measure::{BATCH, below, race};
 
 // Pages are tiny, so that resetting one does not hide the cost of the bookkeeping.
 shape! {
@@ -27,7 +27,7 @@ pub(crate) fn run(suite: &mut Suite) {
     let scattered = below(Vast::CHUNK_COUNT, 5).map(ChunkKey::new).take(RESIDENT);
     hits(suite, "scattered", &scattered.collect::<Vec<_>>());
 
-    let [vast, narrow] = compare(suite, "churn", BATCH, churn::<Vast>(), churn::<Narrow>());
+    let [vast, narrow] = race(suite, BATCH, churn::<Vast>(), churn::<Narrow>());
     suite.push(
         Row::cost("Eviction churn among 2⁵⁶ chunks", vast, "2²⁰ chunks", narrow).at_most(2.0),
     );
@@ -54,9 +54,8 @@ fn hits(suite: &mut Suite, layout: &str, resident: &[ChunkKey]) {
     let keys = below(RESIDENT as u64, 6).map(|n| resident[n as usize]);
     let keys: Vec<_> = keys.take(BATCH as usize).collect();
 
-    let [ours, theirs] = compare(
+    let [ours, theirs] = race(
         suite,
-        "lookup",
         BATCH,
         || {
             let world = black_box(&world);
@@ -70,9 +69,8 @@ fn hits(suite: &mut Suite, layout: &str, resident: &[ChunkKey]) {
     let name = format!("Hashed lookup, 4,096 chunks {layout}");
     suite.push(Row::cost(name, ours, "`hashbrown`", theirs).at_most(1.3));
 
-    let [ours, theirs] = compare(
+    let [ours, theirs] = race(
         suite,
-        "lookup and read",
         BATCH,
         || {
             let world = black_box(&world);
@@ -86,9 +84,8 @@ fn hits(suite: &mut Suite, layout: &str, resident: &[ChunkKey]) {
     let name = format!("Hashed lookup and a read of the page, 4,096 chunks {layout}");
     suite.push(Row::cost(name, ours, "`hashbrown`, value in the entry", theirs).at_most(1.3));
 
-    let [ours, theirs] = compare(
+    let [ours, theirs] = race(
         suite,
-        "hit",
         BATCH,
         || {
             let world = black_box(&mut world);

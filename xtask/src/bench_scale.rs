@@ -5,6 +5,7 @@ use std::{
     io::{self, Write},
     path::{Path, PathBuf},
     process::Command,
+    time::Instant,
 };
 
 use anyhow::{Context, Result, bail, ensure};
@@ -13,9 +14,6 @@ use crate::shell;
 
 /// Each is a bench target of `tess-rtp-benches`, and the feature that it needs.
 const SUITES: [&str; 6] = ["storage", "selection", "scan", "engine", "claims", "service"];
-
-/// `--check` runs a suite up to this many times. A busy spell passes; slow code misses every time.
-const TRIES: usize = 3;
 
 #[derive(Debug, Default, PartialEq)]
 struct Options {
@@ -62,35 +60,19 @@ pub(crate) fn run(args: &[String]) -> Result<()> {
 
     let (mut missed, mut failed) = (Vec::new(), Vec::new());
     for &suite in &options.suites {
-        let tries = if options.check { TRIES } else { 1 };
-        match missed_every_time(tries, || run_suite(&options, suite, &reports)) {
-            Ok(lines) => missed.extend(lines.iter().map(|line| format!("{suite}: {line}"))),
+        let start = Instant::now();
+        match run_suite(&options, suite, &reports) {
+            Ok(lines) => missed.extend(lines.lines().map(|line| format!("{suite}: {line}"))),
             Err(error) => {
                 eprintln!("error: {error:#}");
                 failed.push(suite);
             }
         }
+        eprintln!("The {suite} suite took {:.0?}", start.elapsed());
     }
     eprintln!("Reports and plots are in {}", reports.display());
     missed.iter().for_each(|miss| eprintln!("missed: {miss}"));
     verdict(options.check, missed.len(), &failed)
-}
-
-/// Repeats `run` while some row has missed in every run so far. Returns those rows' last misses.
-fn missed_every_time(tries: usize, mut run: impl FnMut() -> Result<String>) -> Result<Vec<String>> {
-    // A miss is the row's name, a colon, and what was measured.
-    let row = |miss: &str| miss.rsplit_once(": ").map(|(row, _)| row.to_owned());
-    let mut missed: Vec<String> = run()?.lines().map(String::from).collect();
-    for _ in 1..tries {
-        if missed.is_empty() {
-            break;
-        }
-        missed.iter().for_each(|miss| eprintln!("trying again: {miss}"));
-        let before: Vec<_> = missed.iter().map(|miss| row(miss)).collect();
-        missed =
-            run()?.lines().filter(|miss| before.contains(&row(miss))).map(String::from).collect();
-    }
-    Ok(missed)
 }
 
 fn verdict(check: bool, missed: usize, failed: &[&str]) -> Result<()> {
@@ -163,21 +145,6 @@ mod tests {
         for line in ["--chek", "selektion", "--plots", "--plots --check"] {
             assert!(parse(line).is_err(), "{line}");
         }
-    }
-
-    #[test]
-    fn a_row_counts_as_missed_only_if_it_misses_in_every_try() {
-        let outcome = |runs: &[&str]| {
-            let mut runs = runs.iter();
-            let missed = missed_every_time(3, || Ok((*runs.next().unwrap()).into())).unwrap();
-            assert_eq!(runs.len(), 0);
-            missed
-        };
-        assert_eq!(
-            outcome(&["a: x: 2×\na: y: 3×", "a: y: 4×", "a: x: 2×\na: y: 5×"]),
-            ["a: y: 5×"]
-        );
-        assert!(outcome(&["a: 2×", "b: 2×"]).is_empty() && outcome(&[""]).is_empty());
     }
 
     #[test]
