@@ -49,12 +49,12 @@ impl Server {
     fn start(site: Site) -> Result<Self> {
         let mut engine = Engine::new(site.threads(NonZeroUsize::MIN))?;
         let spots = engine.add_area("all", Area::everywhere(), Queues::default(), &mut rng())?;
-        // With no pause between the pulses, for long enough to have opened most files.
+        // In short ticks, for long enough to have opened most files.
         let mut taken = 0;
         while taken < WARM_UP_SPOTS {
             ensure!(!engine.is_idle(), "the world ran out of spots");
             engine.pulse(&SystemClock, BUDGET);
-            engine.wait(TICK);
+            thread::sleep(BUDGET);
             taken += iter::from_fn(|| spots.take()).count();
         }
         let clock = WorkerClock::start(1);

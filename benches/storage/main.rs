@@ -12,7 +12,6 @@ use tess_rtp_benches::Suite;
 
 fn main() -> std::io::Result<()> {
     let mut suite = Suite::new("storage");
-    // A further try builds its worlds anew, so an unlucky place in memory does not last.
     for rows in [life::run, boxes::run, marks::run, dense::run, sparse::run] {
         suite.group(rows);
     }
