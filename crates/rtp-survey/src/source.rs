@@ -50,6 +50,19 @@ pub trait RegionReader {
     /// # Errors
     /// If the chunk cannot be read. Whatever `judge` found is then ignored.
     fn read(&mut self, chunk: ChunkPos, judge: &mut ChunkJudge) -> Result<(), SourceError>;
+
+    /// Allows the reader to show the expected chunks before a checksum that covers them all is known to
+    /// hold. Returns whether it will.
+    #[doc(hidden)]
+    fn defer_checksum(&mut self) -> bool {
+        false
+    }
+
+    /// Whether the checksum that was deferred holds. If not, the chunks are read again.
+    #[doc(hidden)]
+    fn checksum_holds(&mut self) -> bool {
+        false
+    }
 }
 
 /// A source with no files, for a host that judges every chunk in memory.

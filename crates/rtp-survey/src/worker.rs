@@ -101,6 +101,11 @@ impl Worker {
     /// # Errors
     /// If the region cannot be opened.
     pub fn run(&mut self, batch: &Batch) -> Result<Readings, SourceError> {
+        // Walks turn back to earlier chunks, which a single pass has not kept.
+        self.attempt(batch, batch.walking.is_none())
+    }
+
+    fn attempt(&mut self, batch: &Batch, may_defer: bool) -> Result<Readings, SourceError> {
         let whole = Subject::Region(batch.region);
         let listing = self.with_retries(whole, |tools| tools.reader.open(batch.region))?;
         let change = listing.version.since(batch.version);
@@ -119,10 +124,10 @@ impl Worker {
         let mut chunks: Vec<_> = batch.tasks.iter().enumerate().map(triage).collect();
         unread.sort_unstable_by_key(|(stamp, ..)| stamp.get());
         let order: Vec<_> = unread.iter().map(|(_, at, _)| batch.tasks[*at].chunk).collect();
-        self.with_retries(whole, |tools| {
+        let deferred = self.with_retries(whole, |tools| {
             tools.begin(batch);
             tools.reader.expect(&order);
-            Ok(())
+            Ok(may_defer && !order.is_empty() && tools.reader.defer_checksum())
         })?;
         for (stamp, at, checksum) in unread {
             let task @ &Task { chunk, ref edges, .. } = &batch.tasks[at];
@@ -139,6 +144,9 @@ impl Worker {
                 tools.walk(task, walls, &listing, &mut reading).map(|()| reading)
             });
             chunks[at] = reading.unwrap_or_else(Reading::Failed);
+        }
+        if deferred && !self.with_retries(whole, |tools| Ok(tools.reader.checksum_holds()))? {
+            return self.attempt(batch, false);
         }
         let versions = self.tools.iter().flat_map(|tools| &tools.neighbours.versions);
         let neighbours = versions.filter(|it| it.0 != batch.region).copied().collect();

@@ -26,7 +26,7 @@ const PIECE: usize = 256 << 10;
 
 /// Where a frame lies in its file, and the XXH64 of its bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Frame {
+pub(crate) struct Frame {
     pub(super) start: u64,
     pub(super) len: usize,
     pub(super) hash: u64,

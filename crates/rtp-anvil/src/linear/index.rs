@@ -109,6 +109,14 @@ impl Index {
         Some(self.bucket(slot).0?.frame.ok()?.hash)
     }
 
+    /// The frame of version 1, unless it has been inflated before: one that is asked for again is
+    /// worth keeping. This counts as an inflation.
+    pub(crate) fn frame_to_stream(&self) -> Option<Frame> {
+        let bucket = self.buckets[0].as_ref().filter(|_| self.layout == Layout::Table)?;
+        let is_first = bucket.inflations.compare_exchange(0, 1, Relaxed, Relaxed).is_ok();
+        bucket.frame.ok().filter(|_| is_first)
+    }
+
     /// The NBT of a slot's chunk.
     pub(crate) fn nbt<'a>(
         &self,

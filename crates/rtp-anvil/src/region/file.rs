@@ -137,6 +137,11 @@ impl RegionFile {
         self.linear.is_some()
     }
 
+    /// The index of a Linear file, and the file to which it points.
+    pub(super) fn linear(&self) -> Option<(&Index, &File)> {
+        Some((self.linear.as_ref()?, &self.file))
+    }
+
     /// The NBT of a chunk in a Linear file.
     pub(super) fn linear_nbt<'a>(
         &self,

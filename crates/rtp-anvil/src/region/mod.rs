@@ -7,6 +7,7 @@ mod batch;
 mod entry;
 mod file;
 mod fingerprint;
+mod pass;
 mod reader;
 mod sectors;
 mod stored;

@@ -8,7 +8,7 @@ use rtp_curve::ChunkPos;
 use super::sectors::Sectors;
 use crate::chunk::Outline;
 use crate::compression::Inflater;
-use crate::linear::FrameBuffer;
+use crate::linear::{FrameBuffer, Stream};
 use crate::{Chunk, ChunkEntry, ChunkError, Compression, Damage, RawChunk, RegionFile};
 
 /// The pause before each further attempt on a file that is being written.
@@ -35,10 +35,21 @@ const PAUSES: [Duration; 4] =
 pub struct ChunkReader {
     pub(super) sectors: Sectors,
     pub(super) frames: FrameBuffer,
+    pub(super) stream: Option<Box<Stream>>,
+    /// The serial of the file that the stream is passing through.
+    pub(super) streaming: Option<u64>,
     inflater: Inflater,
     outline: Outline,
-    /// Whether the outline is of NBT in `frames`, and not in `inflater`.
-    in_frame: bool,
+    outlined: Buffer,
+}
+
+/// Where the NBT of a chunk is.
+#[derive(Clone, Copy, Debug, Default)]
+enum Buffer {
+    #[default]
+    Inflater,
+    Frames,
+    Stream,
 }
 
 impl ChunkReader {
@@ -132,7 +143,7 @@ impl ChunkReader {
         compression: Compression,
         body: &[u8],
     ) -> Result<Chunk<'_>, Damage> {
-        self.in_frame = false;
+        self.outlined = Buffer::Inflater;
         self.outline.trace(self.inflater.inflate(compression, body)?, pos)?;
         Ok(self.chunk(pos, None))
     }
@@ -144,15 +155,23 @@ impl ChunkReader {
 
     /// Inflates and outlines a chunk whose sectors are in the buffer.
     fn load(&mut self, file: &RegionFile, pos: ChunkPos, entry: ChunkEntry) -> Result<(), Damage> {
-        self.in_frame = false;
+        self.outlined = Buffer::Inflater;
         let raw = self.sectors.body(file, pos, entry)?;
         self.outline.trace(self.inflater.inflate(raw.compression(), raw.with_next_byte)?, pos)
     }
 
     /// Outlines a chunk of a Linear file. Returns whether it is there.
     fn load_linear(&mut self, file: &RegionFile, pos: ChunkPos) -> Result<bool, Damage> {
+        let stream = self.stream.as_mut().filter(|_| self.streaming == Some(file.serial));
+        if let Some((stream, (_, handle))) = stream.zip(file.linear()) {
+            if let Some(nbt) = stream.advance(handle, pos.slot()) {
+                self.outlined = Buffer::Stream;
+                return self.outline.trace(nbt, pos).map(|()| true);
+            }
+            self.streaming = None;
+        }
         let Some(nbt) = file.linear_nbt(pos, &mut self.frames)? else { return Ok(false) };
-        self.in_frame = true;
+        self.outlined = Buffer::Frames;
         self.outline.trace(nbt, pos).map(|()| true)
     }
 
@@ -189,7 +208,11 @@ impl ChunkReader {
     }
 
     pub(super) fn chunk(&self, pos: ChunkPos, entry: Option<ChunkEntry>) -> Chunk<'_> {
-        let nbt = if self.in_frame { self.frames.nbt() } else { self.inflater.output() };
+        let nbt = match self.outlined {
+            Buffer::Inflater => self.inflater.output(),
+            Buffer::Frames => self.frames.nbt(),
+            Buffer::Stream => self.stream.as_ref().map_or(&[][..], |stream| stream.nbt()),
+        };
         Chunk::new(nbt, &self.outline, pos, entry)
     }
 }

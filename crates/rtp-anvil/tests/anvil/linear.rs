@@ -182,3 +182,38 @@ fn of_two_forms_the_later_is_read_and_within_a_second_the_linear_one() {
         assert_eq!(dimension.converted_regions().unwrap(), [REGION]);
     }
 }
+
+/// Reads some slots of a file in a pass, and tells whether the pass holds.
+fn pass_holds(reader: &mut ChunkReader, bytes: &[u8], slots: &[usize]) -> bool {
+    let (_world, file) = open("linear", bytes);
+    let file = file.unwrap();
+    if !reader.begin_pass(&file) {
+        return false;
+    }
+    let all_read = slots.iter().all(|&slot| read(reader, &file, slot) == Ok(true));
+    let holds = reader.end_pass(&file);
+    assert!(all_read || !holds);
+    assert!(!reader.begin_pass(&file), "a frame that is asked for again is inflated whole");
+    holds
+}
+
+#[test]
+fn a_pass_holds_only_if_it_went_in_order_through_a_sound_frame() {
+    let (sound, reader) = (Linear::V1.file(&chunks()), &mut ChunkReader::new());
+    let mut wrong_checksum = sound.clone();
+    wrong_checksum[sound.len() - 9] ^= 1;
+    let with_frame = |change: fn(&mut Vec<u8>)| {
+        let mut frames = Linear::V1.frames(&chunks());
+        frames.iter_mut().flatten().for_each(change);
+        Linear::V1.wrap(&frames, [0; 128])
+    };
+    let (long, short) = (with_frame(|frame| frame.push(0)), with_frame(|frame| _ = frame.pop()));
+    for damaged in [&wrong_checksum[..], &sound[..sound.len() - 9], &long, &short] {
+        for slots in [&SLOTS[..], &[1]] {
+            assert!(!pass_holds(reader, damaged, slots));
+            assert!(pass_holds(reader, &sound, slots));
+        }
+    }
+    assert!(pass_holds(reader, &sound, &[5, 5, 1023]));
+    assert!(!pass_holds(reader, &sound, &[5, 1]));
+}

@@ -181,6 +181,14 @@ impl RegionReader for Reader {
         let Some(chunk) = chunk.map_err(chunk_error)? else { return Ok(()) };
         judge.anvil(&chunk).map_err(|damage| chunk_error(file.error(pos, damage)))
     }
+
+    fn defer_checksum(&mut self) -> bool {
+        self.open.as_ref().is_some_and(|open| self.chunks.begin_pass(&open.file))
+    }
+
+    fn checksum_holds(&mut self) -> bool {
+        self.open.as_ref().is_some_and(|open| self.chunks.end_pass(&open.file))
+    }
 }
 
 fn file_error(error: rtp_anvil::Error) -> SourceError {
@@ -196,3 +204,6 @@ fn chunk_error(error: ChunkError) -> SourceError {
         _ => SourceError::damaged(error),
     }
 }
+
+#[cfg(test)]
+mod tests;
