@@ -10,8 +10,11 @@ use crate::flood::{Flood, HARMLESS_FALL, Limits, Slice};
 use crate::storeys::Storeys;
 use crate::{BlockClass, Columns, Layer, Rule, Terrain, WORLD_HEIGHTS};
 
-/// The layers that are kept from earlier walks: about 3 MiB.
-const MOST_SLICES: usize = 40_000;
+/// The layers that are kept from earlier walks: about 4 MiB, or a region of the Nether.
+const MOST_SLICES: usize = 60_000;
+
+/// How many layers above and below count as near. In the Nether, more save less than they cost.
+const NEARBY: i32 = 8;
 
 /// What a chunk that holds no layer counts as against that limit.
 const ENTRY_SLICES: usize = 2;
@@ -183,6 +186,21 @@ impl Walk {
             true => Some(terrain.layer(y, rule)),
             false => Some(Layer::filled(BlockClass::Free)),
         });
+    }
+
+    /// Keeps the layers near those that it has of a chunk, so that it asks for the chunk less often.
+    /// That pays where a layer costs far less than showing the chunk again.
+    #[doc(hidden)]
+    pub fn keep_nearby_layers(&mut self, rule: &Rule, terrain: &(impl Terrain + ?Sized)) {
+        let Some(Seen::Land(slices)) = self.seen.get_mut(&terrain.position()) else { return };
+        let mut kept = slices.iter().filter_map(|(y, slice)| slice.map(|_| y));
+        let Some(lowest) = kept.next() else { return };
+        let (highest, heights, known) =
+            (kept.last().unwrap_or(lowest), terrain.heights(), slices.len());
+        for y in (lowest - NEARBY).max(heights.start)..(highest + NEARBY + 1).min(heights.end) {
+            slices.at_mut(y).get_or_insert_with(|| Slice::from(&terrain.layer(y, rule)));
+        }
+        self.slices += slices.len() - known;
     }
 
     /// Tells that a chunk does not exist yet.

@@ -193,6 +193,10 @@ impl ChunkJudge {
         if chunk.is_finished() {
             let terrain = ChunkTerrain::new(*chunk, &self.rule, &mut self.tables)?;
             answer = self.search.answer(&self.rule, &terrain, || terrain.check())?;
+            // Under a roof the walks come back at other heights, and each return costs an inflation.
+            if self.rule.roof().is_some() && self.search.looked {
+                self.search.walk.keep_nearby_layers(&self.rule, &terrain);
+            }
         }
         answer.newer_version = chunk.data_version().filter(|_| chunk.is_newer_than_known());
         self.shown.chunk = Some((chunk.pos(), answer));

@@ -12,6 +12,9 @@ use crate::listing::Listing;
 use crate::source::{RegionReader, Source, SourceError, TRIES};
 use crate::warning::Subject;
 
+/// The most regions that are looked at again to keep what the walks have seen.
+const MOST_KEPT_REGIONS: usize = 16;
+
 /// It has a reader of its own, so that a batch's reader keeps its region and what it has read ahead.
 pub(crate) struct Neighbours {
     source: Arc<dyn Source>,
@@ -21,11 +24,14 @@ pub(crate) struct Neighbours {
     pub(crate) versions: Vec<(RegionPos, Version)>,
     /// The chunks read that can be saved again under the same stamp.
     pub(crate) unsure: HashSet<ChunkPos>,
+    /// Whether a chunk was taken for a wall, which it may not be for long.
+    pub(crate) met_wall: bool,
 }
 
 impl Neighbours {
     pub(crate) fn new(source: Arc<dyn Source>) -> Self {
-        Self { source, reader: None, open: None, versions: Vec::new(), unsure: HashSet::new() }
+        let (versions, unsure) = Default::default();
+        Self { source, reader: None, open: None, versions, unsure, met_wall: false }
     }
 
     /// From now on each region is read as it is then.
@@ -33,6 +39,35 @@ impl Neighbours {
         self.open = None;
         self.versions.clear();
         self.unsure.clear();
+        self.met_wall = false;
+    }
+
+    /// Whether what has been read can serve the walks of a region: it lies near, and is sure to be as it was.
+    pub(crate) fn still_serve(&mut self, region: RegionPos) -> bool {
+        let is_near =
+            |other: RegionPos| other.x.abs_diff(region.x).max(other.z.abs_diff(region.z)) <= 1;
+        // Only a settled file shows every write. An absent one shows its coming.
+        let shows_changes =
+            |version: Version| version.settled || version == Listing::empty().version;
+        if self.met_wall
+            || self.versions.len() > MOST_KEPT_REGIONS
+            || !self.versions.iter().any(|it| is_near(it.0))
+            || !self.versions.iter().all(|it| shows_changes(it.1))
+        {
+            return false;
+        }
+        self.open = None;
+        let reader = self.reader.get_or_insert_with(|| self.source.reader());
+        self.versions
+            .iter()
+            .all(|&(region, then)| reader.open(region).is_ok_and(|now| now.version == then))
+    }
+
+    /// Notes a region that the walks have seen chunks of.
+    pub(crate) fn note(&mut self, region: RegionPos, version: Version) {
+        if self.versions.iter().all(|(known, _)| *known != region) {
+            self.versions.push((region, version));
+        }
     }
 
     /// Shows the chunk if it exists, and tries again what may pass.
@@ -80,9 +115,7 @@ impl Neighbours {
             Some((open, listing)) if open == region => listing,
             _ => reader.open(region)?,
         };
-        if self.versions.iter().all(|(known, _)| *known != region) {
-            self.versions.push((region, listing.version));
-        }
+        self.note(region, listing.version);
         Ok(self.open.insert((region, listing)).1.stamp(chunk).is_some())
     }
 }

@@ -51,6 +51,13 @@ pub trait RegionReader {
     /// If the chunk cannot be read. Whatever `judge` found is then ignored.
     fn read(&mut self, chunk: ChunkPos, judge: &mut ChunkJudge) -> Result<(), SourceError>;
 
+    /// Shows the chunk that was read last once more, or gives `None` if it is no longer at hand.
+    #[doc(hidden)]
+    fn show_again(&mut self, judge: &mut ChunkJudge) -> Option<Result<(), SourceError>> {
+        let _ = judge;
+        None
+    }
+
     /// Allows the reader to show the expected chunks before a checksum that covers them all is known to
     /// hold. Returns whether it will.
     #[doc(hidden)]

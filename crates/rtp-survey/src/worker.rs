@@ -125,7 +125,7 @@ impl Worker {
         unread.sort_unstable_by_key(|(stamp, ..)| stamp.get());
         let order: Vec<_> = unread.iter().map(|(_, at, _)| batch.tasks[*at].chunk).collect();
         let deferred = self.with_retries(whole, |tools| {
-            tools.begin(batch);
+            tools.begin(batch, &listing);
             tools.reader.expect(&order);
             Ok(may_defer && !order.is_empty() && tools.reader.defer_checksum())
         })?;
@@ -137,7 +137,7 @@ impl Worker {
                     return tools.read(chunk, stamp);
                 };
                 if tools.judge.border().is_none() {
-                    tools.begin(batch); // they were made anew after a panic
+                    tools.begin(batch, &listing); // they were made anew after a panic
                 }
                 tools.judge.ask(chunk, edges, batch.column, checksum);
                 let mut reading = tools.read(chunk, stamp)?;
@@ -202,9 +202,17 @@ impl Worker {
 }
 
 impl Tools {
-    fn begin(&mut self, batch: &Batch) {
-        self.judge.begin_walks(batch.walking.as_ref().map(|walking| walking.border));
-        self.neighbours.start_afresh();
+    /// What the walks of earlier batches have seen serves on, if the files are sure to be the same.
+    fn begin(&mut self, Batch { region, walking, .. }: &Batch, listing: &Listing) {
+        let border = walking.as_ref().map(|walking| walking.border);
+        let goes_on = walking.as_ref().is_some_and(|walking| walking.walls.is_empty())
+            && border == self.judge.border()
+            && self.neighbours.still_serve(*region);
+        if !goes_on {
+            self.judge.begin_walks(border);
+            self.neighbours.start_afresh();
+        }
+        self.neighbours.note(*region, listing.version);
     }
 
     #[inline]
@@ -234,9 +242,16 @@ impl Tools {
             return Ok(());
         };
         files.unsure.extend((basis.content != Content::ByStamp).then_some(*chunk));
-        let mut land = |at, judge: &mut _| match at != *chunk && walls.contains(&at) {
-            true => Err(SourceError::transient("its file is out of date")),
-            false => files.show(at, judge),
+        let mut land = |at, judge: &mut _| {
+            let shown = if at == *chunk {
+                self.reader.show_again(judge).unwrap_or_else(|| files.show(at, judge))
+            } else if walls.contains(&at) {
+                Err(SourceError::transient("its file is out of date"))
+            } else {
+                files.show(at, judge)
+            };
+            files.met_wall |= shown.is_err();
+            shown
         };
         self.judge.find_ways_out(&mut land, *chunk, edges, answer)?;
         for spot in answer.spots_mut() {
@@ -253,3 +268,6 @@ impl fmt::Debug for Worker {
         f.debug_struct("Worker").finish_non_exhaustive()
     }
 }
+
+#[cfg(all(test, feature = "anvil"))]
+mod tests;

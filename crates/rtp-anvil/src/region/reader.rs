@@ -148,6 +148,12 @@ impl ChunkReader {
         Ok(self.chunk(pos, None))
     }
 
+    /// The chunk at `pos` again. Only for when the last call on this reader gave that chunk.
+    #[doc(hidden)]
+    pub fn last_read(&self, pos: ChunkPos) -> Chunk<'_> {
+        self.chunk(pos, None)
+    }
+
     fn fetch(&mut self, file: &RegionFile, pos: ChunkPos, entry: ChunkEntry) -> Result<(), Damage> {
         self.sectors.fill(file, entry.start(), entry.capacity())?;
         self.load(file, pos, entry)

@@ -19,7 +19,13 @@ fn finish(walk: &mut Walk, rule: &Rule, world: &World) -> (bool, Vec<ChunkPos>) 
     while let Progress::Needs(chunk) = walk.advance() {
         asked.push(chunk);
         match world.get(&chunk) {
-            Some(Some(grid)) => walk.show(rule, grid),
+            Some(Some(grid)) => {
+                walk.show(rule, grid);
+                // No result may depend on which layers are kept.
+                if chunk.x % 2 == 0 {
+                    walk.keep_nearby_layers(rule, grid);
+                }
+            }
             Some(None) => walk.show_wall(chunk),
             None => walk.show_ungenerated(chunk),
         }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
-use rtp_anvil::{ChunkError, ChunkReader, Damage, Dimension, Fingerprint, RegionFile};
+use rtp_anvil::{Chunk, ChunkError, ChunkReader, Damage, Dimension, Fingerprint, RegionFile};
 use rtp_curve::{ChunkPos, RegionPos};
 use rtp_state::Stamp;
 use twox_hash::XxHash64;
@@ -133,6 +133,7 @@ impl Source for AnvilSource {
             source: self.clone(),
             chunks: ChunkReader::new(),
             open: None,
+            last: None,
             expected: VecDeque::new(),
         })
     }
@@ -146,13 +147,15 @@ struct Reader {
     source: AnvilSource,
     chunks: ChunkReader,
     open: Option<Arc<Open>>,
+    /// The chunk that is still in the buffers of `chunks`.
+    last: Option<ChunkPos>,
     expected: VecDeque<ChunkPos>,
 }
 
 impl RegionReader for Reader {
     fn open(&mut self, region: RegionPos) -> Result<Arc<Listing>, SourceError> {
         self.expected.clear();
-        self.open = None;
+        (self.open, self.last) = (None, None);
         self.open = self.source.open(region).map_err(file_error)?;
         Ok(self
             .open
@@ -167,6 +170,7 @@ impl RegionReader for Reader {
 
     fn read(&mut self, pos: ChunkPos, judge: &mut ChunkJudge) -> Result<(), SourceError> {
         let Some(Open { file, last_second, .. }) = self.open.as_deref() else { return Ok(()) };
+        self.last = None;
         self.expected.pop_front_if(|next| *next == pos);
         let stamp_may_stay = file.entry(pos).is_some_and(|entry| entry.timestamp() >= *last_second)
             && file.frame_hash(pos).is_none();
@@ -179,7 +183,12 @@ impl RegionReader for Reader {
         }
         let chunk = self.chunks.read_ahead(file, pos, self.expected.iter().copied());
         let Some(chunk) = chunk.map_err(chunk_error)? else { return Ok(()) };
-        judge.anvil(&chunk).map_err(|damage| chunk_error(file.error(pos, damage)))
+        self.last = Some(pos);
+        show(file, &chunk, judge)
+    }
+
+    fn show_again(&mut self, judge: &mut ChunkJudge) -> Option<Result<(), SourceError>> {
+        Some(show(&self.open.as_ref()?.file, &self.chunks.last_read(self.last?), judge))
     }
 
     fn defer_checksum(&mut self) -> bool {
@@ -189,6 +198,10 @@ impl RegionReader for Reader {
     fn checksum_holds(&mut self) -> bool {
         self.open.as_ref().is_some_and(|open| self.chunks.end_pass(&open.file))
     }
+}
+
+fn show(file: &RegionFile, chunk: &Chunk<'_>, judge: &mut ChunkJudge) -> Result<(), SourceError> {
+    judge.anvil(chunk).map_err(|damage| chunk_error(file.error(chunk.pos(), damage)))
 }
 
 fn file_error(error: rtp_anvil::Error) -> SourceError {
