@@ -1,8 +1,8 @@
 //! Turns the rule's borrowed verdicts into owned ones, which share their few names.
 
-use std::fmt::Write;
+use std::hash::BuildHasher;
 
-use hashbrown::HashSet;
+use hashbrown::{DefaultHashBuilder, HashTable};
 use rtp_landing::{Cause, Id, Landing, Verdict};
 
 use crate::trail::Trail;
@@ -17,8 +17,9 @@ const MAX_LENGTH: usize = 256;
 
 #[derive(Debug, Default)]
 pub(crate) struct Interner {
-    known: HashSet<Name>,
-    text: String,
+    /// Each name with the hash of its id, so that a known id need not be spelled out.
+    known: HashTable<(u64, Name)>,
+    hasher: DefaultHashBuilder,
 }
 
 impl Interner {
@@ -52,14 +53,15 @@ impl Interner {
     }
 
     fn intern(&mut self, id: Id<'_>) -> Name {
-        self.text.clear();
-        write!(self.text, "{id}").expect("writing to a String cannot fail");
-        if let Some(name) = self.known.get(self.text.as_str()) {
+        let hash = self.hasher.hash_one(id);
+        // Neither a number nor text that is not UTF-8 can be read back from its name.
+        let is_its_name = |name: &str| Id::from(name) == id || name == id.to_string();
+        if let Some((_, name)) = self.known.find(hash, |it| it.0 == hash && is_its_name(&it.1)) {
             return name.clone();
         }
-        let name = Name::from(self.text.as_str());
+        let name = Name::from(id.to_string().as_str());
         if self.known.len() < MAX_NAMES && name.len() <= MAX_LENGTH {
-            self.known.insert(name.clone());
+            self.known.insert_unique(hash, (hash, name.clone()), |it| it.0);
         }
         name
     }

@@ -55,9 +55,9 @@ impl<'a> Chunk<'a> {
 
     /// The section whose biomes stand for a height, from 1.18 on.
     fn biomes_for(&self, y: i32) -> Option<(i32, Container)> {
-        let mut stored =
-            self.outline.sections.iter().filter_map(|section| Some((section.y, section.biomes?)));
-        stored.clone().rfind(|&(section, _)| section <= y >> 4).or_else(|| stored.next())
+        let sections = &self.outline.sections;
+        let (below, above) = sections.split_at(sections.partition_point(|it| it.y <= y >> 4));
+        below.iter().rev().chain(above).find_map(|section| Some((section.y, section.biomes?)))
     }
 
     fn paletted_biome(

@@ -47,7 +47,7 @@ impl<'a> Section<'a> {
     ///
     /// # Errors
     /// If the palette is missing, or an array has the wrong length.
-    #[inline]
+    #[inline(always)]
     pub fn blocks(&self) -> Result<Blocks<'a>, Damage> {
         match self.outline.blocks {
             Store::Absent => Ok(Blocks::Empty),

@@ -202,15 +202,16 @@ fn context<'a>(zstd: &'a mut Option<DCtx<'static>>) -> Result<&'a mut DCtx<'stat
     zstd.as_mut().ok_or(Damage::io(std::io::ErrorKind::OutOfMemory.into()))
 }
 
-/// Gives a buffer this capacity, and may drop its contents. Running out of memory costs the frame alone.
+/// Gives a buffer at least this capacity, and may drop its contents. Running out of memory costs the frame alone.
 fn make_room(buffer: &mut Vec<u8>, len: usize) -> Result<(), Damage> {
     if len > MAX_FRAME_BYTES {
         return Err(Damage::FrameTooLarge);
     }
-    if buffer.capacity() > len.max(KEPT_SIZE) {
+    if buffer.capacity() > len.next_power_of_two().max(KEPT_SIZE) {
         *buffer = Vec::new();
     }
     // Growing keeps the pages that are mapped already, which costs less than new ones.
-    let more = len.saturating_sub(buffer.len());
+    // Rounding up makes it rare, and what is not written takes no memory.
+    let more = len.next_power_of_two().saturating_sub(buffer.len());
     buffer.try_reserve_exact(more).map_err(|error| Damage::io(error.into()))
 }

@@ -161,6 +161,6 @@ impl Index {
     /// The bucket of a slot, unless it is empty, and the slot's place in it.
     fn bucket(&self, slot: usize) -> (Option<&Bucket>, usize) {
         let (ordinal, chunks) = (self.layout.ordinal(slot), self.layout.chunks_per_bucket());
-        (self.buckets[ordinal / chunks].as_ref(), ordinal % chunks)
+        (self.buckets[ordinal >> chunks.ilog2()].as_ref(), ordinal & (chunks - 1))
     }
 }

@@ -23,20 +23,23 @@ pub(super) enum Layout {
 }
 
 impl Layout {
+    /// A power of two.
     pub(super) fn chunks_per_bucket(self) -> usize {
-        RegionPos::CHUNKS
-            / match self {
-                Self::Table => 1,
-                Self::Grid(grid) => grid * grid,
-                Self::Checksummed(buckets) => buckets,
-            }
+        let buckets = match self {
+            Self::Table => 1,
+            Self::Grid(grid) => grid * grid,
+            Self::Checksummed(buckets) => buckets,
+        };
+        RegionPos::CHUNKS >> buckets.ilog2()
     }
 
     /// How many chunks the file stores before that of a slot.
     pub(super) fn ordinal(self, slot: usize) -> usize {
         let Self::Grid(grid) = self else { return slot };
-        let (x, z, side) = (slot % 32, slot / 32, 32 / grid);
-        (x / side * grid + z / side) * side * side + x % side * side + z % side
+        // A bucket's side is a power of two, and shifts cost far less than divisions.
+        let (x, z, side_log) = (slot % 32, slot / 32, 5 - grid.ilog2());
+        let (bucket, within) = ((x >> side_log) * grid + (z >> side_log), (1 << side_log) - 1);
+        bucket << (2 * side_log) | (x & within) << side_log | z & within
     }
 
     /// Replaces `records` with the place of each chunk's record in a frame. An absent one is empty.

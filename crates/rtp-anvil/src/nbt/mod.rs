@@ -168,7 +168,10 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     fn skip_record(&mut self, depth: u32) -> Result<(), NbtError> {
         loop {
-            while let [INT, 0, 1, _, _, _, _, _, rest @ ..] = self.0 {
+            while let Some((field, rest)) = self.0.split_first_chunk()
+                && u64::from_le_bytes(*field) & 0xff_ffff
+                    == u64::from_le_bytes([INT, 0, 1, 0, 0, 0, 0, 0])
+            {
                 self.0 = rest;
             }
             let Some((tag, _)) = self.field()? else { return Ok(()) };
@@ -191,6 +194,15 @@ impl<'a> Cursor<'a> {
                 (COMPOUND, count) if depth + 1 < MAX_DEPTH => {
                     for _ in 0..count {
                         self.skip_record(depth + 2)?;
+                    }
+                }
+                // Each chunk has lists with one list for each section, nearly all of them empty.
+                (LIST, count) if depth + 1 < MAX_DEPTH => {
+                    for _ in 0..count {
+                        match self.0 {
+                            [_, 0, 0, 0, 0, rest @ ..] => self.0 = rest,
+                            _ => self.skip(LIST, depth + 1)?,
+                        }
                     }
                 }
                 (tag, count) => {

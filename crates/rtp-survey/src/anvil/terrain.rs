@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::ops::Range;
+use std::ptr;
 
 use rtp_anvil::{Biome, Blocks, Chunk, Damage};
 use rtp_curve::ChunkPos;
@@ -40,7 +41,7 @@ impl<'a> ChunkTerrain<'a> {
         rule: &Rule,
         tables: &'a mut Tables,
     ) -> Result<Self, Damage> {
-        let (mut top, mut bottom, mut air) = (None, 0, None);
+        let (mut top, mut bottom, mut air) = (None, 0, None::<&[u8]>);
         for section in chunk.sections().rev() {
             bottom = 16 * section.y();
             // Matched in place: `?` would copy the blocks, which costs more than verdict them.
@@ -50,7 +51,10 @@ impl<'a> ChunkTerrain<'a> {
                 Ok(Blocks::Empty) => {}
                 Ok(Blocks::Paletted(palette, _)) if palette.len() == 1 => {
                     let entry = palette.encoded(0);
-                    if entry == air
+                    // The sections of the sky mostly share one palette, which spares comparing bytes.
+                    if entry
+                        .zip(air)
+                        .is_some_and(|(entry, air)| ptr::eq(entry, air) || entry == air)
                         || tables.classes.of_entry(palette, 0, rule)? == BlockClass::Free
                     {
                         air = entry;

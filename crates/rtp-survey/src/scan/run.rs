@@ -10,8 +10,9 @@ use super::region::{RegionScan, Scanned, Scope};
 use super::report::RegionReport;
 use super::summary::Summary;
 use crate::error::Error;
-use crate::pool::Pool;
+use crate::pool::{Job, Pool};
 use crate::warning::WarningKind;
+use crate::worker::Worker;
 
 /// Enough that no worker waits for the visitor, and few enough that reports do not pile up.
 const JOBS_PER_THREAD: usize = 3;
@@ -30,18 +31,28 @@ pub(crate) fn scan(
     let mut bad = stored.clone();
 
     let threads = scope.site.thread_count().min(regions.len());
-    let mut pool = Pool::start(&scope.site, threads).map_err(Error::Threads)?;
+    // For one thread the caller's will do, which spares waking another for each region.
+    let pool = (threads > 1).then(|| Pool::start(&scope.site, threads));
+    let mut pool = pool.transpose().map_err(Error::Threads)?;
+    let mut worker = Worker::new(scope.site.source.clone(), scope.site.rule.clone());
     let mut jobs = regions.iter().map(|&region| RegionScan {
         scope: scope.clone(),
         report: RegionReport::new(region, given),
     });
-    jobs.by_ref().take(JOBS_PER_THREAD * threads).for_each(|job| pool.submit(job));
+    if let Some(pool) = &pool {
+        jobs.by_ref().take(JOBS_PER_THREAD * threads).for_each(|job| pool.submit(job));
+    }
+    let mut next_report = || match &mut pool {
+        Some(pool) => pool
+            .wait(Duration::MAX)
+            .inspect(|_| jobs.next().into_iter().for_each(|job| pool.submit(job))),
+        None => jobs.next().map(|job| job.run(&mut worker)),
+    };
 
     let (mut summary, mut warned_of_version) = (Summary::default(), false);
     while summary.regions() < regions.len() && !is_cancelled() {
-        let scanned = pool.wait(Duration::MAX).expect("each job is answered");
+        let scanned = next_report().expect("each job is answered");
         let Scanned { mut report, summary: part, bad_runs } = scanned?;
-        jobs.next().into_iter().for_each(|job| pool.submit(job));
         summary.add(&part);
         if let Some((bad, (version, runs))) = bad.as_mut().zip(bad_runs) {
             bad.learn(report.region, version, runs);
