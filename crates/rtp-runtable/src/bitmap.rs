@@ -2,7 +2,7 @@
 
 use core::{hint::select_unpredictable, ops::Range};
 
-use crate::kernel::masks;
+use crate::masks::masks;
 
 /// The keys in a bin.
 pub(crate) const BIN_KEYS: u32 = 1024;
@@ -126,7 +126,7 @@ impl Bitmap {
         let sign = if covered { 1 } else { -1 };
         self.runs = self.runs.wrapping_add_signed(sign * (1 - neighbours));
         self.bits.0[key as usize / 64] ^= 1 << (key % 64);
-        let later = masks!(u16, 0, key as usize / 128);
+        let later = masks!([u16; WORDS / 2], 0, key as usize / 128);
         for (good, mask) in self.good_through.iter_mut().zip(later) {
             *good = good.wrapping_sub(sign.cast_unsigned() & mask);
         }

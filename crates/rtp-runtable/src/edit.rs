@@ -14,12 +14,27 @@ use crate::{
 };
 
 /// More loose runs than this among the keys of one page take more room than the page would.
-pub(crate) const MAX_LOOSE: usize = 8;
+pub(crate) const MAX_LOOSE: usize = 16;
 
 /// A page of this many runs dissolves into loose ones.
 pub(crate) const SPARSE_PAGE: usize = MAX_LOOSE / 2;
 
 impl Tree {
+    /// Covers `key`. Returns whether it was good.
+    #[inline(always)]
+    pub(crate) fn cover(&mut self, kernel: impl Kernel, key: u64) -> bool {
+        // The root holds all pages up to a radius of 700 chunks, and then there is no path to remember.
+        self.root.as_mut().is_some_and(
+            #[inline(always)]
+            |root| root.cover_quickly(kernel, key),
+        ) || self.cover_anywhere(key)
+    }
+
+    #[inline(never)]
+    fn cover_anywhere(&mut self, key: u64) -> bool {
+        with_kernel!(|kernel| self.set_key(kernel, key, true))
+    }
+
     /// Covers or uncovers `key`. Returns whether that changed it.
     #[inline(always)]
     pub(crate) fn set_key(&mut self, kernel: impl Kernel, key: u64, covered: bool) -> bool {
@@ -29,10 +44,8 @@ impl Tree {
             key,
             #[inline(always)]
             |page| {
-                // Asked first, because reading counts that were just written would stall.
-                let nearly_sparse = page.may_have_at_most(SPARSE_PAGE + 1);
                 let delta = page.set_key(kernel, offset, covered);
-                sparse = nearly_sparse && page.has_at_most(SPARSE_PAGE);
+                sparse = page.has_at_most(SPARSE_PAGE);
                 delta
             },
         );

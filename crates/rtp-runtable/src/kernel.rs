@@ -9,7 +9,12 @@ mod contract;
 
 use core::hint::select_unpredictable;
 
-pub(crate) use contract::{Kernel, LANES, TOP_BIT};
+pub(crate) use contract::{FEW_LANES, Kernel, LANES, Marked, TOP_BIT};
+
+use crate::{
+    masks::masks,
+    part::{Part, SIGN},
+};
 
 /// Evaluates `$body` with the best [`Kernel`] for this CPU.
 macro_rules! with_kernel {
@@ -44,8 +49,10 @@ impl Portable {
 #[inline(always)]
 fn bisect(len: usize, test: impl Fn(usize) -> bool) -> usize {
     let step = |lane, by| select_unpredictable(test(lane + by), lane + by, lane);
-    let lane = if len > LANES / 2 { step(0, 16) } else { 0 };
-    step(step(step(step(lane, 8), 4), 2), 1)
+    let lane = if len > 32 { step(0, 32) } else { 0 };
+    let lane = if len > 16 { step(lane, 16) } else { 0 };
+    let lane = if len > FEW_LANES { step(lane, 8) } else { 0 };
+    step(step(step(lane, 4), 2), 1)
 }
 
 impl Kernel for Portable {
@@ -55,32 +62,29 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
-    fn last_u16(self, lanes: &[u16; LANES], limit: u16) -> usize {
-        bisect(LANES, |lane| lanes[lane] <= limit)
+    fn last_u16(self, lanes: &[u16; 2 * LANES], limit: u16) -> usize {
+        bisect(2 * LANES, |lane| lanes[lane] ^ SIGN <= limit)
     }
 
     #[inline(always)]
-    fn count_u32(self, lanes: &[u32; LANES], limit: u32) -> usize {
-        bisect(LANES, |count| lanes[count - 1] <= limit)
+    fn covered_to_level(self, parts: &[u16; LANES], len: usize, level: u32) -> u32 {
+        // In 16 bits throughout, so that it becomes whatever vector code the target has.
+        let counted = |(&part, listed): (&u16, u16)| {
+            let passes = Part(part).level() as u16 <= level as u16;
+            Part(part).len() as u16 & listed & u16::from(passes).wrapping_neg()
+        };
+        parts.iter().zip(masks!([u16; LANES], !0, len)).map(counted).sum::<u16>().into()
     }
 
     #[inline(always)]
-    fn count_sums(self, lanes: &[u32; LANES], limit: u32) -> usize {
-        bisect(LANES, |count| (lanes[count - 1] >> 16) + (lanes[count - 1] & 0xffff) <= limit)
+    fn parts_before(self, parts: &[u16; LANES], len: usize, key: u32) -> (usize, u32) {
+        let mut covered = 0;
+        for (index, part) in parts[..len].iter().map(|&part| Part(part)).enumerate() {
+            if part.level() + covered + part.len() > key {
+                return (index, covered);
+            }
+            covered += part.len();
+        }
+        (len, covered)
     }
 }
-
-/// `LANES` masks that are `before` up to lane `split`, and its complement from there on.
-///
-/// A loop that masks every lane becomes vector code, and has no exit to mispredict.
-macro_rules! masks {
-    ($lane:ty, $before:expr, $split:expr) => {{
-        use $crate::kernel::LANES;
-        static MASKS: [[$lane; LANES]; 2] = [[$before; LANES], [!$before; LANES]];
-        // A copy: the compiler would fear that stores change a borrowed table, and stay scalar.
-        let masks: [$lane; LANES] =
-            *MASKS.as_flattened()[LANES - $split..].first_chunk().expect("a lane");
-        masks
-    }};
-}
-pub(crate) use masks;

@@ -1,123 +1,216 @@
-//! The run lists of a page, end to end in one buffer.
+//! The run lists of a page, in one buffer.
+//!
+//! A list that grows moves to the free end, so that a mark shifts no other list. The gaps that this leaves
+//! are closed when the buffer is full, or when the lists have shrunk.
 
-use alloc::{boxed::Box, vec::Vec};
-use core::{mem, ops::Range};
+use alloc::{boxed::Box, vec, vec::Vec};
+use core::{hint::select_unpredictable, mem};
 
 use crate::{
-    run_list::{self, MAX_LIST, Patch, Place, Run, RunList, WINDOW},
-    sums::Sums,
+    kernel::{Kernel, Marked},
+    masks::masks,
+    part::{LEVEL_STEP, Part},
+    run_list::{MAX_GROWTH, MAX_LIST, Patch, RunList, WINDOW},
+    sums::BINS,
 };
 
-/// Free runs that the buffer gains when it is resized. It shrinks at twice as many.
-pub(crate) const SPARE_RUNS: usize = 32;
+/// No list starts before this, so that a window can be read from a little before any list.
+const FIRST: usize = MAX_GROWTH;
+
+/// A [`Slot`] cannot point further. It is more than all lists can hold.
+const MAX_USED: usize = u16::MAX as usize / WINDOW;
+
+/// Where a list starts in the buffer, and its length.
+#[derive(Clone, Copy, Debug)]
+struct Slot(u16);
+
+impl Slot {
+    #[inline(always)]
+    fn new(start: usize, len: usize) -> Self {
+        Self((start * WINDOW + len) as u16)
+    }
+
+    #[inline(always)]
+    fn start(self) -> usize {
+        usize::from(self.0) / WINDOW
+    }
+
+    #[inline(always)]
+    fn len(self) -> usize {
+        usize::from(self.0) % WINDOW
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Lists {
-    lens: Sums,
-    /// The lists, then at least a window of padding. Or nothing, if every list is empty.
-    runs: Box<[u32]>,
+    slots: [Slot; BINS],
+    /// Lists and gaps up to `used`, and then at least a window of free room.
+    buffer: Box<[u16]>,
+    used: u16,
+    /// The parts in all lists.
+    count: u16,
+    /// When this many more parts have been removed, the buffer shrinks.
+    shrink_after: u16,
 }
 
 impl Lists {
     pub(crate) fn new() -> Self {
-        Self { lens: Sums::even(0), runs: Box::default() }
+        let (slots, buffer) = ([Slot::new(FIRST, 0); BINS], vec![0; FIRST + WINDOW].into());
+        Self { slots, buffer, used: FIRST as u16, count: 0, shrink_after: 0 }
     }
 
-    /// The runs in all the lists.
     #[inline(always)]
-    pub(crate) fn run_count(&self) -> usize {
-        self.lens.total()
+    pub(crate) fn part_count(&self) -> usize {
+        self.count.into()
     }
 
     pub(crate) fn heap_size(&self) -> usize {
-        size_of_val(&*self.runs)
+        size_of_val(&*self.buffer)
     }
 
     #[inline(always)]
-    pub(crate) fn list(&self, bin: usize) -> RunList<'_> {
-        let first = self.lens.before(bin);
-        let window = self.runs.get(first..first + WINDOW).and_then(<[_]>::as_array);
-        let window = window.unwrap_or_else(|| {
-            core::hint::cold_path();
-            &[Run::PADDING.0; WINDOW]
-        });
-        RunList { window, len: self.lens.share(bin) }
+    fn window(&self, start: usize) -> &[u16; WINDOW] {
+        self.buffer[start..start + WINDOW].as_array().expect("a window")
     }
 
-    /// Flips `key`, which has this `place` in the list of `bin`. The list has room for another run.
     #[inline(always)]
-    pub(crate) fn flip(&mut self, bin: usize, key: u32, place: Place) {
-        let (first, later) = (self.lens.before(bin), place.index..self.lens.share(bin));
-        let patch = place.flip(key);
-        if let Patch::Insert(run) = patch {
-            self.open_gap(first);
-            let window = self.runs[first..].first_chunk_mut().expect("padding for a window");
-            run_list::shift_and_insert(window, later, !place.covered, run);
-            return self.lens.add(bin, 1);
-        }
-        let window = self.runs[first..].first_chunk_mut().expect("padding for a window");
-        run_list::shift(window, later, !place.covered);
-        match patch {
-            Patch::Replace(at, run) => window[at] = run.0,
-            Patch::Remove(at) => self.splice(bin, at..at + 1, &[]),
-            Patch::Keep | Patch::Insert(_) => {}
-        }
+    fn window_mut(&mut self, start: usize) -> &mut [u16; WINDOW] {
+        self.buffer[start..start + WINDOW].as_mut_array().expect("a window")
     }
 
-    /// Moves all runs after the window at `first` up by one.
-    ///
-    /// Unlike a `memmove` from the new run on, this need not wait for the search to find that run.
+    /// The list of a bin that has this many `good` keys.
     #[inline(always)]
-    fn open_gap(&mut self, first: usize) {
-        let used = self.lens.total();
-        if used + 1 + WINDOW > self.runs.len() {
-            self.resize(used + 1);
-        }
-        let mut start = first + (used - first) / WINDOW * WINDOW;
-        while start > first {
-            let part: &mut [u32; WINDOW + 1] =
-                self.runs[start..].first_chunk_mut().expect("padding for a window");
-            let [moved @ .., _] = *part;
-            part[1..].copy_from_slice(&moved);
-            start -= WINDOW;
-        }
+    pub(crate) fn list(&self, bin: usize, good: u32) -> RunList<'_> {
+        RunList { window: self.window(self.slots[bin].start()), len: self.slots[bin].len(), good }
     }
 
-    /// Makes these runs, which are few enough and do not touch, the list of `bin`.
-    pub(crate) fn replace(&mut self, bin: usize, runs: impl Iterator<Item = Range<u32>>) {
-        let (mut list, mut len, mut last) = ([0; MAX_LIST], 0, Run::default());
-        for keys in runs {
-            last = last.then(keys);
-            list[len] = last.0;
-            len += 1;
-        }
-        self.splice(bin, 0..self.lens.share(bin), &list[..len]);
-    }
-
-    fn splice(&mut self, bin: usize, old: Range<usize>, new: &[u32]) {
-        let (first, used) = (self.lens.before(bin), self.lens.total());
-        let (start, end) = (first + old.start, first + old.end);
-        let needed = used - old.len() + new.len();
-        if needed > used && needed + WINDOW > self.runs.len() {
-            self.resize(needed);
-        }
-        self.runs.copy_within(end..used, start + new.len());
-        self.runs[start..start + new.len()].copy_from_slice(new);
-        self.lens.add(bin, new.len() as i16 - old.len() as i16);
-        if needed < used {
-            self.runs[needed..used].fill(Run::PADDING.0);
-            if needed == 0 || needed + WINDOW + 2 * SPARE_RUNS < self.runs.len() {
-                self.resize(needed);
+    /// Covers a key if the kernel has a short cut for it and the buffer has room. Returns whether it did.
+    #[inline(always)]
+    pub(crate) fn cover_quickly(
+        &mut self,
+        kernel: impl Kernel,
+        bin: usize,
+        good: u32,
+        key: u32,
+    ) -> bool {
+        let (start, len) = (self.slots[bin].start(), self.slots[bin].len());
+        match kernel.cover(self.window(start), len, good, key) {
+            Some(Marked::Joined(parts)) => *self.window_mut(start) = parts,
+            Some(Marked::Alone(parts)) if len < MAX_LIST && self.has_room(bin, len + 1) => {
+                let to = self.free_start(bin);
+                *self.window_mut(to) = parts;
+                (self.slots[bin], self.used) = (Slot::new(to, len + 1), (to + len + 1) as u16);
+                self.count += 1;
             }
+            _ => return false,
         }
+        true
+    }
+
+    /// Applies the patch for a key that was covered, or uncovered. The list stays short enough.
+    #[inline(always)]
+    pub(crate) fn patch(&mut self, bin: usize, patch: &Patch, covered: bool) {
+        let (old, new) = (&patch.old, patch.parts());
+        let len = self.slots[bin].len() - old.len() + new.len();
+        let (from, to) = self.resize(bin, len, old.is_empty() || !covered);
+        let (mut parts, later) = (*self.window(from), *self.window(from + old.len() - new.len()));
+        let step = if covered { LEVEL_STEP.wrapping_neg() } else { LEVEL_STEP };
+        let (after, within) = (masks!([u16; WINDOW], 0, old.start), masks!([u16; WINDOW], !0, len));
+        for lane in 0..WINDOW {
+            let moves = after[lane] & within[lane];
+            parts[lane] = later[lane].wrapping_add(step) & moves | parts[lane] & !moves;
+        }
+        let window = self.window_mut(to);
+        *window = parts;
+        window[old.start..].iter_mut().zip(new).for_each(|(lane, part)| *lane = part.0);
+        self.removed(old.len().saturating_sub(new.len()));
+    }
+
+    pub(crate) fn replace(&mut self, bin: usize, parts: &[Part]) {
+        let removed = self.slots[bin].len().saturating_sub(parts.len());
+        let (_, to) = self.resize(bin, parts.len(), false);
+        self.window_mut(to).iter_mut().zip(parts).for_each(|(lane, part)| *lane = part.0);
+        self.removed(removed);
+    }
+
+    /// Gives a list room for `len` parts. Returns where its parts still are, and where they must go.
+    #[inline(always)]
+    fn resize(&mut self, bin: usize, len: usize, is_new_run: bool) -> (usize, usize) {
+        let old_len = self.slots[bin].len();
+        let mut to = self.slots[bin].start();
+        if len > old_len {
+            if !self.has_room(bin, len) {
+                self.grow(bin, len, is_new_run);
+            }
+            to = self.free_start(bin);
+            self.used = (to + len) as u16;
+        }
+        let from = self.slots[bin].start();
+        self.slots[bin] = Slot::new(to, len);
+        self.count = self.count + len as u16 - old_len as u16;
+        (from, to)
+    }
+
+    /// Where a list can grow: the last one stays where it is.
+    #[inline(always)]
+    fn free_start(&self, bin: usize) -> usize {
+        let (slot, used) = (self.slots[bin], usize::from(self.used));
+        select_unpredictable(slot.start() + slot.len() == used, slot.start(), used)
+    }
+
+    #[inline(always)]
+    fn has_room(&self, bin: usize, len: usize) -> bool {
+        self.free_start(bin) + len + WINDOW <= self.buffer.len()
     }
 
     #[cold]
-    fn resize(&mut self, needed: usize) {
-        let len = if needed == 0 { 0 } else { needed + WINDOW + SPARE_RUNS };
-        let mut runs = Vec::from(mem::take(&mut self.runs));
-        runs.reserve_exact(len.saturating_sub(runs.len()));
-        runs.resize(len, Run::PADDING.0);
-        self.runs = runs.into();
+    fn grow(&mut self, bin: usize, len: usize, is_new_run: bool) {
+        // Scattered marks move a list each time. Those that come in order or join runs seldom do.
+        let is_scattered = is_new_run && self.slots[bin + 1..].iter().any(|slot| slot.len() > 0);
+        let count = self.part_count();
+        self.compact(len + if is_scattered { count * 3 / 2 + 128 } else { count / 16 + 8 });
+    }
+
+    #[inline(always)]
+    fn removed(&mut self, parts: usize) {
+        match self.shrink_after.checked_sub(parts as u16) {
+            Some(left) => self.shrink_after = left,
+            None => self.compact(self.part_count() / 16),
+        }
+    }
+
+    /// Closes the gaps, and leaves room for `spare` more parts.
+    #[cold]
+    pub(crate) fn compact(&mut self, spare: usize) {
+        let len = (FIRST + self.part_count() + spare).min(MAX_USED) + WINDOW;
+        if usize::from(self.used) == FIRST + self.part_count() {
+            let mut buffer = Vec::from(mem::take(&mut self.buffer));
+            buffer.reserve_exact(len.saturating_sub(buffer.len()));
+            buffer.resize(len, 0);
+            self.buffer = buffer.into();
+        } else {
+            let (mut buffer, mut used) = (vec![0; len].into_boxed_slice(), FIRST);
+            for bin in 0..BINS {
+                let slot = self.slots[bin];
+                buffer[used..used + WINDOW].copy_from_slice(self.window(slot.start()));
+                self.slots[bin] = Slot::new(used, slot.len());
+                used += slot.len();
+            }
+            (self.buffer, self.used) = (buffer, used as u16);
+        }
+        self.shrink_after = self.count / 32 + 8;
+    }
+
+    #[cfg(test)]
+    pub(crate) fn validate(&self) {
+        let mut slots: Vec<_> = self.slots.iter().filter(|slot| slot.len() > 0).collect();
+        slots.sort_by_key(|slot| slot.start());
+        let end = slots.iter().fold(FIRST, |end, slot| {
+            assert!(end <= slot.start());
+            slot.start() + slot.len()
+        });
+        assert!(end <= self.used.into() && usize::from(self.used) + WINDOW <= self.buffer.len());
+        assert_eq!(self.part_count(), slots.iter().map(|slot| slot.len()).sum());
+        assert!(self.buffer.len() <= self.part_count() * 21 / 8 + 240);
     }
 }

@@ -4,8 +4,9 @@ use alloc::{boxed::Box, vec::Vec};
 use core::{mem, ops::Range};
 
 use crate::{
-    kernel::{Kernel, LANES, Portable, TOP_BIT, masks},
-    page::{PAGE_KEYS, Page},
+    kernel::{FEW_LANES, Kernel, LANES, Portable, TOP_BIT},
+    masks::masks,
+    page::{PAGE_KEYS, Page, in_page},
 };
 
 const FANOUT: usize = LANES;
@@ -72,13 +73,18 @@ impl Node {
     /// The covered keys in the slots before `slot`; from `len` on, in all of them.
     #[inline(always)]
     pub(crate) fn covered_before(&self, slot: usize) -> u64 {
-        self.starts.get(slot).map_or(self.total, |start| start.wrapping_sub(self.level(slot)))
+        if slot < self.len { self.starts[slot].wrapping_sub(self.level(slot)) } else { self.total }
     }
 
     /// Sets the start of `slot`, and the covered keys before it.
     fn place(&mut self, slot: usize, start: u64, covered_before: u64) {
         self.starts[slot] = start;
         self.levels[slot] = start.wrapping_sub(covered_before) ^ TOP_BIT;
+    }
+
+    /// Gives the slots from `first` on a start and a level above any that is searched for.
+    fn clear_from(&mut self, first: usize) {
+        (first..FANOUT).for_each(|slot| self.place(slot, u64::MAX, self.total));
     }
 
     #[inline(always)]
@@ -100,13 +106,18 @@ impl Node {
     /// [`slot_of`](Self::slot_of) for a key that is likely to be in a page.
     #[inline(always)]
     pub(crate) fn slot_of_page(&self, kernel: impl Kernel, key: u64) -> usize {
-        // On known land one page follows another, and counting them saves the search.
-        let guess = (key.wrapping_sub(self.starts[0]) / u64::from(PAGE_KEYS)) as usize % FANOUT;
+        let guess = self.guess_slot(key);
         if self.starts[guess] == page_keys(key).start && matches!(self.link(guess), Link::Page(_)) {
             guess
         } else {
             self.slot_of(kernel, key)
         }
+    }
+
+    /// On known land one page follows another, and counting them saves a search.
+    #[inline(always)]
+    fn guess_slot(&self, key: u64) -> usize {
+        (key.wrapping_sub(self.starts[0]) / u64::from(PAGE_KEYS)) as usize % FANOUT
     }
 
     /// The last slot whose level is at most `rank`, or else the first.
@@ -134,10 +145,30 @@ impl Node {
     #[inline(always)]
     fn add_before(&mut self, slot: usize, delta: u64) {
         // Flipping the top bit adds 2⁶³, so a wrapping sum can ignore it.
-        for (level, mask) in self.levels.iter_mut().zip(masks!(u64, 0, slot)) {
-            *level = level.wrapping_sub(delta & mask);
+        let (few, rest) = self.levels.split_at_mut(FEW_LANES);
+        for (level, mask) in few.iter_mut().zip(masks!([u64; FANOUT], 0, slot)) {
+            *level = level.wrapping_add(delta.wrapping_neg() & mask);
+        }
+        if self.len > FEW_LANES {
+            let later = masks!([u64; FANOUT - FEW_LANES], 0, slot.saturating_sub(FEW_LANES));
+            for (level, mask) in rest.iter_mut().zip(later) {
+                *level = level.wrapping_add(delta.wrapping_neg() & mask);
+            }
         }
         self.total = self.total.wrapping_add(delta);
+    }
+
+    /// [`Page::cover_quickly`], if the page is in this node, where it is expected.
+    #[inline(always)]
+    pub(crate) fn cover_quickly(&mut self, kernel: impl Kernel, key: u64) -> bool {
+        let slot = self.guess_slot(key);
+        let Some(Link::Page(page)) = self.links.get_mut(slot) else { return false };
+        let done = self.starts[slot] == page_keys(key).start
+            && page.cover_quickly(kernel, in_page(key..key + 1).start);
+        if done {
+            self.add(slot, 1);
+        }
+        done
     }
 
     /// Takes over the start and weight of the child in `slot`, after a change to it.
@@ -154,8 +185,11 @@ impl Node {
         self.starts.copy_within(slot..self.len, slot + 1);
         self.levels.copy_within(slot..self.len, slot + 1);
         self.place(slot, start, self.covered_before(slot));
-        self.add(slot, weight);
         self.len += 1;
+        if self.len == FEW_LANES + 1 {
+            self.clear_from(self.len);
+        }
+        self.add(slot, weight);
         if slot < self.links.len() || !matches!(link, Link::Run) {
             self.links.reserve_exact(1 + slot.saturating_sub(self.links.len()));
             self.links.resize(self.links.len().max(slot), Link::Run);
@@ -176,7 +210,7 @@ impl Node {
         let weight = self.covered_before(slots.end) - self.covered_before(slots.start);
         self.starts.copy_within(slots.end.., slots.start);
         self.levels.copy_within(slots.end.., slots.start);
-        (len..FANOUT).for_each(|slot| self.place(slot, u64::MAX, self.total));
+        self.clear_from(len);
         self.add_before(slots.start, weight.wrapping_neg());
         self.len = len;
         let linked = self.links.len();

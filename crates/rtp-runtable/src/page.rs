@@ -1,18 +1,22 @@
-//! Thirty-two neighbouring bins, with their counts. Keys here are relative to the page.
+//! Sixty-four neighbouring bins, with their counts. Keys here are relative to the page.
 
 use alloc::{boxed::Box, vec::Vec};
-use core::{iter, mem, ops::Range};
+use core::{mem, ops::Range};
 
 use crate::{
-    bitmap::{BIN_KEYS, BitRuns, Bitmap, Bits},
+    bitmap::{BIN_KEYS, Bitmap, Bits},
     kernel::{Kernel, Portable, with_kernel},
     lists::Lists,
-    run_list::{ListRuns, MAX_LIST, RunList},
+    part::Part,
+    run_list::{MAX_LIST, RunList, list_of},
     sums::{BINS, Sums},
 };
 
+mod pieces;
 #[cfg(test)]
 mod validate;
+
+pub(crate) use pieces::Pieces;
 
 /// The keys in a page.
 pub(crate) const PAGE_KEYS: u32 = BINS as u32 * BIN_KEYS;
@@ -20,19 +24,18 @@ pub(crate) const PAGE_KEYS: u32 = BINS as u32 * BIN_KEYS;
 /// Flipping this many bits one by one is quicker than counting a bitmap again.
 const FEW_KEYS: usize = 16;
 
-/// The one rule for the form of a bin. The gap between the limits keeps a bin from going to and fro.
-#[inline(always)]
-fn wants_bitmap(run_count: usize, is_bitmap: bool) -> bool {
-    run_count > if is_bitmap { MAX_LIST / 2 } else { MAX_LIST }
-}
+/// A list of more than [`MAX_LIST`] parts becomes a bitmap, and a bitmap becomes a list again at this
+/// many. The gap keeps a bin from going to and fro. It is narrow, since a bitmap is twice as large.
+const BACK_TO_LIST: usize = MAX_LIST - 3;
 
 #[derive(Clone, Debug)]
+// The sums come first, where the allocator aligns them for vector stores.
+#[repr(C)]
 pub(crate) struct Page {
     good: Sums,
-    /// An empty bin is an empty list, and a full one is a list of one run.
     lists: Lists,
     /// A set bit is a bin that is a bitmap. Its list is empty.
-    is_bitmap: u32,
+    is_bitmap: u64,
     /// In the order of their bins.
     bitmaps: Box<[Bitmap]>,
 }
@@ -72,17 +75,18 @@ impl Page {
     pub(crate) fn from_runs(runs: impl IntoIterator<Item = Range<u32>>) -> Box<Self> {
         let mut bins = [Bits::default(); BINS];
         runs.into_iter().flat_map(by_bin).for_each(|(bin, keys)| bins[bin].set(keys, true));
-        let (good, lists) = (Sums::even(BIN_KEYS), Lists::new());
+        let (good, lists) = (Sums::new(), Lists::new());
         let mut page = Box::new(Self { good, lists, is_bitmap: 0, bitmaps: Box::default() });
         for (bin, bits) in bins.iter().enumerate().filter(|(_, bits)| **bits != Bits::default()) {
             page.store(bin, bits);
         }
+        page.lists.compact(0);
         page
     }
 
     #[inline(always)]
     pub(crate) fn good_count(&self) -> u32 {
-        self.good.total() as u32
+        self.good.total()
     }
 
     #[inline(always)]
@@ -101,7 +105,7 @@ impl Page {
 
     #[inline(always)]
     fn bitmap_index(&self, bin: usize) -> usize {
-        (self.is_bitmap & !(u32::MAX << bin)).count_ones() as usize
+        (self.is_bitmap & !(u64::MAX << bin)).count_ones() as usize
     }
 
     #[inline(always)]
@@ -109,14 +113,19 @@ impl Page {
         if self.has_bitmap(bin) {
             Bin::Bitmap(&self.bitmaps[self.bitmap_index(bin)])
         } else {
-            Bin::List(self.lists.list(bin))
+            Bin::List(self.list(bin))
         }
+    }
+
+    #[inline(always)]
+    fn list(&self, bin: usize) -> RunList<'_> {
+        self.lists.list(bin, self.good.share(bin))
     }
 
     #[inline(always)]
     pub(crate) fn contains(&self, kernel: impl Kernel, key: u32) -> bool {
         match self.bin(bin_of(key)) {
-            Bin::List(list) => list.place(kernel, key).covered,
+            Bin::List(list) => list.place(kernel, key % BIN_KEYS).is_covered(),
             Bin::Bitmap(bitmap) => bitmap.bits().contains(key % BIN_KEYS),
         }
     }
@@ -125,54 +134,85 @@ impl Page {
     pub(crate) fn rank(&self, kernel: impl Kernel, key: u32) -> u32 {
         let bin = bin_of(key);
         let in_bin = match self.bin(bin) {
-            Bin::List(list) => list.place(kernel, key).level - first_key(bin),
+            Bin::List(list) => list.place(kernel, key % BIN_KEYS).rank(),
             Bin::Bitmap(bitmap) => bitmap.rank(key % BIN_KEYS),
         };
-        self.good.before(bin) as u32 + in_bin
+        self.good.before(bin) + in_bin
     }
 
     /// The good key of this rank, which exists.
     #[inline(always)]
     pub(crate) fn select(&self, kernel: impl Kernel, rank: u32) -> u32 {
         let bin = self.good.bin_of(kernel, rank);
-        let rank = rank - self.good.before(bin) as u32;
-        match self.bin(bin) {
-            Bin::List(list) => list.select(kernel, first_key(bin) + rank),
-            Bin::Bitmap(bitmap) => first_key(bin) + bitmap.select(rank),
+        let rank = rank - self.good.before(bin);
+        let in_bin = match self.bin(bin) {
+            Bin::List(list) => list.select(kernel, rank),
+            Bin::Bitmap(bitmap) => bitmap.select(rank),
+        };
+        first_key(bin) + in_bin
+    }
+
+    /// Covers `key` if it is good, and if that is simple and takes no run from the page. Returns whether it did.
+    #[inline(always)]
+    pub(crate) fn cover_quickly(&mut self, kernel: impl Kernel, key: u32) -> bool {
+        let (bin, key) = (bin_of(key), key % BIN_KEYS);
+        let done = if self.has_bitmap(bin) {
+            let bitmap = &mut self.bitmaps[self.bitmap_index(bin)];
+            let is_simple = bitmap.run_count() > BACK_TO_LIST + 1 && !bitmap.bits().contains(key);
+            if is_simple {
+                bitmap.flip(key, true);
+            }
+            is_simple
+        } else {
+            // The first key may join a run of the bin before.
+            key > 0 && self.lists.cover_quickly(kernel, bin, self.good.share(bin), key)
+        };
+        if done {
+            self.good.add(bin, -1);
         }
+        done
     }
 
     /// Covers or uncovers one key. Like the other edits, it returns the change in covered keys.
     #[inline(always)]
     pub(crate) fn set_key(&mut self, kernel: impl Kernel, key: u32, covered: bool) -> i32 {
-        let bin = bin_of(key);
+        if covered && self.cover_quickly(kernel, key) {
+            return 1;
+        }
+        let (bin, key) = (bin_of(key), key % BIN_KEYS);
+        let delta = if covered { 1 } else { -1 };
         if self.has_bitmap(bin) {
             let bitmap = &mut self.bitmaps[self.bitmap_index(bin)];
-            if bitmap.bits().contains(key % BIN_KEYS) == covered {
+            let runs = bitmap.run_count();
+            if bitmap.bits().contains(key) == covered {
                 return 0;
-            } else if !wants_bitmap(bitmap.run_count() - 1, true) {
-                return self.set_key_near_limit(key, covered);
             }
-            bitmap.flip(key % BIN_KEYS, covered);
+            bitmap.flip(key, covered);
+            if (runs <= BACK_TO_LIST + 1) & (bitmap.run_count() < runs) {
+                self.set_key_near_limit(bin, key, covered);
+                return delta;
+            }
         } else {
-            let list = self.lists.list(bin);
+            let list = self.list(bin);
             let place = list.place(kernel, key);
-            if place.covered == covered {
+            if place.is_covered() == covered {
                 return 0;
-            } else if wants_bitmap(list.len + 1, false) {
-                return self.set_key_near_limit(key, covered);
             }
-            self.lists.flip(bin, key, place);
+            let patch = list.flip(place);
+            if list.len + patch.parts().len() > MAX_LIST + patch.old.len() {
+                self.set_key_near_limit(bin, key, covered);
+                return delta;
+            }
+            self.lists.patch(bin, &patch, covered);
         }
-        let delta = if covered { 1 } else { -1 };
         self.good.add(bin, -delta);
-        delta.into()
+        delta
     }
 
-    /// For a bin that one run more or less would give another form.
+    /// For a bin that may need another form.
     #[cold]
-    fn set_key_near_limit(&mut self, key: u32, covered: bool) -> i32 {
-        self.rewrite(bin_of(key), |bits| bits.set(key % BIN_KEYS..key % BIN_KEYS + 1, covered))
+    fn set_key_near_limit(&mut self, bin: usize, key: u32, covered: bool) {
+        self.rewrite(bin, |bits| bits.set(key..key + 1, covered));
     }
 
     /// Covers or uncovers `keys`, which are not empty.
@@ -197,7 +237,7 @@ impl Page {
     /// Replaces each word of 64 keys by what `words` makes of it and the other page's.
     pub(crate) fn combine(&mut self, other: &Self, words: impl Fn(u64, u64) -> u64 + Copy) -> i32 {
         let keeps_ours = |theirs| words(0, theirs) == 0 && words(!0, theirs) == !0;
-        let changes = |bin: &usize| match other.good.share(*bin) as u32 {
+        let changes = |bin: &usize| match other.good.share(*bin) {
             0 => !keeps_ours(!0),
             BIN_KEYS => !keeps_ours(0),
             _ => true,
@@ -217,22 +257,20 @@ impl Page {
         match self.bin(bin) {
             Bin::Bitmap(bitmap) => *bitmap.bits(),
             Bin::List(list) => {
-                let (mut bits, base) = (Bits::default(), first_key(bin));
-                list.runs_from(base)
-                    .for_each(|run| bits.set(run.start - base..run.end - base, true));
+                let mut bits = Bits::default();
+                list.runs().for_each(|run| bits.set(run, true));
                 bits
             }
         }
     }
 
-    /// Replaces a bin, in the form that suits it.
+    /// Replaces a bin, in the form that suits it. Nothing else changes the form of a bin.
     fn store(&mut self, bin: usize, bits: &Bits) {
         let (was_bitmap, index) = (self.has_bitmap(bin), self.bitmap_index(bin));
-        let bitmap = wants_bitmap(bits.run_count(), was_bitmap).then(|| Bitmap::new(*bits));
-        match bitmap {
-            Some(_) => self.lists.replace(bin, iter::empty()),
-            None => self.lists.replace(bin, bits.runs_from(first_key(bin))),
-        }
+        let mut room = [Part::default(); MAX_LIST];
+        let parts = list_of(bits, &mut room[..if was_bitmap { BACK_TO_LIST } else { MAX_LIST }]);
+        self.lists.replace(bin, parts.unwrap_or_default());
+        let bitmap = parts.is_none().then(|| Bitmap::new(*bits));
         match (was_bitmap, bitmap) {
             (false, None) => {}
             (true, Some(bitmap)) => self.bitmaps[index] = bitmap,
@@ -244,68 +282,6 @@ impl Page {
                 self.is_bitmap ^= 1 << bin;
             }
         }
-        self.good.add(bin, bits.good_count() as i16 - self.good.share(bin) as i16);
-    }
-
-    /// False only if the page has more than `limit` runs, where a run may cross bins.
-    #[inline(always)]
-    pub(crate) fn may_have_at_most(&self, limit: usize) -> bool {
-        // A run is listed in at most two bins besides those that it fills.
-        let most_listed = 2 * limit + (self.covered_count() / BIN_KEYS) as usize;
-        (self.is_bitmap == 0) & (self.lists.run_count() <= most_listed)
-    }
-
-    pub(crate) fn has_at_most(&self, limit: usize) -> bool {
-        self.may_have_at_most(limit) && self.count_runs() <= limit
-    }
-
-    pub(crate) fn count_runs(&self) -> usize {
-        let (pieces, mut end) = (self.pieces(0..PAGE_KEYS), None);
-        pieces.filter(|piece| end.replace(piece.end) != Some(piece.start)).count()
-    }
-
-    /// The covered runs of each bin, in order. They include all of `keys`, and may reach past them.
-    pub(crate) fn pieces(&self, keys: Range<u32>) -> Pieces<'_> {
-        let later = bin_of(keys.start) + 1..bin_of(keys.end - 1) + 1;
-        Pieces { page: self, runs: self.runs_in_bin_from(keys.start), later }
-    }
-
-    fn runs_in_bin_from(&self, key: u32) -> BinRuns<'_> {
-        match self.bin(bin_of(key)) {
-            Bin::List(list) => BinRuns::List(list.runs_from(key)),
-            Bin::Bitmap(bitmap) => BinRuns::Bitmap(bitmap.bits().runs_from(key)),
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-enum BinRuns<'a> {
-    List(ListRuns<'a>),
-    Bitmap(BitRuns<'a>),
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Pieces<'a> {
-    page: &'a Page,
-    runs: BinRuns<'a>,
-    /// The bins after that of `runs`.
-    later: Range<usize>,
-}
-
-impl Iterator for Pieces<'_> {
-    type Item = Range<u32>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Range<u32>> {
-        loop {
-            let run = match &mut self.runs {
-                BinRuns::List(runs) => runs.next(),
-                BinRuns::Bitmap(runs) => runs.next(),
-            };
-            if run.is_some() {
-                return run;
-            }
-            self.runs = self.page.runs_in_bin_from(first_key(self.later.next()?));
-        }
+        self.good.add(bin, bits.good_count() as i32 - self.good.share(bin) as i32);
     }
 }

@@ -1,182 +1,161 @@
-//! A bin as a sorted list of its covered runs. Keys here are relative to the page.
+//! A bin as a sorted list of its covered runs. Keys here are relative to the bin.
 
 use core::{hint::select_unpredictable, ops::Range};
 
 use crate::{
-    bitmap::BIN_KEYS,
-    kernel::{Kernel, LANES, Portable, masks},
+    bitmap::{BIN_KEYS, Bits},
+    kernel::{Kernel, LANES},
+    part::Part,
 };
 
-/// A search reads this many runs from the start of a list, on into the next lists or the padding.
+/// A search reads this many parts from the start of a list, and ignores those past its end.
 pub(crate) const WINDOW: usize = LANES;
 
-/// The most runs in a list: one short of a window. More would be nearly as large as a bitmap.
+/// The most parts in a list: one short of a window.
 pub(crate) const MAX_LIST: usize = WINDOW - 1;
 
-/// A covered run, as two counts that together give its end. Its start follows from the run before.
+/// The most parts that flipping one key adds to a list: a run of one part becomes two runs of two.
+pub(crate) const MAX_GROWTH: usize = 3;
+
+/// The runs of one bin: the first `len` parts of `window`.
 ///
-/// The high half is its *level*: its bin's first key plus the bin's good keys before it. Levels rise
-/// through all the lists of a page, so a search needs no length. The low half is the bin's covered
-/// keys up to its end, which is what turns a level into a key.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Run(pub(crate) u32);
-
-impl Run {
-    /// Above every level and every end.
-    pub(crate) const PADDING: Self = Self(0x7fff_7fff);
-
-    #[inline(always)]
-    fn new(level: u32, end: u32) -> Self {
-        Self(level << 16 | (end - level))
-    }
-
-    #[inline(always)]
-    fn level(self) -> u32 {
-        self.0 >> 16
-    }
-
-    #[inline(always)]
-    fn covered(self) -> u32 {
-        self.0 & 0xffff
-    }
-
-    #[inline(always)]
-    fn end(self) -> u32 {
-        self.level() + self.covered()
-    }
-
-    /// The run of `keys`, as the next in the list after this one. The default run comes before any list.
-    pub(crate) fn then(self, keys: Range<u32>) -> Self {
-        Self::new(keys.start - self.covered(), keys.end)
-    }
-}
-
-/// The runs of one bin: the first `len` of `window`.
+/// A run that reaches the end of the bin is not listed, since it starts after the last good key. So
+/// a full bin has an empty list, as an empty bin does.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RunList<'a> {
-    pub(crate) window: &'a [u32; WINDOW],
+    pub(crate) window: &'a [u16; WINDOW],
     pub(crate) len: usize,
+    /// The good keys in the bin.
+    pub(crate) good: u32,
 }
 
 /// Where a key falls in a list.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Place {
-    /// The number of runs that end at or before the key.
+    /// The number of parts that end at or before the key.
     pub(crate) index: usize,
-    /// The bin's first key plus its good keys below the key.
+    /// The key, less the keys of those parts.
     pub(crate) level: u32,
-    pub(crate) covered: bool,
-    /// The last of those runs, or the default.
-    previous: Run,
-    /// The run after it, or the padding.
-    next: Run,
+    /// The level of the first run that ends after the key, listed or not.
+    next_level: u32,
 }
 
-/// What a list needs when one key flips, once the runs from the key on are [shifted](shift).
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Patch {
-    Keep,
-    Replace(usize, Run),
-    /// Puts a run at the key's own index.
-    Insert(Run),
-    Remove(usize),
+/// The change to a list when one key flips: some parts give way, and the later ones change level.
+#[derive(Clone, Debug)]
+pub(crate) struct Patch {
+    pub(crate) old: Range<usize>,
+    parts: [Part; 1 + MAX_GROWTH],
+    count: usize,
+}
+
+impl Place {
+    #[inline(always)]
+    pub(crate) fn is_covered(self) -> bool {
+        self.level >= self.next_level
+    }
+
+    /// The good keys below the key.
+    #[inline(always)]
+    pub(crate) fn rank(self) -> u32 {
+        self.level.min(self.next_level)
+    }
 }
 
 impl<'a> RunList<'a> {
-    /// The last of the first `count` runs, or the default.
+    /// The good key of this rank, which exists.
     #[inline(always)]
-    fn last_of(self, count: usize) -> Run {
-        // Shifting all 32 bits out does without a branch, which a conditional load would compile to.
-        let before = count.wrapping_sub(1);
-        Run((u64::from(self.window[before % WINDOW]) >> (before & WINDOW)) as u32)
-    }
-
-    /// The good key at `level`.
-    #[inline(always)]
-    pub(crate) fn select(self, kernel: impl Kernel, level: u32) -> u32 {
-        let count = kernel.count_u32(self.window, level << 16 | 0xfff);
-        // The covered half of the last run counted, or nothing for none: shorter than `last_of`.
-        let covered_half = (count as u32).wrapping_neg() >> 16;
-        level + (self.window[count.wrapping_sub(1) % WINDOW] & covered_half)
+    pub(crate) fn select(self, kernel: impl Kernel, rank: u32) -> u32 {
+        rank + kernel.covered_to_level(self.window, self.len, rank)
     }
 
     #[inline(always)]
     pub(crate) fn place(self, kernel: impl Kernel, key: u32) -> Place {
-        let index = kernel.count_sums(self.window, key) % WINDOW;
-        let previous = self.last_of(index);
-        let next = Run(select_unpredictable(index < self.len, self.window[index], u32::MAX));
-        let level = key - previous.covered();
-        Place {
-            index,
-            level: level.min(next.level()),
-            covered: level >= next.level(),
-            previous,
-            next,
-        }
+        let (index, covered) = kernel.parts_before(self.window, self.len, key);
+        let next_level =
+            select_unpredictable(index < self.len, self.part(index).level(), self.good);
+        Place { index, level: key - covered, next_level }
     }
 
-    /// The runs that end after `key`.
-    pub(crate) fn runs_from(self, key: u32) -> ListRuns<'a> {
-        let index = if key.is_multiple_of(BIN_KEYS) { 0 } else { self.place(Portable, key).index };
-        ListRuns { previous: self.last_of(index), rest: self.window[index..self.len].iter() }
-    }
-}
-
-impl Place {
-    /// The patch that flips `key`, whose place this is.
     #[inline(always)]
-    pub(crate) fn flip(self, key: u32) -> Patch {
-        let Self { index, level, previous, next, .. } = self;
-        if self.covered {
-            match (level + previous.covered() < key, key + 1 < next.end()) {
-                (false, false) => Patch::Remove(index),
-                (false, true) => Patch::Keep,
-                (true, false) => Patch::Replace(index, Run::new(level, key)),
-                (true, true) => Patch::Insert(Run::new(level, key)),
-            }
-        } else {
-            match ((index > 0) & (previous.level() == level), next.level() == level + 1) {
-                (false, false) => Patch::Insert(Run::new(level, key + 1)),
-                (false, true) => Patch::Keep,
-                (true, false) => Patch::Replace(index - 1, Run::new(level, key + 1)),
-                (true, true) => Patch::Remove(index - 1),
-            }
+    fn part(self, index: usize) -> Part {
+        Part(self.window[index % WINDOW])
+    }
+
+    /// The patch that flips the key of this place.
+    #[inline(always)]
+    pub(crate) fn flip(self, place: Place) -> Patch {
+        let (Place { index, level, next_level }, rank) = (place, place.rank());
+        let mut patch = Patch { old: index..index, parts: Default::default(), count: 0 };
+        // The keys of the parts that give way, on each side of `index`.
+        let (mut before, mut after) = (0, 0);
+        while patch.old.start > 0 && self.part(patch.old.start - 1).level() == rank {
+            patch.old.start -= 1;
+            before += self.part(patch.old.start).len();
         }
+        let touches_next = level + 1 >= next_level;
+        let reaches_end = touches_next && next_level == self.good;
+        while touches_next
+            && patch.old.end < self.len
+            && self.part(patch.old.end).level() == next_level
+        {
+            after += self.part(patch.old.end).len();
+            patch.old.end += 1;
+        }
+        if place.is_covered() {
+            let passed = level - next_level;
+            patch.push_run(rank, before + passed);
+            if !reaches_end {
+                patch.push_run(rank + 1, after - passed - 1);
+            }
+        } else if !reaches_end {
+            patch.push_run(rank, before + 1 + after);
+        }
+        patch
+    }
+
+    pub(crate) fn runs(self) -> ListRuns<'a> {
+        ListRuns { rest: self.window[..self.len].iter(), covered: 0, good: self.good }
     }
 }
 
-/// Tells some `runs` of a list that one key before their ends was covered, or uncovered.
-#[inline(always)]
-pub(crate) fn shift(window: &mut [u32; WINDOW], runs: Range<usize>, covered: bool) {
-    // One level down and one covered key up, or the reverse.
-    let delta = if covered { 0xffff_u32.wrapping_neg() } else { 0xffff };
-    let (from, until) = (masks!(u32, 0, runs.start), masks!(u32, !0, runs.end));
-    for lane in 0..WINDOW {
-        window[lane] = window[lane].wrapping_add(delta & from[lane] & until[lane]);
+/// The parts of a bin as a list, unless they need more `room`.
+pub(crate) fn list_of<'a>(bits: &Bits, room: &'a mut [Part]) -> Option<&'a [Part]> {
+    if bits.run_count() > room.len() + 1 {
+        return None;
+    }
+    let (mut len, mut covered) = (0, 0);
+    for run in bits.runs_from(0).filter(|run| run.end < BIN_KEYS) {
+        for part in Part::of_run(run.start - covered, run.end - run.start) {
+            *room.get_mut(len)? = part;
+            len += 1;
+        }
+        covered += run.end - run.start;
+    }
+    Some(&room[..len])
+}
+
+impl Patch {
+    #[inline(always)]
+    fn push_run(&mut self, level: u32, len: u32) {
+        Part::of_run(level, len).for_each(|part| {
+            self.parts[self.count] = part;
+            self.count += 1;
+        });
+    }
+
+    #[inline(always)]
+    pub(crate) fn parts(&self) -> &[Part] {
+        &self.parts[..self.count]
     }
 }
 
-/// [`shift`], and puts `new` before `runs`. The rest of the window moves up by one.
-#[inline(always)]
-pub(crate) fn shift_and_insert(
-    window: &mut [u32; WINDOW + 1],
-    runs: Range<usize>,
-    covered: bool,
-    new: Run,
-) {
-    let ([mut moved @ .., _], [_, kept @ ..]) = (*window, *window);
-    let (at, moves) = (runs.start, masks!(u32, 0, runs.start));
-    shift(&mut moved, runs, covered);
-    for lane in 0..WINDOW {
-        window[lane + 1] = moved[lane] & moves[lane] | kept[lane] & !moves[lane];
-    }
-    window[at] = new.0;
-}
-
+/// The keys of each part, and then those of the run that is not listed.
 #[derive(Clone, Debug)]
 pub(crate) struct ListRuns<'a> {
-    previous: Run,
-    rest: core::slice::Iter<'a, u32>,
+    rest: core::slice::Iter<'a, u16>,
+    /// The keys yielded so far.
+    covered: u32,
+    good: u32,
 }
 
 impl Iterator for ListRuns<'_> {
@@ -184,9 +163,12 @@ impl Iterator for ListRuns<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Range<u32>> {
-        let run = Run(*self.rest.next()?);
-        let start = run.level() + self.previous.covered();
-        self.previous = run;
-        Some(start..run.end())
+        let (level, len) = match self.rest.next() {
+            Some(&part) => (Part(part).level(), Part(part).len()),
+            None => (self.good, BIN_KEYS - self.good - self.covered),
+        };
+        let start = level + self.covered;
+        self.covered += len;
+        (len > 0).then_some(start..start + len)
     }
 }

@@ -141,10 +141,11 @@ impl RunTable {
     ///
     /// # Panics
     /// If `key >= len`.
+    #[inline]
     #[track_caller]
     pub fn insert(&mut self, key: u64) -> bool {
         self.check_key(key);
-        with_kernel!(|kernel| self.tree.set_key(kernel, key, true))
+        with_kernel!(|kernel| self.tree.cover(kernel, key))
     }
 
     /// Makes `key` good. Returns whether it was covered.

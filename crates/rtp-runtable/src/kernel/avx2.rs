@@ -1,10 +1,15 @@
-//! The searches in AVX2. This is the crate's only unsafe code; tests compare it to the portable kernel.
+//! The searches in AVX2. This module has the crate's only unsafe code; tests compare it to the portable kernel.
 
 #![allow(unsafe_code)]
 
+mod around;
+mod list;
+
 use core::{arch::x86_64::*, mem::transmute};
 
-use super::{Kernel, LANES, TOP_BIT};
+use self::{around::Around, list::splat};
+use super::contract::{FEW_LANES, Kernel, LANES, Marked, TOP_BIT};
+use crate::{masks::masks, part::SIGN};
 
 cpufeatures::new!(features, "avx2", "bmi1", "bmi2", "popcnt");
 
@@ -43,22 +48,63 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn last_u16(self, lanes: &[u16; LANES], limit: u16) -> usize {
+    fn last_u16(self, lanes: &[u16; 2 * LANES], limit: u16) -> usize {
         // SAFETY: `self` proves the features, and any integers of a vector's size are a vector.
-        unsafe { last_u16(transmute::<[u16; LANES], [__m256i; 2]>(*lanes), limit) }
+        unsafe { last_u16(transmute::<[u16; 2 * LANES], [__m256i; 4]>(*lanes), limit) }
     }
 
     #[inline(always)]
-    fn count_u32(self, lanes: &[u32; LANES], limit: u32) -> usize {
-        // SAFETY: `self` proves the features, and any integers of a vector's size are a vector.
-        unsafe { count_u32(transmute::<[u32; LANES], [__m256i; 4]>(*lanes), limit) }
+    fn covered_to_level(self, parts: &[u16; LANES], len: usize, level: u32) -> u32 {
+        let listed = masks!([u16; LANES], !0, len);
+        // SAFETY: `self` proves the features.
+        unsafe { list::covered_to_level(vectors(*parts), vectors(listed), level) }
     }
 
     #[inline(always)]
-    fn count_sums(self, lanes: &[u32; LANES], limit: u32) -> usize {
-        // SAFETY: `self` proves the features, and any integers of a vector's size are a vector.
-        unsafe { count_sums(transmute::<[u32; LANES], [__m256i; 4]>(*lanes), limit) }
+    fn parts_before(self, parts: &[u16; LANES], len: usize, key: u32) -> (usize, u32) {
+        // SAFETY: `self` proves the features.
+        let (passed, before) = unsafe { list::parts_before(vectors(*parts), key) };
+        let index = passed.min(len);
+        (index, lanes(before)[index].into())
     }
+
+    #[inline(always)]
+    fn cover(self, parts: &[u16; LANES], len: usize, good: u32, key: u32) -> Option<Marked> {
+        let (parts, listed) = (vectors(*parts), vectors(masks!([u16; LANES], !0, len)));
+        // SAFETY: `self` proves the features.
+        unsafe {
+            let low = Around::first(parts[0], listed[0], good, key);
+            // Most lists fit one vector, and half the work repays a branch.
+            if len < LANES / 2 {
+                if low.is_apart_with(&low) {
+                    return Some(Marked::Alone(lanes([low.with_new_part(None), listed[0]])));
+                }
+                let (low, joined, touched) = low.with_longer_part();
+                return (joined == 1 && touched == 1)
+                    .then_some(Marked::Joined(lanes([low, parts[1]])));
+            }
+            let high = low.then(parts[1], listed[1], good);
+            if low.is_apart_with(&high) {
+                let parts = [low.with_new_part(None), high.with_new_part(Some(&low))];
+                return Some(Marked::Alone(lanes(parts)));
+            }
+            let (low, high) = (low.with_longer_part(), high.with_longer_part());
+            (low.1 + high.1 == 1 && low.2 + high.2 == 1)
+                .then_some(Marked::Joined(lanes([low.0, high.0])))
+        }
+    }
+}
+
+#[inline(always)]
+fn lanes(vectors: [__m256i; 2]) -> [u16; LANES] {
+    // SAFETY: any vector is integers of its size.
+    unsafe { transmute(vectors) }
+}
+
+#[inline(always)]
+fn vectors(lanes: [u16; LANES]) -> [__m256i; 2] {
+    // SAFETY: any integers of a vector's size are a vector.
+    unsafe { transmute(lanes) }
 }
 
 #[inline]
@@ -68,7 +114,10 @@ fn last_u64(lanes: [__m256i; 8], flip: u64, len: usize, limit: u64) -> usize {
     let (flip, bound) = (signed(flip), signed(limit + 1));
     let below = |at: usize| _mm256_cmpgt_epi64(bound, _mm256_xor_si256(lanes[at], flip));
     // Counting all passing lanes but the first gives the last of them.
-    let passing = if len <= LANES / 2 {
+    let passing = if len <= FEW_LANES {
+        let both = _mm256_packs_epi32(below(0), below(1));
+        _mm256_movemask_ps(_mm256_castsi256_ps(both)).cast_unsigned() & !1
+    } else if len <= LANES / 2 {
         // Each lane has two bits here.
         bits([below(0), below(1), below(2), below(3)]) & 0x5555_5554
     } else {
@@ -80,23 +129,10 @@ fn last_u64(lanes: [__m256i; 8], flip: u64, len: usize, limit: u64) -> usize {
 
 #[inline]
 #[target_feature(enable = "avx2,popcnt")]
-fn last_u16([a, b]: [__m256i; 2], limit: u16) -> usize {
-    let above = |lanes| _mm256_cmpgt_epi16(lanes, _mm256_set1_epi16(limit.cast_signed()));
-    !_mm256_movemask_epi8(_mm256_packs_epi16(above(a), above(b))).count_ones() as usize % LANES
-}
-
-#[inline]
-#[target_feature(enable = "avx2,popcnt")]
-fn count_u32([a, b, c, d]: [__m256i; 4], limit: u32) -> usize {
-    let below = |lanes| _mm256_cmpgt_epi32(_mm256_set1_epi32(limit.cast_signed() + 1), lanes);
-    bits([below(a), below(b), below(c), below(d)]).count_ones() as usize
-}
-
-#[inline]
-#[target_feature(enable = "avx2,popcnt")]
-fn count_sums([a, b, c, d]: [__m256i; 4], limit: u32) -> usize {
-    let sums = |lanes| _mm256_madd_epi16(lanes, _mm256_set1_epi16(1));
-    count_u32([sums(a), sums(b), sums(c), sums(d)], limit)
+fn last_u16([a, b, c, d]: [__m256i; 4], limit: u16) -> usize {
+    let above = |lanes| _mm256_cmpgt_epi16(lanes, splat(limit ^ SIGN));
+    let count = |a, b| _mm256_movemask_epi8(_mm256_packs_epi16(above(a), above(b))).count_ones();
+    2 * LANES - 1 - (count(a, b) + count(c, d)) as usize
 }
 
 /// A bit for each of these 32-bit lanes, which are all ones or zero. The first four keep their order.

@@ -1,6 +1,6 @@
 //! A few pages against a plain set, where bins and pages change form.
 
-use alloc::{vec, vec::Vec};
+use alloc::{collections::BTreeSet, vec, vec::Vec};
 use core::ops::Range;
 
 use proptest::prelude::*;
@@ -174,4 +174,22 @@ fn a_long_run_can_crowd_the_page_that_it_ends_in() {
     table.insert_range(5..2 * PAGE as u64 + 5);
     validate(&table);
     assert!(table.tree.entries_from(0).map(|entry| entry.page.is_some()).eq([false, true]));
+}
+
+#[test]
+fn a_page_whose_lists_all_fill_up_and_drain_stays_exact() {
+    let key = |n: u64| n % 64 * 1024 + n / 64 * 11 % 40 * 25 + n % 7;
+    let (mut table, mut set) = (RunTable::new(PAGE as u64), BTreeSet::new());
+    for covered in [true, false] {
+        let edit = if covered { RunTable::insert } else { RunTable::remove };
+        for n in 0..64 * 40 {
+            assert!(edit(&mut table, key(n)));
+            _ = if covered { set.insert(key(n)) } else { set.remove(&key(n)) };
+            if n % 37 == 0 {
+                validate(&table);
+                assert!(table.iter().eq(set.iter().copied()));
+            }
+        }
+    }
+    assert_eq!(table.heap_size(), 0);
 }

@@ -3,7 +3,12 @@
 use proptest::prelude::*;
 
 use super::seeded;
-use crate::kernel::{Kernel, LANES, Portable, TOP_BIT, with_kernel};
+use crate::{
+    bitmap::Bits,
+    kernel::{Kernel, LANES, Marked, Portable, TOP_BIT, with_kernel},
+    part::{Part, SIGN},
+    run_list::{RunList, list_of},
+};
 
 /// Evaluates `$body` with both kernels.
 macro_rules! both {
@@ -15,10 +20,10 @@ macro_rules! both {
     };
 }
 
-fn sorted<T: Ord + core::fmt::Debug>(
+fn sorted<T: Ord + core::fmt::Debug, const N: usize>(
     lane: impl Strategy<Value = T>,
-) -> impl Strategy<Value = [T; LANES]> {
-    prop::array::uniform32(lane).prop_map(|mut lanes| {
+) -> impl Strategy<Value = [T; N]> {
+    prop::array::uniform(lane).prop_map(|mut lanes: [T; N]| {
         lanes.sort();
         lanes
     })
@@ -43,20 +48,50 @@ proptest! {
 
     #[test]
     fn kernels_agree_on_narrow_lanes(
-        mut lanes in sorted(prop_oneof![0..40_u16, 0..0x7ffe_u16]),
-        (near, by) in (0..LANES, -1..=1_i16),
-        split in any::<u16>(),
+        mut lanes in sorted(prop_oneof![0..40_u16, any::<u16>()]),
+        (near, by) in (0..2 * LANES, -1..=1_i16),
     ) {
         lanes[0] = 0;
         let limit = lanes[near].saturating_add_signed(by);
         let count = lanes.iter().filter(|&&lane| lane <= limit).count();
-        prop_assert_eq!(both!(|kernel| kernel.last_u16(&lanes, limit)), [count - 1; 2]);
+        let stored = lanes.map(|lane| lane ^ SIGN);
+        prop_assert_eq!(both!(|kernel| kernel.last_u16(&stored, limit)), [count - 1; 2]);
+    }
 
-        lanes[LANES - 1] = 0x7fff;
-        let (limit, count) = (u32::from(limit), count.min(LANES - 1));
-        let high = lanes.map(|lane| u32::from(lane) << 16);
-        let halves = lanes.map(|lane| u32::from(lane & split) << 16 | u32::from(lane & !split));
-        prop_assert_eq!(both!(|kernel| kernel.count_u32(&high, limit << 16)), [count; 2]);
-        prop_assert_eq!(both!(|kernel| kernel.count_sums(&halves, limit)), [count; 2]);
+    #[test]
+    fn kernels_agree_on_lists_whatever_follows_them(
+        edges in prop::collection::btree_set(prop_oneof![0..40_u32, 0..=1024_u32, 1000..=1024_u32], 0..60),
+        mut window in prop_oneof![any::<[u16; LANES]>(), Just([u16::MAX; LANES])],
+    ) {
+        let mut bits = Bits::default();
+        let edges = alloc::vec::Vec::from_iter(edges);
+        edges.as_chunks().0.iter().for_each(|&[start, end]| bits.set(start..end, true));
+        let mut room = [Part::default(); LANES - 1];
+        let Some(parts) = list_of(&bits, &mut room) else { return Ok(()) };
+        window.iter_mut().zip(parts).for_each(|(lane, part)| *lane = part.0);
+        let list = RunList { window: &window, len: parts.len(), good: bits.good_count() };
+
+        let near_edges = edges.iter().flat_map(|edge| edge.saturating_sub(2)..edge + 2);
+        for key in near_edges.chain([0, 500, 1023]).filter(|&key| key < 1024) {
+            let mut below = bits;
+            below.set(key..1024, true);
+            let rank = below.good_count();
+            let places = both!(|kernel| list.place(kernel, key));
+            prop_assert_eq!(places.map(|it| (it.is_covered(), it.rank())), [(bits.contains(key), rank); 2]);
+            prop_assert!(bits.contains(key) || both!(|kernel| list.select(kernel, rank)) == [key; 2]);
+
+            let (lanes, len) = match with_kernel!(|kernel| kernel.cover(list.window, list.len, list.good, key)) {
+                Some(Marked::Alone(lanes)) => (lanes, list.len + 1),
+                Some(Marked::Joined(lanes)) => {
+                    prop_assert_eq!(&lanes[list.len..], &window[list.len..]);
+                    (lanes, list.len)
+                }
+                None => continue,
+            };
+            prop_assert!(!bits.contains(key));
+            let (mut marked, mut room) = (bits, [Part::default(); LANES]);
+            marked.set(key..key + 1, true);
+            prop_assert!(list_of(&marked, &mut room).unwrap().iter().map(|part| &part.0).eq(&lanes[..len]));
+        }
     }
 }

@@ -14,7 +14,7 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::{
     BinConfig, RunTable,
     edit::{MAX_LOOSE, SPARSE_PAGE},
-    kernel::LANES,
+    kernel::{FEW_LANES, LANES},
     node::{Link, Node, page_keys},
 };
 
@@ -26,7 +26,8 @@ fn seeded(cases: u32) -> Config {
 fn validate_node(node: &Node) -> usize {
     assert!(node.len > 0 && node.links.len() <= node.len && node.covered_before(0) == 0);
     assert!(node.starts[node.len..].iter().all(|&start| start == u64::MAX));
-    assert!((node.len..LANES).all(|slot| node.covered_before(slot) == node.total()));
+    let searched = if node.len <= FEW_LANES { FEW_LANES } else { LANES };
+    assert!((node.len..searched).all(|slot| node.level(slot) == u64::MAX - node.total()));
     let heights = (0..node.len).map(|slot| match node.link(slot) {
         Link::Run => {
             assert!(node.weight(slot) > 0);
@@ -34,7 +35,7 @@ fn validate_node(node: &Node) -> usize {
         }
         Link::Page(page) => {
             page.validate();
-            assert!(page.count_runs() > SPARSE_PAGE);
+            assert!(page.has_more_than(SPARSE_PAGE));
             assert_eq!(node.weight(slot), page.covered_count().into());
             assert_eq!(node.starts[slot], page_keys(node.starts[slot]).start);
             1
