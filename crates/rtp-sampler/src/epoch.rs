@@ -7,7 +7,7 @@ use rtp_curve::{ChunkPos, Curve, Key};
 use rtp_runtable::RunTable;
 
 use crate::area::tile_table;
-use crate::permutation::derive;
+use crate::permutation::{BLOCK, derive};
 use crate::{Order, Permutation, Stride, lattice};
 
 /// Which of a sampler's two cursors a draw moves.
@@ -74,6 +74,8 @@ struct Head {
     /// The steps of `phase` that are still ahead.
     ahead: u64,
     shuffle: Permutation,
+    /// The number of the block of `shuffle` that was last used, and the keys of its steps.
+    block: (Option<u64>, [u64; BLOCK]),
 }
 
 impl Epoch {
@@ -134,9 +136,23 @@ impl Epoch {
             if cursor == Cursor::Direct { head.shuffle.len() - head.ahead } else { head.ahead - 1 };
         head.ahead -= 1;
         head.taken += 1;
-        let (phase, value) = (head.phase, head.shuffle.get(index));
-        let key = value.and_then(|value| self.key(phase, value));
-        Some((key.expect("every step lies within the domain, and the domain on the curve"), phase))
+        let (phase, number) = (head.phase, index / BLOCK as u64);
+        if head.block.0 != Some(number) {
+            self.fill(cursor, number);
+        }
+        Some((Key::new(self.heads[cursor as usize].block.1[index as usize % BLOCK]), phase))
+    }
+
+    /// Works out a block of steps ahead. The processor overlaps them, and would wait for each one alone.
+    fn fill(&mut self, cursor: Cursor, number: u64) {
+        let Head { phase, ref shuffle, .. } = self.heads[cursor as usize];
+        let mut keys = shuffle.block(number);
+        for value in &mut keys[..shuffle.block_len(number)] {
+            let key = self.key(phase, *value);
+            *value =
+                key.expect("every step lies within the domain, and the domain on the curve").get();
+        }
+        self.heads[cursor as usize].block = (Some(number), keys);
     }
 
     #[inline]
@@ -187,7 +203,7 @@ impl Plan {
 
     fn enter(&self, phase: u64, taken: u64) -> Head {
         let shuffle = Permutation::new(self.phase_len(phase), derive(self.shuffle_key, phase));
-        Head { taken, phase, ahead: shuffle.len(), shuffle }
+        Head { taken, phase, ahead: shuffle.len(), shuffle, block: (None, [0; BLOCK]) }
     }
 
     /// The place of a cursor after `taken` steps, at most all of them.

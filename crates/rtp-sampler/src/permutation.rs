@@ -7,6 +7,11 @@ const ROUNDS: usize = 8;
 /// Narrower halves have too few round functions to mix well, so small sizes walk within 64 values.
 const MIN_BITS: u32 = 6;
 
+/// The values that are worked out together. Their rounds do not wait for each other, as those of one value do.
+pub(crate) const BLOCK: usize = 32;
+/// A round takes a multiple of this many values, so that all of it is vector code.
+const LANES: usize = 4;
+
 /// A keyed, invertible permutation of `0..len`: a Feistel network over the next power of two, applied again
 /// until the value falls below `len`.
 ///
@@ -84,9 +89,49 @@ impl Permutation {
         })
     }
 
-    /// Every value, in order of index.
+    /// Every value, in order of index. It is about twice as fast as [`get`](Self::get) for each.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = u64> + Clone {
-        (0..self.len).filter_map(|index| self.get(index))
+        (0..self.len.div_ceil(BLOCK as u64))
+            .flat_map(|number| self.block(number).into_iter().take(self.block_len(number)))
+    }
+
+    pub(crate) fn block_len(&self, number: u64) -> usize {
+        (self.len - number * BLOCK as u64).min(BLOCK as u64) as usize
+    }
+
+    /// The values from index `number * BLOCK` on, which is below the length. Those past the end mean nothing.
+    pub(crate) fn block(&self, number: u64) -> [u64; BLOCK] {
+        let mut values = core::array::from_fn(|at| number * BLOCK as u64 + at as u64);
+        // The places whose values have yet to walk back below the length, and the halves of those values.
+        let mut places: [u8; BLOCK] = core::array::from_fn(|at| at as u8);
+        let mut highs = values.map(|value| self.split(value).0);
+        let mut lows = values.map(|value| self.split(value).1);
+        let mut walking = if self.len == 1 { 0 } else { self.block_len(number) };
+        while walking > 0 {
+            let padded = walking.next_multiple_of(LANES);
+            for &[first, second] in self.round_keys.as_chunks().0 {
+                round(&mut highs[..padded], &lows, first, self.high_mask);
+                round(&mut lows[..padded], &highs, second, self.low_mask);
+            }
+            for at in 0..core::mem::take(&mut walking) {
+                let value = self.join(highs[at], lows[at]);
+                values[usize::from(places[at])] = value;
+                (places[walking], highs[walking], lows[walking]) =
+                    (places[at], highs[at], lows[at]);
+                walking += usize::from(value >= self.len);
+            }
+        }
+        values
+    }
+
+    #[inline]
+    fn split(&self, value: u64) -> (u32, u32) {
+        ((value >> self.low_bits) as u32, value as u32 & self.low_mask)
+    }
+
+    #[inline]
+    fn join(&self, high: u32, low: u32) -> u64 {
+        u64::from(high) << self.low_bits | u64::from(low)
     }
 
     /// Follows the network's cycle from `start`. It ends, at the latest, back at `start`.
@@ -98,14 +143,21 @@ impl Permutation {
         if self.len == 1 {
             return Some(0);
         }
-        let mut halves = ((start >> self.low_bits) as u32, start as u32 & self.low_mask);
+        let mut halves = self.split(start);
         loop {
             halves = network(halves.0, halves.1);
-            let value = u64::from(halves.0) << self.low_bits | u64::from(halves.1);
+            let value = self.join(halves.0, halves.1);
             if value < self.len {
                 return Some(value);
             }
         }
+    }
+}
+
+/// One round for many values.
+fn round(halves: &mut [u32], others: &[u32], key: u64, mask: u32) {
+    for (half, &other) in halves.iter_mut().zip(others) {
+        *half = half.wrapping_add(scramble(other, key)) & mask;
     }
 }
 

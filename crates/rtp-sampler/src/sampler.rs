@@ -59,12 +59,20 @@ pub struct Sampler {
     pub(crate) epoch: Epoch,
     /// Whether a step can land on a covered key. While it cannot, a draw saves the lookup.
     pub(crate) must_check: bool,
+    /// The key that this epoch yielded last. No later step lands on it, so its mark needs no check.
+    pub(crate) last_drawn: Option<Key>,
 }
 
 impl Sampler {
     pub(crate) fn start(settings: Settings, table: RunTable, boundary: Boundary) -> Self {
         let epoch = Epoch::start(settings, 0, &table);
-        Self { table, boundary, epoch, must_check: settings.order != Order::Accumulate }
+        Self {
+            table,
+            boundary,
+            epoch,
+            must_check: settings.order != Order::Accumulate,
+            last_drawn: None,
+        }
     }
 
     /// The next chunk at the [direct](Cursor::Direct) cursor, or `None` when the epoch is over.
@@ -78,6 +86,7 @@ impl Sampler {
     /// assert!(chunk.x.pow(2) + chunk.z.pow(2) <= 100);
     /// # Ok::<(), rtp_sampler::Error>(())
     /// ```
+    #[inline]
     pub fn draw(&mut self) -> Option<Candidate> {
         match self.try_draw(Cursor::Direct, u64::MAX) {
             Draw::Found(candidate) => Some(candidate),
@@ -92,7 +101,8 @@ impl Sampler {
 
     /// The next chunk at a cursor, looking at no more than `max_steps` keys.
     ///
-    /// A step is one evaluation of a [`Permutation`](crate::Permutation) and at most two table lookups.
+    /// A step is one value of a [`Permutation`](crate::Permutation) and at most two table lookups. Some of
+    /// that is done for 32 steps at once, in about a microsecond.
     /// The limit has no effect on which chunks come, or in what order.
     ///
     /// ```
@@ -103,6 +113,7 @@ impl Sampler {
     /// assert!(matches!(sampler.try_draw(Cursor::Direct, 100), Draw::Found(_)));
     /// # Ok::<(), rtp_sampler::Error>(())
     /// ```
+    #[inline]
     pub fn try_draw(&mut self, cursor: Cursor, max_steps: u64) -> Draw {
         if self.table.good_count() == 0 {
             self.epoch.finish(cursor);
@@ -117,6 +128,7 @@ impl Sampler {
                 self.shape().is_none_or(|shape| shape.contains(chunk.x, chunk.z))
             };
             if let Some(chunk) = self.curve().chunk(key).filter(inside) {
+                self.last_drawn = Some(key);
                 return Draw::Found(Candidate { chunk, key, phase: phase as u32 });
             }
         }
@@ -139,9 +151,10 @@ impl Sampler {
     /// assert!(sampler.draws().all(|candidate| candidate.chunk != lake));
     /// # Ok::<(), rtp_sampler::Error>(())
     /// ```
+    #[inline]
     pub fn mark(&mut self, key: Key) -> bool {
         let changed = key.get() < self.table.len() && self.table.insert(key.get());
-        self.must_check |= changed;
+        self.must_check |= changed && self.last_drawn != Some(key);
         changed
     }
 
@@ -192,7 +205,7 @@ impl Sampler {
     pub fn next_epoch(&mut self) {
         self.epoch =
             Epoch::start(self.epoch.settings, self.epoch.number.wrapping_add(1), &self.table);
-        self.must_check = self.order() != Order::Accumulate;
+        (self.must_check, self.last_drawn) = (self.order() != Order::Accumulate, None);
     }
 
     /// Starts the next epoch over another table, which replaces the marks and the shape, if there was one.

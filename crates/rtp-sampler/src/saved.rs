@@ -179,7 +179,7 @@ impl Sampler {
             return Err(invalid("table length"));
         }
         let epoch = Epoch::resume(settings, number, domain, taken).ok_or(invalid("cursor"))?;
-        Ok(Self { table, boundary, epoch, must_check: true })
+        Ok(Self { table, boundary, epoch, must_check: true, last_drawn: None })
     }
 }
 

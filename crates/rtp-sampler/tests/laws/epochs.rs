@@ -168,6 +168,19 @@ proptest! {
     }
 
     #[test]
+    fn a_chunk_marked_when_drawn_or_at_the_turn_of_an_epoch_never_comes_again(mut sampler in samplers()) {
+        let mut last = None;
+        for _ in 0..5 {
+            last.map(|key| sampler.mark(key));
+            last = sampler.draw().map(|candidate| candidate.key);
+        }
+        sampler.next_epoch();
+        last.map(|key| sampler.mark(key));
+        let keys: Vec<_> = sampler.draws().map(|candidate| candidate.key).collect();
+        prop_assert!(keys.into_iter().all(|key| sampler.is_good(key)));
+    }
+
+    #[test]
     fn the_cursors_share_one_sequence_from_its_two_ends(mut sampler in samplers(), turns: u64) {
         let sequence: Vec<Candidate> = sampler.clone().draws().collect();
         let mut rest = sequence.into_iter();

@@ -63,3 +63,15 @@ proptest! {
         prop_assert_eq!(permutation.index_of(value), Some(index % len));
     }
 }
+
+proptest! {
+    #![proptest_config(config(200))]
+
+    #[test]
+    fn iteration_from_either_end_gives_what_get_does(len: u64, shift in 0..64_u32, key: u64) {
+        let permutation = Permutation::new(len >> shift, key);
+        let one_by_one = || (0..len >> shift).map(|index| permutation.get(index).unwrap());
+        prop_assert!(permutation.iter().take(70).eq(one_by_one().take(70)));
+        prop_assert!(permutation.iter().rev().take(70).eq(one_by_one().rev().take(70)));
+    }
+}
