@@ -31,6 +31,8 @@ pub(crate) struct Comparison {
     pub(crate) one_bisect: Quantity,
     /// The size of our table when it learns its keys one at a time, in scattered order.
     pub(crate) learned_bytes: Quantity,
+    /// The size of our table after the marks that are timed, with the room that it keeps for more.
+    pub(crate) marked_bytes: Quantity,
 }
 
 impl Comparison {
@@ -47,7 +49,6 @@ impl Comparison {
         let mut packed = plain.clone();
         packed.optimize();
 
-        let close = terrain == Terrain::Smooth && matches!(radius, 256 | 512);
         let ranks = random_below(good.len() as u64, POOL);
         let sample = &ranks[..2_000];
         assert!(sample.iter().all(|&rank| one_bisect(rank) == good[rank as usize]));
@@ -57,18 +58,14 @@ impl Comparison {
         check(&plain, &good, sample);
         check(&packed, &good, sample);
 
-        let select = race(
-            suite,
-            close,
-            [
-                lookups(&ranks, |rank| Model::select(&ours, rank)),
-                lookups(&ranks, |rank| spiral.select(rank)),
-                lookups(&ranks, |rank| hilbert.select(rank)),
-                lookups(&ranks, |rank| Model::select(&plain, rank)),
-                lookups(&ranks, |rank| Model::select(&packed, rank)),
-                lookups(&ranks, &one_bisect),
-            ],
-        );
+        let select = suite.race([
+            lookups(&ranks, |rank| Model::select(&ours, rank)),
+            lookups(&ranks, |rank| spiral.select(rank)),
+            lookups(&ranks, |rank| hilbert.select(rank)),
+            lookups(&ranks, |rank| Model::select(&plain, rank)),
+            lookups(&ranks, |rank| Model::select(&packed, rank)),
+            lookups(&ranks, &one_bisect),
+        ]);
 
         let keys_of = |good: &[u64]| ranks.iter().map(|&rank| good[rank as usize]).collect();
         let (keys, spiral_keys): (Vec<u64>, Vec<u64>) = (keys_of(&good), keys_of(&spiral_good));
@@ -76,17 +73,16 @@ impl Comparison {
         // since each of theirs takes milliseconds.
         let batch = (marks.len() / 1024) as usize;
         let flat_batch = batch.min((50_000_000 / hilbert.run_count()) as usize);
-        let mark = race(
-            suite,
-            close,
-            [
-                marking(&ours, &keys, batch),
-                marking(&spiral, &spiral_keys, flat_batch),
-                marking(&hilbert, &keys, flat_batch),
-                marking(&plain, &keys, batch),
-                marking(&packed, &keys, batch),
-            ],
-        );
+        let mark = suite.race([
+            marking(&ours, &keys, batch),
+            marking(&spiral, &spiral_keys, flat_batch),
+            marking(&hilbert, &keys, flat_batch),
+            marking(&plain, &keys, batch),
+            marking(&packed, &keys, batch),
+        ]);
+
+        let mut marked = ours.clone();
+        keys[..batch].iter().for_each(|&key| _ = marked.insert(key));
 
         let figures = |at: usize, name, runs, bytes| Figures {
             name,
@@ -110,21 +106,13 @@ impl Comparison {
             },
             one_bisect: select[5],
             learned_bytes: Quantity::bytes(learn(&marks, &ours).bytes()),
+            marked_bytes: Quantity::bytes(marked.bytes()),
         }
     }
 
     pub(crate) fn all(&self) -> [Figures; 4] {
         [self.ours, self.flat_spiral, self.flat_hilbert, self.roaring]
     }
-}
-
-/// A `close` race, whose ratio lies near its target, goes on long enough to outlast a busy spell.
-fn race<const N: usize>(
-    suite: &Suite,
-    close: bool,
-    contenders: [Contender<'_>; N],
-) -> [Quantity; N] {
-    if close { suite.race_rounds(suite.pick(100, 300), contenders) } else { suite.race(contenders) }
 }
 
 pub(crate) fn least(a: Quantity, b: Quantity) -> Quantity {
@@ -139,7 +127,8 @@ fn check(model: &impl Model, good: &[u64], ranks: &[u64]) {
     let middle = good.len() / 2;
     let mut marked = model.copy_for(64);
     for at in (0..64).map(|step| middle + step * 27 % 64) {
-        assert!(marked.mark(good[at]) && !marked.mark(good[at]));
+        assert!(marked.is_good(good[at]) && marked.mark(good[at]));
+        assert!(!marked.is_good(good[at]) && !marked.mark(good[at]));
     }
     for rank in ranks.iter().map(|&rank| rank as usize % (good.len() - 64)) {
         let skipped = if rank < middle { 0 } else { 64 };

@@ -30,24 +30,28 @@ fn main() -> io::Result<()> {
     for terrain in Terrain::ALL {
         for &radius in radii {
             eprintln!("Comparing on {} terrain, {}", terrain.name(), radius_name(radius));
-            comparisons.push(Comparison::measure(&suite, terrain, radius));
+            comparisons.push(suite.group(|suite| {
+                let comparison = Comparison::measure(suite, terrain, radius);
+                if radius >= TARGET_RADIUS {
+                    let rows = [select_rows, mark_rows, size_rows].map(|rows| rows(&comparison));
+                    rows.into_iter().flatten().for_each(|row| suite.push(row));
+                }
+                comparison
+            }));
         }
     }
 
-    let judged = comparisons.iter().filter(|c| c.radius >= TARGET_RADIUS);
-    for rows in [select_rows, mark_rows, size_rows] {
-        judged.clone().flat_map(rows).for_each(|row| suite.push(row));
-    }
     for (terrain, radius) in [(Terrain::Smooth, 256), (Terrain::Smooth, 512), (Terrain::Noisy, 256)]
     {
-        batches::measure(&mut suite, terrain, radius);
+        suite.group(|suite| batches::measure(suite, terrain, radius));
     }
     for radius in [256, 512] {
-        draws::measure(&mut suite, Terrain::Smooth, radius);
+        suite.group(|suite| draws::measure::<0>(suite, radius));
+        suite.group(|suite| draws::measure::<16>(suite, radius));
     }
     border::measure(&mut suite);
     for &radius in radii.iter().filter(|&&radius| radius >= TARGET_RADIUS).chain(&[BORDER]) {
-        decode::measure(&mut suite, radius);
+        suite.group(|suite| decode::measure(suite, radius));
     }
 
     for same in comparisons.chunk_by(|a, b| a.terrain == b.terrain) {
@@ -106,7 +110,7 @@ fn mark_rows(c: &Comparison) -> Vec<Row> {
 fn size_rows(c: &Comparison) -> Vec<Row> {
     let bytes = Quantity::new(c.ours.bytes.value.max(c.learned_bytes.value), Unit::Bytes);
     let name = row_name("Size", c);
-    let mut rows = vec![Row::cost(&name, bytes, "roaring, serialised", c.roaring.bytes)];
+    let mut rows = vec![Row::cost(&name, bytes, "roaring", c.roaring.bytes)];
     match (c.terrain, c.ours.runs) {
         (Terrain::Noisy, _) => {
             let bits = Quantity::new(8.0 * bytes.value / c.keys as f64, Unit::Bits);
@@ -121,6 +125,9 @@ fn size_rows(c: &Comparison) -> Vec<Row> {
             rows.push(Row::figure(name, bytes).at_most(25e3));
         }
         _ => {}
+    }
+    if is_usual(c) {
+        rows.push(Row::figure(row_name("Size after a mark for each region", c), c.marked_bytes));
     }
     rows
 }

@@ -1,6 +1,6 @@
 //! The structures under comparison, behind one interface.
 
-use std::ops::Range;
+use std::{hint::black_box, ops::Range};
 
 use roaring::RoaringBitmap;
 use rtp_runtable::RunTable;
@@ -10,6 +10,8 @@ pub(crate) trait Model {
     fn select(&self, rank: u64) -> u64;
     /// Marks a key bad. Returns whether it was good.
     fn mark(&mut self, key: u64) -> bool;
+    fn is_good(&self, key: u64) -> bool;
+    /// What it holds on the heap.
     fn bytes(&self) -> u64;
     /// A copy to make this many marks in.
     fn copy_for(&self, marks: usize) -> Self;
@@ -24,6 +26,11 @@ impl Model for RunTable {
     #[inline]
     fn mark(&mut self, key: u64) -> bool {
         self.insert(key)
+    }
+
+    #[inline]
+    fn is_good(&self, key: u64) -> bool {
+        !self.contains(key)
     }
 
     fn bytes(&self) -> u64 {
@@ -110,6 +117,12 @@ impl Model for Flat {
         true
     }
 
+    #[inline]
+    fn is_good(&self, key: u64) -> bool {
+        let next = self.starts.partition_point(|&start| start <= key);
+        next.checked_sub(1).is_none_or(|left| self.end(left) <= key)
+    }
+
     fn bytes(&self) -> u64 {
         (size_of_val(&*self.starts) + size_of_val(&*self.sums)) as u64
     }
@@ -137,9 +150,14 @@ impl Model for RoaringBitmap {
         self.remove(key as u32)
     }
 
-    /// Its heap is a little larger than this.
+    #[inline]
+    fn is_good(&self, key: u64) -> bool {
+        self.contains(key as u32)
+    }
+
+    /// The heap of a copy, which has no room to spare.
     fn bytes(&self) -> u64 {
-        self.serialized_size() as u64
+        allocation_counter::measure(|| drop(black_box(self.clone()))).bytes_max
     }
 
     fn copy_for(&self, _: usize) -> Self {
