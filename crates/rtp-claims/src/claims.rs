@@ -84,9 +84,12 @@ impl Claims {
             for place in (0..claims.len()).filter(|&it| !(may_skip && is_skipped(claims.name(it))))
             {
                 kept += 1;
-                cover(claims.land(place), &mut spare_pieces, |piece| {
-                    index.insert(grow(piece, *margin), (file_place, place as u32));
-                });
+                let mut insert =
+                    |piece| index.insert(grow(piece, *margin), (file_place, place as u32));
+                match claims.land(place) {
+                    Land::Rect(rect) => insert(*rect),
+                    land => cover(land, &mut spare_pieces, insert),
+                }
             }
             skipped += claims.len() - kept;
             *counts.entry(source).or_default() += kept;

@@ -9,6 +9,9 @@ use crate::error::{ErrorKind, Fault};
 
 const MAX_DEPTH: usize = 64;
 
+/// So many bytes are checked for nesting at a time.
+const BLOCK: usize = 64;
+
 pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
     ensure_shallow(text.as_bytes())?;
     json5::from_str(text).map_err(Fault::malformed)
@@ -20,11 +23,35 @@ pub(crate) fn parse_snbt<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
 
 fn ensure_shallow(mut text: &[u8]) -> Result<(), Fault> {
     let mut depth = 0;
-    while let Some(at) = text.iter().position(|&byte| OPENS_OR_CLOSES[usize::from(byte)]) {
-        depth = depth_after(text[at], depth)?;
-        text = &text[at + token_len(&text[at..])..];
+    while !text.is_empty() {
+        if let Some((block, rest)) = text.split_first_chunk()
+            && let Some(after) = depth_after_block(block, depth)
+        {
+            (text, depth) = (rest, after);
+            continue;
+        }
+        let after_block = text.len().saturating_sub(BLOCK);
+        while text.len() > after_block {
+            let Some(at) = text.iter().position(|&byte| OPENS_OR_CLOSES[usize::from(byte)]) else {
+                return Ok(());
+            };
+            depth = depth_after(text[at], depth)?;
+            text = &text[at + token_len(&text[at..])..];
+        }
     }
     Ok(())
+}
+
+/// Counts all brackets at once, in a loop that is vectorised. Returns `None` where their order
+/// could matter, or a string or a comment starts.
+fn depth_after_block(block: &[u8; BLOCK], depth: usize) -> Option<usize> {
+    let count = |marks: &[u8]| {
+        let is_mark = |byte: u8| marks.iter().fold(false, |is, mark| is | (*mark == byte));
+        usize::from(block.iter().map(|&byte| u8::from(is_mark(byte))).sum::<u8>())
+    };
+    let (opened, closed) = (count(b"{["), count(b"}]"));
+    let is_plain = count(b"\"'/") == 0 && closed <= depth && depth + opened <= MAX_DEPTH;
+    is_plain.then(|| depth + opened - closed)
 }
 
 #[inline]
@@ -130,6 +157,20 @@ mod tests {
         let json = "\n{\na:null\n,_:[null,1,-2]\n,\"k:\\\"]\":[{x:1,t:null}\n,{}]\n}";
         assert_eq!(from_snbt(snbt).unwrap(), json);
         parse_snbt::<IgnoredAny>(snbt).unwrap();
+    }
+
+    #[test]
+    fn the_limit_is_exact_wherever_the_brackets_lie() {
+        for (gap, shift) in
+            [0, 1, 7, 100].into_iter().flat_map(|gap| (0..64).map(move |n| (gap, n)))
+        {
+            let spaced = |mark: &str, times| format!("{mark}{:gap$}", "").repeat(times);
+            // Stray closing brackets make no room for more opening ones.
+            let start = format!("{:shift$}{}{}", "", spaced("]", 3), spaced("{[]}", 40));
+            let nested = |depth| start.clone() + &spaced("[", depth) + &spaced("]", depth);
+            assert!(ensure_shallow(nested(64).as_bytes()).is_ok(), "{gap} {shift}");
+            assert!(ensure_shallow(nested(65).as_bytes()).is_err(), "{gap} {shift}");
+        }
     }
 
     #[test]

@@ -21,6 +21,7 @@ impl Land {
         Shape::circle(center, radius).map_or(Self::Rect(Rect::new(center, center)), Self::Circle)
     }
 
+    #[inline]
     pub(crate) fn chunk(x: i32, z: i32) -> Self {
         Self::Rect(Rect::cell(x, z).chunks_to_columns())
     }
@@ -79,6 +80,7 @@ impl Figure for Land {
     }
 }
 
+#[inline]
 pub(crate) fn grow(rect: Rect, margin: u32) -> Rect {
     Rect::new(
         (

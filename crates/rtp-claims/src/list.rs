@@ -19,12 +19,26 @@ impl ClaimList {
     const MAX_NAME_BYTES: usize = 256;
 
     pub(crate) fn push(&mut self, name: &str, land: Land) {
+        self.named(name)(land);
+    }
+
+    /// Adds claims that have one name, and looks at the name only once.
+    #[inline]
+    pub(crate) fn named(&mut self, name: &str) -> impl FnMut(Land) {
+        let mut number = None;
+        move |land| {
+            let number = *number.get_or_insert_with(|| self.number_for(name));
+            self.claims.push((land, number));
+        }
+    }
+
+    fn number_for(&mut self, name: &str) -> u32 {
         let name = &name[..name.floor_char_boundary(Self::MAX_NAME_BYTES)];
         if self.starts.last().is_none_or(|&start| self.names[start as usize..] != *name) {
             self.starts.push(self.names.len() as u32);
             self.names.push_str(name);
         }
-        self.claims.push((land, self.starts.len() as u32 - 1));
+        self.starts.len() as u32 - 1
     }
 
     pub(crate) fn len(&self) -> usize {

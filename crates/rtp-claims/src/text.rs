@@ -8,6 +8,8 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::error::{Error, ErrorKind, Fault};
 
+const RICH_TEXT: &str = "{\\rtf";
+
 /// Reads a file in UTF-8, UTF-16 or Windows-1252, and ends every line with `\n`.
 ///
 /// ```
@@ -27,9 +29,27 @@ pub fn read_text(path: impl AsRef<Path>, max_bytes: u64) -> Result<String, Error
 }
 
 pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<String, Fault> {
+    text_of(read_bytes(path, max_bytes)?)
+}
+
+fn text_of(bytes: Vec<u8>) -> Result<String, Fault> {
+    let bytes = match String::from_utf8(bytes) {
+        Ok(text) if is_plain(&text) => return Ok(text),
+        Ok(text) => text.into_bytes(),
+        Err(error) => error.into_bytes(),
+    };
+    let text = decode(&bytes)?;
     // The bytes are freed before the text is copied again.
-    let text = decode(&read_bytes(path, max_bytes)?)?;
+    drop(bytes);
     Ok(tidy(text))
+}
+
+/// Whether [`decode`] and [`tidy`] would leave the text as it is, as they do most of what plugins write.
+fn is_plain(text: &str) -> bool {
+    // With no early exit, the loop is vectorised.
+    let is_odd = |byte: u8| (byte < b' ') & (byte != b'\n') & (byte != b'\t');
+    let has_odd = text.bytes().fold(false, |has, byte| has | is_odd(byte));
+    !has_odd && !text.starts_with(RICH_TEXT) && !text.contains("\u{feff}")
 }
 
 pub(crate) fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Fault> {
@@ -56,7 +76,7 @@ fn decode(bytes: &[u8]) -> Result<String, Fault> {
             "it is a workbook, a document or an archive; save it as plain text or CSV",
         );
     }
-    if bytes.starts_with(b"{\\rtf") {
+    if bytes.starts_with(RICH_TEXT.as_bytes()) {
         return not_text("it is rich text; save it as plain text");
     }
 
@@ -109,6 +129,8 @@ mod tests {
         let marked = format!("\u{feff}{text}");
         for bytes in [
             text.into(),
+            "Café €\n1,2\n3\n".into(),
+            "Café €\n\u{feff}1,2\n3\n".into(),
             marked.clone().into_bytes(),
             utf16(&marked, u16::to_le_bytes),
             utf16(&marked, u16::to_be_bytes),
@@ -116,13 +138,13 @@ mod tests {
             utf16(text, u16::to_be_bytes),
             b"Caf\xe9 \x80\r\n1,2\r3\n\x1a".to_vec(),
         ] {
-            assert_eq!(tidy(decode(&bytes).unwrap()), "Café €\n1,2\n3\n", "{bytes:?}");
+            assert_eq!(text_of(bytes.clone()).unwrap(), "Café €\n1,2\n3\n", "{bytes:?}");
         }
     }
 
     #[test]
     fn what_is_no_text_is_named() {
-        let cause = |bytes| decode(bytes).unwrap_err().to_string();
+        let cause = |bytes: &[u8]| text_of(bytes.into()).unwrap_err().to_string();
         assert!(cause(b"PK\x03\x04....").contains("workbook"));
         assert!(cause(b"{\\rtf1").contains("rich text"));
         assert!(cause(b"\xff\xfe1\0,").contains("UTF-16LE"));

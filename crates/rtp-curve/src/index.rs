@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use hashbrown::HashMap;
+use hashbrown::hash_map::{Entry, HashMap};
 
 use crate::Rect;
 
@@ -56,16 +56,16 @@ impl<T: Copy> RectIndex<T> {
     pub fn insert(&mut self, rect: Rect, value: T) {
         assert!(self.items.len() < NONE as usize, "too many rectangles");
         // Steps of four keep the grids, which every look-up visits, few.
-        let shift = |side: u64| side.next_power_of_two().ilog2().next_multiple_of(2).max(FINEST);
-        let shifts = (shift(rect.width()), shift(rect.depth()));
+        let shift = |reach: u32| (reach | 1 << (FINEST - 1)).ilog2() / 2 * 2 + 2;
+        let reach = (rect.max_x().abs_diff(rect.min_x()), rect.max_z().abs_diff(rect.min_z()));
+        let shifts = (shift(reach.0), shift(reach.1));
         let place = self.grids.iter().position(|grid| grid.shifts == shifts).unwrap_or_else(|| {
             self.grids.push(Grid { shifts, reach: (0, 0), hull: rect, cells: HashMap::new() });
             self.grids.len() - 1
         });
         let grid = &mut self.grids[place];
         grid.hull = grid.hull.hull(rect);
-        grid.reach.0 = grid.reach.0.max(rect.max_x().abs_diff(rect.min_x()));
-        grid.reach.1 = grid.reach.1.max(rect.max_z().abs_diff(rect.min_z()));
+        grid.reach = (grid.reach.0.max(reach.0), grid.reach.1.max(reach.1));
 
         // A grid that has had most rectangles so far will get most of the rest.
         if grid.cells.len() == grid.cells.capacity()
@@ -74,9 +74,14 @@ impl<T: Copy> RectIndex<T> {
             grid.cells.reserve(self.items.capacity() - self.items.len());
         }
         let cell = grid.cell(rect.min_x(), rect.min_z());
-        let (hull, newest) = grid.cells.entry(cell).or_insert((rect, NONE));
-        *hull = hull.hull(rect);
-        let older = core::mem::replace(newest, self.items.len() as u32);
+        let place = self.items.len() as u32;
+        let older = match grid.cells.entry(cell) {
+            Entry::Occupied(mut cell) => cell.insert((cell.get().0.hull(rect), place)).1,
+            Entry::Vacant(cell) => {
+                cell.insert((rect, place));
+                NONE
+            }
+        };
         self.items.push(Item { rect, value, older });
     }
 
@@ -108,6 +113,7 @@ impl<T> Default for RectIndex<T> {
 }
 
 impl Grid {
+    #[inline]
     fn cell(&self, x: i32, z: i32) -> (i32, i32) {
         ((i64::from(x) >> self.shifts.0) as i32, (i64::from(z) >> self.shifts.1) as i32)
     }

@@ -1,6 +1,6 @@
-//! Look-up by name, for the small files where speed does not matter.
+//! Look-up by name, for the files that are no part of the terrain.
 
-use super::{COMPOUND, Cursor, DOUBLE, FLOAT, INT, INT_ARRAY, LIST, NbtError, STRING};
+use super::{COMPOUND, Cursor, DOUBLE, END, FLOAT, INT, INT_ARRAY, LIST, NbtError, STRING};
 use crate::Damage;
 
 /// A compound that is known to be well-formed.
@@ -64,8 +64,15 @@ impl<'a> Compound<'a> {
     ///
     /// # Errors
     /// If one is missing or anything else.
-    #[inline]
     pub fn ints<const N: usize>(self, names: [&'static str; N]) -> Result<[i32; N], Damage> {
+        Ok(self.ints_and_rest(names)?.0)
+    }
+
+    /// Also returns what follows the compound.
+    fn ints_and_rest<const N: usize>(
+        self,
+        names: [&'static str; N],
+    ) -> Result<([i32; N], Cursor<'a>), Damage> {
         let (mut cursor, mut ints, mut missing) = (self.0, [0; N], names.map(Some));
         while let Some((tag, key)) = cursor.field()? {
             let Some(at) = names.iter().position(|name| name.as_bytes() == key) else {
@@ -75,7 +82,8 @@ impl<'a> Compound<'a> {
             let int = cursor.integer(tag)?.and_then(|int| int.try_into().ok());
             (ints[at], missing[at]) = (int.ok_or(Damage::BadTag(names[at]))?, None);
         }
-        missing.into_iter().flatten().next().map_or(Ok(ints), |name| Err(Damage::MissingTag(name)))
+        let missing = missing.into_iter().flatten().next();
+        missing.map_or(Ok((ints, cursor)), |name| Err(Damage::MissingTag(name)))
     }
 
     /// The field of this name, which must be an array or a list of three ints.
@@ -96,6 +104,39 @@ impl<'a> Compound<'a> {
     /// # Errors
     /// If it is missing or anything else.
     pub fn compounds(self, name: &'static str) -> Result<impl Iterator<Item = Self>, Damage> {
+        let (count, mut value) = self.list_of_compounds(name)?;
+        Ok((0..count).map_while(move |place| {
+            if place > 0 {
+                value.skip_record(1).ok()?;
+            }
+            Some(Self(value))
+        }))
+    }
+
+    /// Shows `visit` the `x` and `z` of each of the [`compounds`](Self::compounds), in one walk.
+    ///
+    /// # Errors
+    /// As `compounds` and [`ints`](Self::ints).
+    #[inline]
+    pub fn for_each_xz(
+        self,
+        name: &'static str,
+        mut visit: impl FnMut(i32, i32),
+    ) -> Result<(), Damage> {
+        let (count, mut next) = self.list_of_compounds(name)?;
+        for _ in 0..count {
+            let [x, z];
+            ([x, z], next) = match next.plain_xz() {
+                Some(found) => found,
+                None => Self(next).ints_and_rest(["x", "z"])?,
+            };
+            visit(x, z);
+        }
+        Ok(())
+    }
+
+    /// The length of the first list of this name, and a cursor at its first compound.
+    fn list_of_compounds(self, name: &'static str) -> Result<(usize, Cursor<'a>), Damage> {
         let mut value = self.0;
         let tag = loop {
             match value.field()?.ok_or(Damage::MissingTag(name))? {
@@ -103,16 +144,10 @@ impl<'a> Compound<'a> {
                 (tag, _) => value.skip(tag, 1)?,
             }
         };
-        let list = (tag == LIST).then(|| value.list()).transpose()?;
-        let Some((COMPOUND, count) | (_, count @ 0)) = list else {
-            return Err(Damage::BadTag(name));
-        };
-        Ok((0..count).map_while(move |place| {
-            if place > 0 {
-                value.skip_record(1).ok()?;
-            }
-            Some(Self(value))
-        }))
+        match (tag == LIST).then(|| value.list()).transpose()? {
+            Some((COMPOUND, count) | (_, count @ 0)) => Ok((count, value)),
+            _ => Err(Damage::BadTag(name)),
+        }
     }
 
     /// The field of this name, which must be a finite number if it is there.
@@ -123,5 +158,17 @@ impl<'a> Compound<'a> {
             _ => return Ok(self.integer(name)?.map(|whole| whole as f64)),
         };
         if number.is_finite() { Ok(Some(number)) } else { Err(Damage::BadTag(name)) }
+    }
+}
+
+impl Cursor<'_> {
+    /// A compound of the ints `x` and `z` and nothing else, as the game writes it, and what follows.
+    #[inline]
+    fn plain_xz(self) -> Option<([i32; 2], Self)> {
+        let (record, rest) = self.0.split_first_chunk::<17>()?;
+        let mut record = Cursor(record);
+        let mut int = |name| record.enter(INT, name).then(|| record.fixed().ok())?;
+        let xz = [int(b"x")?, int(b"z")?].map(i32::from_be_bytes);
+        (record.0 == [END]).then_some((xz, Self(rest)))
     }
 }

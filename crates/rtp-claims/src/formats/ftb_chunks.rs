@@ -43,7 +43,7 @@ impl Format for FtbChunks {
             if is_json5(path) { json5::parse(&text) } else { json5::parse_snbt(&text) }?;
         let name = stem(path);
         for (_, chunks) in team.chunks.iter().filter(|(id, _)| scope.has_id(id)) {
-            chunks.iter().for_each(|chunk| claims.push(&name, Land::chunk(chunk.x, chunk.z)));
+            chunks.iter().map(|chunk| Land::chunk(chunk.x, chunk.z)).for_each(claims.named(&name));
         }
         Ok(())
     }

@@ -38,10 +38,8 @@ impl Format for OpenParties {
             let name = nbt::text(player, "username").unwrap_or(&id);
             // There is one entry for each state, such as force-loaded or not.
             for entry in dimension.compounds("claims")? {
-                for chunk in entry.compounds("positions")? {
-                    let [x, z] = chunk.ints(["x", "z"])?;
-                    claims.push(name, Land::chunk(x, z));
-                }
+                let mut push = claims.named(name);
+                entry.for_each_xz("positions", |x, z| push(Land::chunk(x, z)))?;
             }
             Ok(())
         })

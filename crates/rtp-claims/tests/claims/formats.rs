@@ -3,7 +3,7 @@
 use fastnbt::{IntArray, nbt};
 use rtp_claims::{Figure, Search};
 
-use crate::server::{REGIONS, Server, at, count, cuboid, gzipped};
+use crate::server::{REGIONS, Server, at, count, cuboid, gzipped, warning};
 
 const WORLD_GUARD: &str = "#\r\n# Generated.\r\nregions:
     '7':
@@ -150,6 +150,27 @@ fn open_parties_and_claims() {
     assert_eq!(count(&found), 3);
     assert_eq!(at(&found, -17, 127), "Open Parties and Claims:Ann [-32, 112, -17, 127]");
     assert!(found.claims().contains(64, 64));
+}
+
+#[test]
+fn open_parties_positions_in_any_form_and_those_before_a_fault() {
+    let int = |name: u8, value: i32| [&[3, 0, 1, name][..], &value.to_be_bytes()].concat();
+    let positions = [
+        [int(b'x', 1), int(b'z', -1)].concat(),
+        [int(b'z', -2), int(b'x', 2)].concat(),
+        [int(b'x', 9), int(b'z', -3), int(b'x', 3)].concat(),
+        [vec![1, 0, 1, b'x', 4], int(b'y', 0), int(b'z', -4)].concat(),
+        [int(b'x', 5), int(b'z', -5)].concat(),
+        [int(b'x', 6), int(b'y', -6)].concat(),
+    ];
+    let head = b"\n\0\0\n\0\x0adimensions\n\0\x13minecraft:overworld\
+                 \t\0\x06claims\n\0\0\0\x01\t\0\x09positions\n\0\0\0\x06";
+    let bytes = [&head[..], &positions.join(&0), &[0; 5]].concat();
+    let file = "world/data/openpartiesandclaims/player-claims/a.nbt";
+    let found = Server::with(file, bytes).find_in("");
+    assert_eq!(count(&found), 5);
+    assert!((1..=5).all(|n| found.claims().contains(16 * n, -16 * n)));
+    assert!(warning(&found).contains("`z`"), "{}", warning(&found));
 }
 
 #[test]
