@@ -241,6 +241,7 @@ impl VerdictCache {
     pub fn store(&mut self, chunk: ChunkPos, verdict: &ChunkVerdict, origin: Origin) {
         if let Some(entry) = self.pages.field_mut::<Judged>(tile(chunk)) {
             *entry = self.names.pack(verdict).map(|verdict| (origin, verdict));
+            entry.inspect(|(_, verdict)| self.names.keep_pair(*verdict));
         }
     }
 
@@ -251,6 +252,7 @@ impl VerdictCache {
         if let Origin::File(old) = origin {
             *old = basis;
         }
+        self.names.keep_pair(*verdict);
         self.names.unpack(chunk, *verdict)
     }
 

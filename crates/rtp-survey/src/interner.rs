@@ -1,12 +1,13 @@
 //! Turns the rule's borrowed verdicts into owned ones, which share their few names.
 
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
-use hashbrown::{DefaultHashBuilder, HashTable};
+use hashbrown::{DefaultHashBuilder, HashSet, HashTable};
 use rtp_landing::{Cause, Id, Landing, Verdict};
 
 use crate::trail::Trail;
-use crate::verdict::{ChunkVerdict, ColumnRefusal, ColumnVerdict, Name, Refusal, Spot};
+use crate::verdict::{ChunkVerdict, ColumnRefusal, ColumnVerdict, Name, Refusal, Spot, SpotNames};
 
 /// The biome of a spot in a chunk that records none.
 const NO_BIOME: &str = "unknown:unknown";
@@ -20,6 +21,7 @@ pub(crate) struct Interner {
     /// Each name with the hash of its id, so that a known id need not be spelled out.
     known: HashTable<(u64, Name)>,
     hasher: DefaultHashBuilder,
+    pairs: HashSet<Arc<SpotNames>>,
 }
 
 impl Interner {
@@ -67,11 +69,21 @@ impl Interner {
     }
 
     fn spot(&mut self, landing: Landing<'_>) -> Spot {
-        Spot {
-            pos: landing.feet,
+        let names = SpotNames {
             biome: self.intern(landing.biome.unwrap_or(NO_BIOME.into())),
             ground: self.intern(landing.ground),
-            trail: Trail::default(),
+        };
+        Spot { pos: landing.feet, names: self.intern_pair(names), trail: Trail::default() }
+    }
+
+    fn intern_pair(&mut self, names: SpotNames) -> Arc<SpotNames> {
+        if let Some(pair) = self.pairs.get(&names) {
+            return pair.clone();
         }
+        let pair = Arc::new(names);
+        if self.pairs.len() < MAX_NAMES && pair.biome.len().max(pair.ground.len()) <= MAX_LENGTH {
+            self.pairs.insert(pair.clone());
+        }
+        pair
     }
 }

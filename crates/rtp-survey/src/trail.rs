@@ -19,8 +19,9 @@ pub struct Trail {
     cells: [u8; 8],
     /// A cell's side is 2 to this power.
     shift: u8,
-    /// It was walked in the host's memory, so the files say nothing about it.
-    pub in_memory: bool,
+    /// 0 or 1. An `Option<Spot>` would keep its tag in a `bool`, and so be moved in odd pieces, which
+    /// makes taking a spot half as slow again.
+    in_memory: u8,
     /// Of the stamps in the spot's own region, if they are sure to show any change.
     digest: Option<NonZeroU32>,
 }
@@ -36,6 +37,16 @@ impl Trail {
             trail.cells[z] |= 1 << x;
         }
         trail
+    }
+
+    /// Whether it was walked in the host's memory, so that the files say nothing about it.
+    #[inline]
+    pub fn is_in_memory(&self) -> bool {
+        self.in_memory == 1
+    }
+
+    pub(crate) fn set_in_memory(&mut self) {
+        self.in_memory = 1;
     }
 
     #[inline]
@@ -87,7 +98,7 @@ impl Trail {
         now: &Listing,
         change: Change,
     ) -> bool {
-        self.in_memory
+        self.is_in_memory()
             || self.chunks(from).all(|chunk| chunk.region() != region)
             || (region == from.region()
                 && change == Change::Stamped

@@ -51,14 +51,20 @@ impl fmt::Display for Name {
 }
 
 /// A safe place to land.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(from = "SerdeSpot", into = "SerdeSpot"))]
 pub struct Spot {
     pub(crate) pos: BlockPos,
+    pub(crate) names: Arc<SpotNames>,
+    pub(crate) trail: Trail,
+}
+
+/// Spots share these as a pair, so that cloning or dropping one changes one atomic count and not two.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(crate) struct SpotNames {
     pub(crate) biome: Name,
     pub(crate) ground: Name,
-    #[cfg_attr(feature = "serde", serde(skip))]
-    pub(crate) trail: Trail,
 }
 
 impl Spot {
@@ -74,12 +80,12 @@ impl Spot {
 
     /// The biome at the feet.
     pub fn biome(&self) -> &Name {
-        &self.biome
+        &self.names.biome
     }
 
     /// The block under the feet.
     pub fn ground(&self) -> &Name {
-        &self.ground
+        &self.names.ground
     }
 
     /// The other chunks on which the spot's way out depends. For a way of over 48 blocks, some near them too.
@@ -97,6 +103,40 @@ impl Spot {
     #[doc(hidden)]
     pub fn set_trail(&mut self, trail: Trail) {
         self.trail = trail;
+    }
+}
+
+impl fmt::Debug for Spot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Spot")
+            .field("pos", &self.pos)
+            .field("biome", self.biome())
+            .field("ground", self.ground())
+            .field("trail", &self.trail)
+            .finish()
+    }
+}
+
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(rename = "Spot", expecting = "struct Spot")]
+struct SerdeSpot {
+    pos: BlockPos,
+    biome: Name,
+    ground: Name,
+}
+
+#[cfg(feature = "serde")]
+impl From<Spot> for SerdeSpot {
+    fn from(spot: Spot) -> Self {
+        Self { pos: spot.pos, biome: spot.biome().clone(), ground: spot.ground().clone() }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl From<SerdeSpot> for Spot {
+    fn from(SerdeSpot { pos, biome, ground }: SerdeSpot) -> Self {
+        Self { pos, names: Arc::new(SpotNames { biome, ground }), trail: Trail::default() }
     }
 }
 

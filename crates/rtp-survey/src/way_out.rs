@@ -38,7 +38,7 @@ impl ChunkJudge {
             Ok(())
         };
         self.find_ways_out(&mut land, chunk, edges, &mut answer).expect("the chunk is at hand");
-        answer.spots_mut().for_each(|spot| spot.trail.in_memory = true);
+        answer.spots_mut().for_each(|spot| spot.trail.set_in_memory());
         answer
     }
 
@@ -177,7 +177,7 @@ fn no_way_out(spot: &Spot) -> ColumnVerdict {
         cause: Cause::NoWayOut,
         feet: Some(spot.pos.y),
         block: None,
-        biome: Some(spot.biome.clone()),
+        biome: Some(spot.biome().clone()),
         structure: None,
     })
 }

@@ -161,7 +161,7 @@ fn numeric_chunk(layers: &[(u16, u8)], biome: u8) -> Vec<u8> {
 #[test]
 fn numeric_blocks_and_biomes_get_names() {
     let found = |layers: &[_], biome| match judge(&numeric_chunk(layers, biome)).unwrap() {
-        ChunkVerdict::Safe(spot) => format!("{} {} {}", spot.pos.y, spot.ground, spot.biome),
+        ChunkVerdict::Safe(spot) => format!("{} {} {}", spot.pos.y, spot.ground(), spot.biome()),
         ChunkVerdict::Refused(refusal) => {
             format!("{} {:?}", refusal.cause.name(), refusal.unknown_block.as_deref())
         }

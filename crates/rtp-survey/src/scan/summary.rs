@@ -62,7 +62,7 @@ impl Summary {
         match outcome {
             Outcome::Safe(spot) => {
                 self.tally.safe += 1;
-                update(&mut self.biomes, &spot.biome, |count| count.safe += 1);
+                update(&mut self.biomes, spot.biome(), |count| count.safe += 1);
             }
             Outcome::Refused(refusal) => {
                 self.tally.refuse(refusal.cause, 1);

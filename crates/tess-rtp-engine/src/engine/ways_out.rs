@@ -109,7 +109,7 @@ impl Engine {
     /// A chunk's file may not be as the workers saw it.
     pub(super) fn neighbour_saved(&mut self, chunk: ChunkPos) {
         self.reconsider(Rect::cell(chunk.x, chunk.z), |spot| {
-            !spot.trail().in_memory && spot.trail().crosses(spot.chunk(), chunk)
+            !spot.trail().is_in_memory() && spot.trail().crosses(spot.chunk(), chunk)
         });
     }
 
