@@ -32,6 +32,7 @@ use crate::queues::Queues;
 use crate::reading::{InProgress, ReadBatch};
 use crate::requests::Requests;
 use crate::shared_tables::SharedTables;
+use crate::slice::RightOfWay;
 use crate::spots::Spots;
 use crate::stats::Stats;
 use crate::timers::Timers;
@@ -56,6 +57,9 @@ pub struct Engine {
     /// Batches with the workers.
     in_progress: HashMap<RegionPos, InProgress>,
     most_in_progress: usize,
+    right_of_way: RightOfWay,
+    /// The host has called `wait`, so it has no tick for the workers to give way to.
+    host_waits: bool,
     requests: Requests,
     ways_out: WaysOut,
     timers: Timers,

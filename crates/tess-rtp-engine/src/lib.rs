@@ -22,6 +22,7 @@ mod reading;
 mod requests;
 mod selector;
 mod shared_tables;
+mod slice;
 mod spacing;
 mod spots;
 #[cfg(feature = "anvil")]

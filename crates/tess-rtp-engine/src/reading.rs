@@ -9,12 +9,15 @@ use rtp_state::internal::keys;
 use rtp_survey::SourceError;
 use rtp_survey::internal::{Batch, Job, Readings, Worker};
 
+use crate::slice::RightOfWay;
+
 /// The engine's job for the pool.
 #[derive(Debug)]
 pub(crate) struct ReadBatch {
     pub(crate) batch: Batch,
     /// The engine does not know yet which chunks the region lacks.
     pub(crate) list_absent: bool,
+    pub(crate) right_of_way: RightOfWay,
 }
 
 #[derive(Debug)]
@@ -30,6 +33,7 @@ impl Job for ReadBatch {
     type Report = Report;
 
     fn run(self, worker: &mut Worker) -> Report {
+        self.right_of_way.give();
         let (region, readings) = (self.batch.region, worker.run(&self.batch));
         let listing = readings.as_ref().ok().map(|readings| &readings.listing);
         let absent = listing

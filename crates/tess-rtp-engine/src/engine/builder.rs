@@ -15,6 +15,7 @@ use crate::memory::MemoryLimit;
 use crate::reading::ReadBatch;
 use crate::requests::Requests;
 use crate::shared_tables::SharedTables;
+use crate::slice::RightOfWay;
 use crate::stats::Stats;
 use crate::timers::Timers;
 
@@ -131,6 +132,8 @@ impl EngineBuilder {
             areas: Vec::new(),
             pool,
             in_progress: HashMap::new(),
+            right_of_way: RightOfWay::default(),
+            host_waits: false,
             requests: Requests::default(),
             ways_out: WaysOut::default(),
             timers: Timers::default(),

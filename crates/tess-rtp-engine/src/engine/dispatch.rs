@@ -9,7 +9,9 @@ use rtp_survey::ChunkVerdict;
 use rtp_survey::internal::Batch;
 
 use super::Engine;
+use crate::clock::Clock;
 use crate::reading::{InProgress, ReadBatch};
+use crate::slice::Slice;
 use crate::stats::Pulse;
 
 /// Batches go to the workers in groups of about this many chunks, since waking a worker for each one would
@@ -17,23 +19,33 @@ use crate::stats::Pulse;
 const GROUP: usize = 16;
 
 impl Engine {
-    /// Hands the batches of the oldest unverified entries to the workers. Returns whether there may be more.
-    pub(super) fn dispatch(&mut self, pulse: &mut Pulse) -> bool {
-        let (mut jobs, mut chunks) = (Vec::new(), 0);
-        while chunks < GROUP
-            && self.in_progress.len() < self.most_in_progress
-            && let Some(batch) = self.backlog.check_out()
-        {
+    /// Hands the batches of the oldest unverified entries to the workers, until the time is up.
+    pub(super) fn dispatch<C: Clock + ?Sized>(&mut self, slice: &Slice<'_, C>, pulse: &mut Pulse) {
+        let (mut group, mut chunks) = (Vec::new(), 0);
+        // A step is one batch, since each may have a page of the cache to clear.
+        slice.repeat(|| {
+            let has_room = self.in_progress.len() < self.most_in_progress;
+            let Some(batch) = has_room.then(|| self.backlog.check_out()).flatten() else {
+                return false;
+            };
             chunks += batch.tickets().len();
-            jobs.extend(self.prepare(batch));
-        }
-        self.stats.batches += jobs.len() as u64;
-        pulse.batches += jobs.len();
-        for job in jobs {
+            group.extend(self.prepare(batch));
+            if chunks >= GROUP {
+                self.submit(&mut group, pulse);
+                chunks = 0;
+            }
+            true
+        });
+        self.submit(&mut group, pulse);
+    }
+
+    fn submit(&mut self, group: &mut Vec<ReadBatch>, pulse: &mut Pulse) {
+        self.stats.batches += group.len() as u64;
+        pulse.batches += group.len();
+        for job in group.drain(..) {
             pulse.dispatched.get_or_insert(job.batch.region);
             self.pool.submit(job);
         }
-        chunks >= GROUP
     }
 
     /// Returns `None` if no entry needs the file.
@@ -55,7 +67,11 @@ impl Engine {
         let info = self.tables.regions.get(&region).copied().unwrap_or_default();
         self.in_progress.insert(region, InProgress { batch, tickets, changed: HashSet::new() });
         let batch = Batch { region, version: info.version, tasks, column: None, walking };
-        Some(ReadBatch { batch, list_absent: !info.listed })
+        Some(ReadBatch {
+            batch,
+            list_absent: !info.listed,
+            right_of_way: self.right_of_way.clone(),
+        })
     }
 
     /// Decides an entry at once if the file has nothing to add.

@@ -13,21 +13,9 @@ use crate::area_queues::AreaQueues;
 use crate::clock::Clock;
 use crate::look_ahead::LookAhead;
 use crate::selector::Step;
+use crate::slice::Slice;
 use crate::stats::Pulse;
 use crate::timers::Timer;
-
-struct Slice<'a, C: ?Sized> {
-    clock: &'a C,
-    deadline: Duration,
-}
-
-impl<C: Clock + ?Sized> Slice<'_, C> {
-    /// Repeats `step` until it returns false or the time is up. It runs at least once, so that no
-    /// stage starves however small the budget is.
-    fn repeat(&self, mut step: impl FnMut() -> bool) {
-        while step() && self.clock.now() < self.deadline {}
-    }
-}
 
 impl Engine {
     /// Does up to `budget` of work, with no I/O and no waiting. Every verified spot is accepted.
@@ -58,7 +46,9 @@ impl Engine {
     ) -> Pulse {
         self.now = clock.now();
         self.turn = self.turn.wrapping_add(1);
-        let slice = Slice { clock, deadline: self.now.saturating_add(budget) };
+        let slice = Slice::new(clock, self.now.saturating_add(budget));
+        let is_in_a_tick = budget < Duration::MAX && !self.host_waits;
+        let _held = is_in_a_tick.then(|| self.right_of_way.take());
         let mut pulse = Pulse::default();
 
         slice.repeat(|| self.timers.pop_due(self.now).map(|timer| self.expire(timer)).is_some());
@@ -80,11 +70,11 @@ impl Engine {
             engine.fill_cold(at) | engine.fill_hot(at, &mut check, &mut pulse.promoted)
         });
         // Before the refill if it can be, because the refill runs to the end of the budget.
-        slice.repeat(|| self.dispatch(&mut pulse));
+        self.dispatch(&slice, &mut pulse);
         if !self.paused && !self.memory.exceeded {
             self.each_area(&slice, |engine, at| engine.refill(at, &mut pulse.drawn));
         }
-        slice.repeat(|| self.dispatch(&mut pulse));
+        self.dispatch(&slice, &mut pulse);
         pulse
     }
 
@@ -96,6 +86,7 @@ impl Engine {
     /// Blocks until a batch comes back from the workers, for a host with no tick of its own. Returns `false`
     /// if none came in time, and at once if none is with them.
     pub fn wait(&mut self, timeout: Duration) -> bool {
+        self.host_waits = true;
         let report = (!self.in_progress.is_empty()).then(|| self.pool.wait(timeout)).flatten();
         report.map(|report| self.apply_report(report)).is_some()
     }

@@ -1,5 +1,6 @@
 //! Many files, many players, and hosts that are slow or have no files.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::iter;
 use std::sync::Arc;
@@ -8,7 +9,9 @@ use std::time::Duration;
 
 use super::rig::{Rig, TICK, TIMEOUT_TICKS};
 use super::world::Floor;
-use crate::{Area, ChunkPos, Engine, Queues, Rect, Rule, Seed, Site, Snapshot, Spot, Spots};
+use crate::{
+    Approval, Area, ChunkPos, Engine, Queues, Rect, Rule, Seed, Site, Snapshot, Spot, Spots,
+};
 
 fn frontier() -> Area {
     Area::everywhere().ask_host(true)
@@ -26,6 +29,42 @@ fn one_pulse_hands_out_many_files() {
     assert_eq!(rig.tick().batches, 40);
     rig.tick();
     assert_eq!(spots.len(), 40);
+}
+
+#[test]
+fn each_batch_counts_against_the_budget() {
+    let mut rig = Rig::new(1, 512, (0..400).map(|x| (ChunkPos::new(32 * x, 0), true)));
+    rig.engine.set_border(Rect::new((0, 0), (512 * 400, 15)));
+    rig.add_area("row", Area::everywhere(), Queues::default().backlog(1 << 14));
+    // A full backlog, with nothing handed out yet.
+    let room = std::mem::take(&mut rig.engine.most_in_progress);
+    rig.pulse(1_000_000, |_, _| Approval::Accept);
+    rig.engine.most_in_progress = room;
+    for steps in [0, 5, 40] {
+        // Both stages that hand out batches take one step even when the time is up.
+        assert_eq!(rig.pulse(steps, |_, _| Approval::Accept).batches as u32, steps.max(1) + 1);
+    }
+}
+
+#[test]
+fn workers_give_way_only_during_the_pulses_of_a_tick() {
+    let mut engine = Engine::new(Site::without_files(Rule::default())).unwrap();
+    let (right_of_way, was_taken) = (engine.right_of_way.clone(), Cell::new(false));
+    let clock = || {
+        was_taken.set(right_of_way.is_taken());
+        Duration::ZERO
+    };
+    let is_taken_in = |engine: &mut Engine, budget| {
+        engine.add_area("new", frontier(), Queues::default(), &mut Seed::new(1)).unwrap();
+        engine.pulse(&clock, budget);
+        engine.remove_area("new").unwrap();
+        assert!(!right_of_way.is_taken());
+        was_taken.get()
+    };
+    assert!(is_taken_in(&mut engine, TICK));
+    assert!(!is_taken_in(&mut engine, Duration::MAX));
+    engine.wait(Duration::ZERO);
+    assert!(!is_taken_in(&mut engine, TICK));
 }
 
 #[test]
