@@ -33,7 +33,10 @@ impl Planes {
     #[inline]
     pub(crate) fn set(&mut self, slot: usize, mask: u32) {
         let Some(block) = self.blocks.get_mut(slot / BLOCK_SLOTS) else { return };
-        block.used |= mask;
+        // Nearly always set already, and a store would make the next mark in the block wait.
+        if block.used & mask != mask {
+            block.used |= mask;
+        }
         for plane in Ones(mask.into()) {
             block.planes[plane % PLANES][slot / 64 % WORDS] |= 1 << (slot % 64);
         }

@@ -15,6 +15,7 @@ mod offsets;
 mod page;
 mod passes;
 mod residency;
+mod row;
 mod save;
 mod sparse;
 mod stencil;

@@ -1,7 +1,7 @@
 //! Fills a halo from a chunk and its 8 or 26 neighbours.
 
 use super::padded::Padded;
-use crate::{ChunkCoord, Field, Has, PagedShape, Residency, World, layout::PageLen};
+use crate::{ChunkCoord, Field, Has, PagedShape, Residency, World, layout::PageLen, row::copy_row};
 
 /// What a [`Stencil`](crate::Stencil) sees of a neighbour that is out of bounds or not resident.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,7 +104,7 @@ impl<'a, S: PagedShape, F: Has<T>, R: Residency, T: Field, const RADIUS: usize>
                             &column[(from(1, y) + from(2, z) * chunk[1]) * chunk[0]..][..chunk[0]];
                         let target = &mut halo[row(y, z)];
                         if X == 0 {
-                            target.copy_from_slice(source);
+                            copy_row(target, source);
                         } else {
                             (0..len(0)).for_each(|x| target[x] = source[from(0, x)]);
                         }
@@ -116,7 +116,7 @@ impl<'a, S: PagedShape, F: Has<T>, R: Residency, T: Field, const RADIUS: usize>
 
     #[inline(always)]
     fn source(&self, direction: [i64; 3]) -> Source<'a, T::Value> {
-        if direction == [0; 3] {
+        if matches!(direction, [0, 0, 0]) {
             return Source::Column(self.own, [false; 3]);
         }
         let grid = self.world.grid();

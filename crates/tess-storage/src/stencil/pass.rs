@@ -2,8 +2,10 @@
 
 use core::{any::TypeId, fmt};
 
-use super::{Halo, Stencil, Window, gather::gather, padded::Padded};
-use crate::{ChunkKey, DirtyMask, Field, Has, Marks, PageMut, PagedShape, Residency, World};
+use super::{Edge, Halo, Stencil, Window, gather::gather, padded::Padded};
+use crate::{
+    ChunkKey, DirtyMask, Extent, Field, Has, Marks, PageMut, PagedShape, Residency, World,
+};
 
 /// One run of a [`Stencil`] over a world, from [`Stencil::over`].
 ///
@@ -88,8 +90,8 @@ impl<S: PagedShape, F: Has<T>, R: Residency, T: Field, const RADIUS: usize>
         self.run(true, edit);
     }
 
-    /// If `edit` may write `T`, all halos are copied before the first call. If not, one halo's
-    /// memory serves for all.
+    /// If `edit` may write `T`, a chunk waits until the halos that read it have been copied. The
+    /// halos go round in a ring that is just long enough for that, and so stay in the cache.
     #[inline]
     fn run(
         mut self,
@@ -97,20 +99,33 @@ impl<S: PagedShape, F: Has<T>, R: Residency, T: Field, const RADIUS: usize>
         mut edit: impl FnMut(Halo<'_, S, T::Value, RADIUS>, PageMut<'_, S, F>, &mut Marks),
     ) {
         let count = self.choose();
-        let batch = if writes_source { count.max(1) } else { 1 };
-        self.stencil.make_room::<S>(batch);
+        let lead = if writes_source { self.reach().min(count.saturating_sub(1)) } else { 0 };
+        self.stencil.make_room::<S>(lead + 1);
         let Self { stencil: Stencil { edge, halos, slots }, world, mask, .. } = self;
-        for slots in slots.chunks(batch) {
-            for (&slot, halo) in slots.iter().zip(halos.chunks_exact_mut(Self::LEN)) {
-                gather::<S, F, R, T, RADIUS>(world, slot, *edge, halo);
+        let mut ring = (0..lead + 1).map(|place| place * Self::LEN).cycle();
+        let mut next = ring.next().unwrap_or(0);
+        for step in 0..count + lead {
+            if let Some(&slot) = slots.get(step) {
+                gather::<S, F, R, T, RADIUS>(world, slot, *edge, &mut halos[next..]);
             }
-            for (&slot, halo) in slots.iter().zip(halos.chunks_exact(Self::LEN)) {
-                world.edit_slot(slot, |page, marks| {
+            // The oldest halo is the next to be overwritten.
+            next = ring.next().unwrap_or(0);
+            if let Some(place) = step.checked_sub(lead) {
+                world.edit_slot(slots[place], |page, marks| {
                     marks.mark_dirty(mask, page.bounds());
-                    edit(Halo::new(halo, page.bounds().origin()), page, marks);
+                    edit(Halo::new(&halos[next..], page.bounds().origin()), page, marks);
                 });
             }
         }
+    }
+
+    /// How many slots past a chunk its last neighbour may lie.
+    fn reach(&self) -> usize {
+        if R::EVICTS || matches!(self.stencil.edge, Edge::Wrap) {
+            return usize::MAX;
+        }
+        let Extent { x, y, z } = self.world.grid().chunks;
+        (1 + x + if z > 1 { x * y } else { 0 }) as usize
     }
 
     /// Returns the number of chunks in the pass.

@@ -3,6 +3,7 @@
 mod part;
 mod read;
 mod rows;
+mod values;
 mod write;
 
 pub use read::View;

@@ -6,6 +6,7 @@ use core::{fmt, marker::PhantomData};
 use super::{
     part::Part,
     rows::{self, Rows},
+    values::Values,
 };
 use crate::{Field, Has, PagedShape, Residency, Schema, TileBox, World, layout::PageLen};
 
@@ -84,7 +85,7 @@ impl<'a, S: PagedShape, F: Has<T>, R: Residency, T: Field> View<'a, S, F, R, T> 
     /// whole slices; a `for` loop does not, and is better written over the slices.
     #[inline]
     pub fn values(self) -> impl Iterator<Item = T::Value> + Clone {
-        self.slices().flat_map(|(_, values)| values).copied()
+        self.slices().flat_map(|(_, values)| Values(values.iter()))
     }
 
     /// Copies the box into `out`, row by row with x fastest. Where a tile is left out, `out` keeps
@@ -97,9 +98,22 @@ impl<'a, S: PagedShape, F: Has<T>, R: Residency, T: Field> View<'a, S, F, R, T> 
     #[track_caller]
     pub fn copy_to_slice(self, out: &mut [T::Value]) {
         rows::assert_holds(self.tiles, out.len());
-        for (Part { origin, len, .. }, column) in self.parts() {
-            let from = (column, Rows::in_chunk::<S>(origin));
-            rows::copy::<S, _>(len, from, (out, Rows::in_box(self.tiles, origin)));
+        let Self { world, tiles, .. } = self;
+        let column = |slot| world.columns(slot).map(S::Len::column::<F, T>);
+        let (width, end) = (S::CHUNK.x as usize, tiles.end().x.min(world.bounds().end().x));
+        let mut lookups = world.lookups(tiles);
+        while let Some(lookup) = lookups.next() {
+            let Some(Part { slot, origin, len }) = world.part(tiles, lookup) else { continue };
+            let Some(left) = column(slot) else { continue };
+            let (from, to) = (Rows::in_chunk::<S>(origin), Rows::in_box(tiles, origin));
+            // Where nothing is evicted, the next chunk along x has the next slot and the next lookup.
+            let is_pair = !R::EVICTS && len[0] == width && end - origin.x >= 2 * width as i64;
+            if is_pair && let Some(right) = column(slot + 1) {
+                lookups.next();
+                rows::copy_pair::<S, _>(len, ([left, right], from), (out, to));
+            } else {
+                rows::copy::<S, _>(len, (left, from), (out, to));
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! Fills and copies boxes in arrays that are laid out row by row.
 
-use crate::{Coord, Extent, Shape, TileBox};
+use crate::{Coord, Extent, Shape, TileBox, row::copy_row};
 
 /// Where the rows of a box start in an array.
 #[derive(Clone, Copy)]
@@ -37,27 +37,23 @@ impl Rows {
     }
 }
 
-/// Calls `piece(start, len)` for pieces that cover `0..width`, and may overlap.
+/// Calls `pieces(starts, len)` once, with one or two pieces that cover `0..width` and may overlap.
 ///
-/// A chunk's rows are too short to pay for a call of `memcpy` each. Where `piece` is inlined, its
+/// A chunk's rows are too short to pay for a call of `memcpy` each. Where `pieces` is inlined, its
 /// `len` is a constant, so it moves the values with a few instructions.
 #[inline(always)]
-fn in_constant_pieces<S: Shape>(width: usize, mut piece: impl FnMut(usize, usize)) {
+fn in_constant_pieces<S: Shape>(width: usize, mut pieces: impl FnMut(&[usize], usize)) {
     macro_rules! two_of_the_longest {
         ($($len:literal)+) => {
             match width {
-                _ if width == S::CHUNK.x as usize => piece(0, S::CHUNK.x as usize),
-                64.. if S::CHUNK.x > 64 => piece(0, width),
-                $($len.. if S::CHUNK.x > $len => {
-                    for start in [0, width - $len] {
-                        piece(start, $len);
-                    }
-                })+
-                _ => (0..width).for_each(|start| piece(start, 1)),
+                _ if width == S::CHUNK.x as usize => pieces(&[0], S::CHUNK.x as usize),
+                64.. if S::CHUNK.x > 64 => pieces(&[0], width),
+                $($len.. if S::CHUNK.x > $len => pieces(&[0, width - $len], $len),)+
+                _ => pieces(&[0], 1),
             }
         };
     }
-    two_of_the_longest!(32 16 8 4);
+    two_of_the_longest!(32 16 8 4 2);
 }
 
 /// Copies a box of `len` values, which both arrays hold.
@@ -68,26 +64,73 @@ pub(super) fn copy<S: Shape, V: Copy>(
     to: (&mut [V], Rows),
 ) {
     for z in 0..depth {
-        in_constant_pieces::<S>(
-            width,
-            #[inline(always)]
-            |x, len| {
-                // The last row is apart, since an array may end with it.
-                let (last_source, last_target) =
-                    (from.1.start(height - 1, z) + x, to.1.start(height - 1, z) + x);
-                let sources = from.0.get(from.1.start(0, z) + x..last_source).unwrap_or_default();
-                let targets = to.0.get_mut(to.1.start(0, z) + x..last_target).unwrap_or_default();
-                let rows = sources
-                    .chunks_exact(from.1.row.max(len))
-                    .zip(targets.chunks_exact_mut(to.1.row.max(len)));
-                rows.for_each(|(source, target)| target[..len].copy_from_slice(&source[..len]));
-                if let Some(source) = from.0.get(last_source..last_source + len)
-                    && let Some(target) = to.0.get_mut(last_target..last_target + len)
-                {
-                    target.copy_from_slice(source);
-                }
-            },
-        );
+        let source = &from.0[from.1.start(0, z)..from.1.start(height - 1, z) + width];
+        let target = &mut to.0[to.1.start(0, z)..];
+        copy_layer::<S, V>(source, target, width, from.1.row, to.1.row);
+    }
+}
+
+/// Copies rows of `width` values that start a stride apart. `source` ends with its last row.
+// Inlined among the loops over the chunks, it would run out of registers.
+#[inline(never)]
+fn copy_layer<S: Shape, V: Copy>(
+    mut source: &[V],
+    mut target: &mut [V],
+    width: usize,
+    source_stride: usize,
+    target_stride: usize,
+) {
+    assert!(width <= source_stride && width <= target_stride);
+    in_constant_pieces::<S>(
+        width,
+        #[inline(always)]
+        |starts, len| {
+            while source.len() > source_stride {
+                let (from, to);
+                (from, source) = source.split_at(source_stride);
+                (to, target) = core::mem::take(&mut target).split_at_mut(target_stride);
+                copy_pieces(&mut to[..width], &from[..width], starts, len);
+            }
+            copy_pieces(&mut target[..width], &source[..width], starts, len);
+        },
+    );
+}
+
+#[inline(always)]
+fn copy_pieces<V: Copy>(target: &mut [V], source: &[V], starts: &[usize], len: usize) {
+    for &start in starts {
+        copy_row(&mut target[start..][..len], &source[start..][..len]);
+    }
+}
+
+/// [`copy`] for whole rows of two chunks that lie side by side. Longer runs are written faster.
+#[inline]
+pub(super) fn copy_pair<S: Shape, V: Copy>(
+    [width, height, depth]: [usize; 3],
+    ([left, right], from): ([&[V]; 2], Rows),
+    to: (&mut [V], Rows),
+) {
+    for z in 0..depth {
+        let rows = from.start(0, z)..from.start(height - 1, z) + width;
+        let target = &mut to.0[to.1.start(0, z)..];
+        copy_layer_pair::<S, V>(&left[rows.clone()], &right[rows], target, to.1.row);
+    }
+}
+
+#[inline(never)]
+fn copy_layer_pair<S: Shape, V: Copy>(
+    left: &[V],
+    right: &[V],
+    mut target: &mut [V],
+    stride: usize,
+) {
+    let width = S::CHUNK.x as usize;
+    for (left, right) in left.chunks_exact(width).zip(right.chunks_exact(width)) {
+        let (to_left, to_right) = target[..2 * width].split_at_mut(width);
+        copy_row(to_left, left);
+        copy_row(to_right, right);
+        let Some(rest) = target.get_mut(stride..) else { return };
+        target = rest;
     }
 }
 
@@ -109,11 +152,10 @@ pub(super) fn fill<S: Shape, V: Copy>(
         in_constant_pieces::<S>(
             width,
             #[inline(always)]
-            |x, len| {
-                for start in (0..height).map(|y| rows.start(y, z) + x) {
-                    if let Some(piece) = column.get_mut(start..start + len) {
-                        piece.fill(value);
-                    }
+            |starts, len| {
+                for y in 0..height {
+                    let row = &mut column[rows.start(y, z)..][..width];
+                    starts.iter().for_each(|&x| row[x..][..len].fill(value));
                 }
             },
         );

@@ -48,6 +48,29 @@ fn a_view_reads_each_resident_tile_of_its_box_once() {
 }
 
 #[test]
+fn rows_of_every_width_are_copied_filled_and_folded_in_order() {
+    shape! { struct Strip { size: [256, 2], chunk: [64, 2] } }
+    let value = |Coord { x, y, .. }| (x + 300 * y) as u16;
+    for width in 1..250 {
+        let tiles = TileBox::spanning([3, 0], [2 + width, 1]);
+        let values: Vec<_> = tiles.tiles().map(value).collect();
+        let mut world = DenseWorld::<Strip, Ground>::new();
+        world.view_mut::<Terrain>(tiles).copy_from_slice(&values);
+        let view = world.view::<Terrain>(tiles);
+        assert_eq!(view.to_vec(), values);
+
+        let mut folded = Vec::new();
+        view.values().for_each(|value| folded.push(value));
+        let in_order = view.slices().flat_map(|(slice, _)| slice.tiles().map(value));
+        assert_eq!(folded, in_order.collect::<Vec<_>>());
+
+        world.view_mut::<Terrain>(tiles).fill(1);
+        let filled = |tile| if tiles.contains(tile) { 1 } else { 7 };
+        assert!(Strip::BOUNDS.tiles().all(|tile| world[(Terrain, tile)] == filled(tile)));
+    }
+}
+
+#[test]
 fn a_view_writes_and_marks_its_box_and_nothing_else() {
     struct Writes;
     impl Law for Writes {

@@ -121,13 +121,15 @@ fn a_pass_sees_the_values_from_before_it() {
 
             // Out of order, with repeats, and with chunks that are not resident.
             let mut keys: Vec<_> = S::chunks_in(pair.near).step_by(3).collect();
-            let chosen = keys.iter().rev().chain(&keys).copied();
-            let mut next = expected(&pair, Edge::Wrap);
-            let mut stencil = Stencil::<Terrain>::new(Edge::Wrap);
-            stencil.over(&mut pair.world).only(chosen).marking(MESH).map::<Terrain>(rule);
-            next.retain(|&tile, _| keys.contains(&S::resolve(tile).unwrap().chunk));
-            pair.map.extend(next);
-            pair.assert_same_tiles();
+            for edge in EDGES {
+                let chosen = keys.iter().rev().chain(&keys).copied();
+                let (mut stencil, mut next) =
+                    (Stencil::<Terrain>::new(edge), expected(&pair, edge));
+                stencil.over(&mut pair.world).only(chosen).marking(MESH).map::<Terrain>(rule);
+                next.retain(|&tile, _| keys.contains(&S::resolve(tile).unwrap().chunk));
+                pair.map.extend(next);
+                pair.assert_same_tiles();
+            }
             keys.retain(|&key| pair.world.is_resident(key));
             assert_eq!(pair.world.dirty_chunks(MESH), keys);
         }
