@@ -20,7 +20,7 @@ pub(crate) struct Neighbours {
     source: Arc<dyn Source>,
     reader: Option<Box<dyn RegionReader>>,
     open: Option<(RegionPos, Arc<Listing>)>,
-    /// Each region that was opened, as it was the first time.
+    /// Each region that the walks have seen chunks of, as it was the first time.
     pub(crate) versions: Vec<(RegionPos, Version)>,
     /// The chunks read that can be saved again under the same stamp.
     pub(crate) unsure: HashSet<ChunkPos>,

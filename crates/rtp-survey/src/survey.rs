@@ -68,7 +68,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Judges every chunk, on the site's threads, and sums up. It judges each chunk alone, so a safe one may
-    /// have no way out.
+    /// have no way out. With one thread or one region, it all runs on the calling thread.
     ///
     /// `visit` sees each region file that the area reaches, on the calling thread and in no fixed order.
     ///
