@@ -36,6 +36,7 @@ pub(crate) trait Kernel: Copy {
 
 /// The lanes of a list after [`Kernel::cover`].
 #[derive(Clone, Copy, Debug)]
+#[allow(dead_code, reason = "only the kernel for x86-64 makes one")]
 pub(crate) enum Marked {
     /// The list has one more part, and the lanes after it mean nothing.
     Alone([u16; LANES]),
