@@ -1,5 +1,6 @@
 //! Looks at files and folders, and remembers enough to tell later whether any has changed.
 
+use std::ffi::OsString;
 use std::fs;
 use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::{Path, PathBuf};
@@ -104,7 +105,13 @@ impl Finder {
         };
         self.faults.extend(list().err().map(|fault| fault.in_file(folder)));
         names.sort_unstable();
-        names.into_iter().map(|name| folder.join(name)).collect()
+        // `join` would allocate twice.
+        let path = |name: OsString| {
+            let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
+            path.extend([folder.as_os_str(), &name]);
+            path
+        };
+        names.into_iter().map(path).collect()
     }
 
     /// The folders in `folder` that are named after the dimension.

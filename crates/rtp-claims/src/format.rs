@@ -62,5 +62,7 @@ pub(crate) fn is_filed_elsewhere(path: &Path, scope: &Scope) -> bool {
 pub(crate) fn property<'a>(text: &'a str, keys: &[&str]) -> Option<&'a str> {
     let pairs = || text.lines().filter_map(|line| line.split_once('='));
     let value = |wanted: &&str| pairs().find(|(key, _)| key.trim() == *wanted);
-    keys.iter().filter_map(value).map(|(_, value)| value.trim()).find(|value| !value.is_empty())
+    // A search of the whole text is far quicker than cutting it into lines.
+    let present = keys.iter().filter(|key| text.contains(**key));
+    present.filter_map(value).map(|(_, value)| value.trim()).find(|value| !value.is_empty())
 }

@@ -13,6 +13,9 @@ use crate::list::ClaimList;
 use crate::scope::Scope;
 use crate::source::Source;
 
+/// All that is read of a player. Most of the file is the inventory and the recipes.
+const FIELDS: &[&str] = &["respawn", "SpawnX", "SpawnZ", "SpawnDimension", "SpawnWorld", "bukkit"];
+
 #[derive(Debug)]
 pub(crate) struct Homes;
 
@@ -32,7 +35,7 @@ impl Format for Homes {
     }
 
     fn read(&self, path: &Path, scope: &Scope, claims: &mut ClaimList) -> Result<(), Fault> {
-        nbt::read(path, |player| {
+        nbt::read(path, Some(FIELDS), |player| {
             if let Some(home) = home(player, scope)? {
                 let name = player.child("bukkit").and_then(|it| nbt::text(it, "lastKnownName"));
                 claims.push(name.unwrap_or(&stem(path)), Land::circle(home, scope.home_radius));

@@ -15,13 +15,18 @@ thread_local! {
     static READER: RefCell<NbtReader> = RefCell::default();
 }
 
-/// Shows `visit` the root of a file.
+/// Shows `visit` the root of a file: all of it, or `only` the fields of some names.
 pub(super) fn read(
     path: &Path,
+    only: Option<&[&str]>,
     visit: impl FnOnce(Compound<'_>) -> Result<(), Damage>,
 ) -> Result<(), Fault> {
     let bytes = read_bytes(path, MAX_FILE_BYTES)?;
-    READER.with_borrow_mut(|reader| reader.root(&bytes).and_then(visit)).map_err(|damage| {
+    let read = |reader: &mut NbtReader| match only {
+        Some(names) => visit(reader.excerpt(&bytes, names)?),
+        None => visit(reader.root(&bytes)?),
+    };
+    READER.with_borrow_mut(read).map_err(|damage| {
         let is_limit =
             matches!(damage, Damage::TooLarge | Damage::Nbt(rtp_anvil::NbtError::TooDeep));
         Fault::new(if is_limit { ErrorKind::OverLimit } else { ErrorKind::Malformed }, damage)

@@ -29,7 +29,7 @@ impl Format for OpenParties {
 
     fn read(&self, path: &Path, scope: &Scope, claims: &mut ClaimList) -> Result<(), Fault> {
         let id = stem(path);
-        nbt::read(path, |player| {
+        nbt::read(path, None, |player| {
             let dimensions = nbt::child(player, "dimensions")?;
             let Some(dimension) = dimensions.and_then(|all| all.child(scope.dimension.as_str()))
             else {

@@ -45,8 +45,8 @@ impl Format for Towny {
         // Files of another size are left from before the setting was changed.
         let size = config.and_then(|(_, config)| config.block_size());
         let is_stale = |name: &str| {
-            let square = name.strip_suffix(".data").and_then(square);
-            square.zip(size).is_some_and(|(square, size)| square.width() != size)
+            let square = || name.strip_suffix(".data").and_then(square);
+            size.is_some_and(|size| square().is_some_and(|square| square.width() != size))
         };
         // The folders below hold released claims.
         let folders = finder.world_folders(folder, scope);
