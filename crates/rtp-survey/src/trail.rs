@@ -20,7 +20,7 @@ pub struct Trail {
     /// A cell's side is 2 to this power.
     shift: u8,
     /// 0 or 1. An `Option<Spot>` would keep its tag in a `bool`, and so be moved in odd pieces, which
-    /// makes taking a spot half as slow again.
+    /// slows the taking of a spot.
     in_memory: u8,
     /// Of the stamps in the spot's own region, if they are sure to show any change.
     digest: Option<NonZeroU32>,

@@ -54,10 +54,12 @@ impl fmt::Display for Name {
 #[derive(Clone, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(from = "SerdeSpot", into = "SerdeSpot"))]
+// With the pointer last, the rest moves as two vectors, whether or not it is in an `Option`.
+#[repr(C)]
 pub struct Spot {
     pub(crate) pos: BlockPos,
-    pub(crate) names: Arc<SpotNames>,
     pub(crate) trail: Trail,
+    pub(crate) names: Arc<SpotNames>,
 }
 
 /// Spots share these as a pair, so that cloning or dropping one changes one atomic count and not two.
@@ -202,4 +204,17 @@ pub enum ColumnVerdict {
     Refused(ColumnRefusal),
     /// The chunk is absent or unfinished.
     Ungenerated,
+}
+
+#[cfg(all(test, feature = "serde"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_spot_is_serialized_with_its_names_as_its_own_fields() {
+        let json = r#"{"pos":{"x":1,"y":2,"z":3},"biome":"a:plains","ground":"a:stone"}"#;
+        let spot: Spot = serde_json::from_str(json).unwrap();
+        assert_eq!([spot.biome().as_str(), spot.ground()], ["a:plains", "a:stone"]);
+        assert_eq!(serde_json::to_string(&spot).unwrap(), json);
+    }
 }
