@@ -27,10 +27,6 @@ impl Pool {
 
     /// The figures of the next race. If it is new or due, `run` gets the number of its earlier
     /// tries, and adds rounds.
-    ///
-    /// A figure is the lowest decile of a side's rounds. Other work on the machine only ever adds
-    /// time, and not the same share to all code: a busy sibling thread doubles some loops and
-    /// leaves others almost alone.
     pub(crate) fn figures<const N: usize>(
         &mut self,
         run: impl FnOnce(u32) -> [Vec<f64>; N],
@@ -49,10 +45,8 @@ impl Pool {
             }
             (race.tries, race.is_due) = (race.tries + 1, false);
         }
-        array::from_fn(|at| {
-            let side = &race.sides[at];
-            Quantity { race: Some(number), ..Quantity::nanos(side[side.len() / 10]) }
-        })
+        let figure = |at: usize| Quantity::nanos(undisturbed(&race.sides[at]));
+        array::from_fn(|at| Quantity { race: Some(number), ..figure(at) })
     }
 
     pub(crate) fn tries(&self, race: usize) -> u32 {
@@ -63,5 +57,30 @@ impl Pool {
     pub(crate) fn rewind(&mut self, position: usize, due: &[usize]) {
         self.next = position;
         due.iter().for_each(|&race| self.races[race].is_due = true);
+    }
+}
+
+/// The third-best of sorted rounds; the second-best of fewer than 20, and the best of fewer than 10.
+///
+/// Other work on the machine only ever adds time, and not the same share to all code: a busy sibling
+/// thread doubles some loops and leaves others almost alone. On a shared machine, fewer than one round
+/// in ten may be free of that. The very best may be a quiet moment that only one side met.
+fn undisturbed(rounds: &[f64]) -> f64 {
+    rounds[(rounds.len() / 10).min(2)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_figure_is_the_third_best_round_of_all_tries() {
+        let mut pool = Pool::default();
+        let mut try_with = |best: [f64; 2]| {
+            let [figure] = pool.figures(|_| [[vec![9.0; 100], best.into()].concat()]);
+            pool.rewind(0, &[0]);
+            figure.value
+        };
+        assert_eq!([[1.0, 4.0], [5.0, 2.0], [8.0, 8.0]].map(&mut try_with), [9.0, 4.0, 4.0]);
     }
 }

@@ -8,7 +8,7 @@ use crate::clock::{processor_time, wall_time};
 const TURN: Duration = Duration::from_millis(1);
 
 /// A batch of this length warms the caches for itself.
-const LONG_BATCH: Duration = Duration::from_millis(5);
+const LONG_BATCH: Duration = Duration::from_millis(20);
 
 /// Below this, the system call that reads the processor's clock would show in a figure.
 const SHORT_BATCH: Duration = Duration::from_micros(200);
@@ -20,6 +20,8 @@ pub struct Contender<'a> {
     run: Box<dyn FnMut(u32) -> Duration + 'a>,
     /// What a batch cost in the last turn, with its set-up.
     cost: Option<Duration>,
+    /// A batch that costs less first gets an untimed turn.
+    warm_below: Duration,
 }
 
 impl<'a> Contender<'a> {
@@ -33,7 +35,7 @@ impl<'a> Contender<'a> {
                 }
             })
         };
-        Self { operations, run: Box::new(run), cost: None }
+        Self { operations, run: Box::new(run), cost: None, warm_below: LONG_BATCH }
     }
 
     /// Times `batch` on a fresh input each time. Making and dropping the input is not timed.
@@ -54,7 +56,8 @@ impl<'a> Contender<'a> {
     /// Takes the time that `batch` reports.
     pub fn self_timed(operations: u64, mut batch: impl FnMut() -> Duration + 'a) -> Self {
         let run = move |repeats| (0..repeats).map(|_| batch()).sum();
-        Self { operations, run: Box::new(run), cost: None }
+        // A new process or a new input gains nothing from the run before it.
+        Self { operations, run: Box::new(run), cost: None, warm_below: TURN }
     }
 
     /// Returns the nanoseconds of an operation, and adds what the turn cost to `spent`.
@@ -62,10 +65,10 @@ impl<'a> Contender<'a> {
         let Some(cost) = self.cost else {
             // A long batch is too dear to throw away, and a cold run is never the fastest.
             let nanos = self.repeat(1, spent);
-            return if self.cost >= Some(LONG_BATCH) { nanos } else { self.turn(spent) };
+            return if self.cost >= Some(self.warm_below) { nanos } else { self.turn(spent) };
         };
         let repeats = TURN.as_nanos().div_ceil(cost.as_nanos().max(1)) as u32;
-        if cost < LONG_BATCH {
+        if cost < self.warm_below {
             // Others have had the caches since the last turn.
             self.repeat(repeats, spent);
         }

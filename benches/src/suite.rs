@@ -19,7 +19,7 @@ use crate::{
 const REPORT_DIR_VAR: &str = "RTP_BENCH_REPORTS";
 
 /// The most tries of a group. A busy spell passes; slow code misses every time.
-const TRIES: u32 = 6;
+const TRIES: u32 = 8;
 
 /// Times a suite's contenders and collects its report.
 #[derive(Debug)]
@@ -63,8 +63,8 @@ impl Suite {
         if self.is_quick() { quick } else { full }
     }
 
-    /// Times the contenders in turn, and returns each one's time per operation: the lowest decile of
-    /// its rounds, which is the least of fewer than ten.
+    /// Times the contenders in turn, and returns each one's time per operation: its third-best
+    /// round, or its best of fewer than ten.
     ///
     /// A quick race takes 80 ms a contender and at least 3 rounds; a full one 600 ms and 5. In a
     /// [`group`](Self::group), each further try takes twice the time, up to eight times the first.
@@ -89,7 +89,7 @@ impl Suite {
         self.pool.borrow_mut().figures(|_| times().map(|time| vec![time.as_nanos() as f64]))
     }
 
-    /// Runs `body`, and again while a timed row that it adds misses its target, six times at most.
+    /// Runs `body`, and again while a timed row that it adds misses its target, eight times at most.
     ///
     /// Only the races behind such rows run again, and their rounds are added to the earlier ones.
     /// The others return the figures that they have. So `body` must start the same races in the same
