@@ -26,21 +26,19 @@ fn scan(path: &Path, threads: u32, chunks: u64, mut after_region: impl FnMut()) 
     Ok(())
 }
 
-/// The processor time of a scan with one worker.
+/// The processor time of a scan on one thread.
 pub(crate) fn scanner(path: &Path, chunks: u64) -> Contender<'_> {
     Contender::new(chunks, move || scan(path, 1, chunks, || {}).expect("the world can be scanned"))
 }
 
-/// The time of `scans` scans if each worker had a core. Processor time would not show workers that
+/// The time of a scan by two workers, if each had a core. Processor time would not show that they
 /// wait for each other.
-fn workers(world: &Generated, threads: u32, scans: u64) -> Contender<'_> {
-    Contender::self_timed(scans * world.chunks, move || {
-        let mut clock = WorkerClock::start(threads);
-        for _ in 0..scans {
-            // The clock must see the workers before they end.
-            scan(&world.path, threads, world.chunks, || _ = clock.elapsed())
-                .expect("the world can be scanned");
-        }
+fn two_workers(world: &Generated) -> Contender<'_> {
+    Contender::self_timed(world.chunks, move || {
+        let mut clock = WorkerClock::start(2);
+        // The clock must see the workers before they end.
+        scan(&world.path, 2, world.chunks, || _ = clock.elapsed())
+            .expect("the world can be scanned");
         clock.elapsed()
     })
 }
@@ -78,9 +76,13 @@ pub(crate) fn against_peers(suite: &mut Suite, subject: &Subject) -> Result<()> 
 
 pub(crate) fn scaling(suite: &mut Suite, small: &Generated, large: &Generated) {
     // Turns of one length, since a short one fits into a quiet moment more often.
-    let on_small = workers(small, 1, large.chunks / small.chunks);
-    let [on_small, one, two] =
-        suite.race_rounds(suite.pick(2, 3), [on_small, workers(large, 1, 1), workers(large, 2, 1)]);
+    let scans = large.chunks / small.chunks;
+    let on_small = Contender::new(scans * small.chunks, || {
+        let scanned = (0..scans).try_for_each(|_| scan(&small.path, 1, small.chunks, || {}));
+        scanned.expect("the world can be scanned");
+    });
+    let contenders = [on_small, scanner(&large.path, large.chunks), two_workers(large)];
+    let [on_small, one, two] = suite.race_rounds(suite.pick(2, 3), contenders);
     let name = format!("Two-thread scan, per chunk: {large}");
     let threads = Row::speedup(name, two, "one thread", one);
     if thread::available_parallelism().is_ok_and(|cores| cores.get() == 1) {
