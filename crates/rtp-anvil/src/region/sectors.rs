@@ -17,7 +17,7 @@ const EXTERNAL: u8 = 0x80;
 const SATURATED: usize = 255 * SECTOR;
 
 /// The most that neighbours share in one read: small enough to stay in the processor's cache.
-const READ_AHEAD: u64 = 64 << 10;
+const READ_AHEAD: u64 = 256 << 10;
 
 /// A chunk as it is stored.
 #[derive(Clone, Copy, Debug)]
