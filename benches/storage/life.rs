@@ -1,4 +1,4 @@
-//! A step of Conway's Life, written as the README of `tess-storage` shows it.
+//! A step of Conway's Life, with the same formula on both sides.
 
 use std::hint::black_box;
 
@@ -36,7 +36,7 @@ pub(crate) fn run(suite: &mut Suite) {
 fn step(life: &mut Stencil<Alive>, world: &mut DenseWorld<Board, Cells>) {
     life.over(world).map::<Alive>(|cell| {
         let around: u8 = cell.neighbours().sum();
-        u8::from(around == 3 || (around == 2 && cell.value() == 1))
+        u8::from(around | cell.value() == 3)
     });
 }
 
