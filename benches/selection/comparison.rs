@@ -29,10 +29,12 @@ pub(crate) struct Comparison {
     pub(crate) flat_hilbert: Figures,
     pub(crate) roaring: Figures,
     pub(crate) one_bisect: Quantity,
-    /// The size of our table when it learns its keys one at a time, in scattered order.
+    /// The size of our table when it learns its keys one at a time: the larger of two scattered orders.
     pub(crate) learned_bytes: Quantity,
     /// The size of our table after the marks that are timed, with the room that it keeps for more.
     pub(crate) marked_bytes: Quantity,
+    /// The size of roaring in the form that marks faster.
+    pub(crate) roaring_marked_bytes: Quantity,
 }
 
 impl Comparison {
@@ -84,6 +86,8 @@ impl Comparison {
         let mut marked = ours.clone();
         keys[..batch].iter().for_each(|&key| _ = marked.insert(key));
 
+        let faster = if mark[3].value <= mark[4].value { &plain } else { &packed };
+
         let figures = |at: usize, name, runs, bytes| Figures {
             name,
             runs,
@@ -105,8 +109,11 @@ impl Comparison {
                 ..figures(3, "roaring", None, plain.bytes().min(packed.bytes()))
             },
             one_bisect: select[5],
-            learned_bytes: Quantity::bytes(learn(&marks, &ours).bytes()),
+            learned_bytes: Quantity::bytes(
+                learned_bytes(&marks, &ours, 1).max(learned_bytes(&marks, &ours, 1024)),
+            ),
             marked_bytes: Quantity::bytes(marked.bytes()),
+            roaring_marked_bytes: Quantity::bytes(faster.bytes()),
         }
     }
 
@@ -127,8 +134,7 @@ fn check(model: &impl Model, good: &[u64], ranks: &[u64]) {
     let middle = good.len() / 2;
     let mut marked = model.copy_for(64);
     for at in (0..64).map(|step| middle + step * 27 % 64) {
-        assert!(marked.is_good(good[at]) && marked.mark(good[at]));
-        assert!(!marked.is_good(good[at]) && !marked.mark(good[at]));
+        assert!(marked.mark(good[at]) && !marked.mark(good[at]));
     }
     for rank in ranks.iter().map(|&rank| rank as usize % (good.len() - 64)) {
         let skipped = if rank < middle { 0 } else { 64 };
@@ -146,11 +152,14 @@ fn marking<'a>(model: &'a impl Model, keys: &'a [u64], batch: usize) -> Contende
     )
 }
 
-fn learn(marks: &Marks, expected: &RunTable) -> RunTable {
-    // A prime step visits every key once.
-    let keys = (0..marks.len()).map(|step| step * 2_654_435_761 % marks.len());
+/// Learns the keys in scattered stretches of `stretch`.
+fn learned_bytes(marks: &Marks, expected: &RunTable, stretch: u64) -> u64 {
+    // A prime step visits every stretch once.
+    let count = marks.len() / stretch;
+    let starts = (0..count).map(|step| step * 2_654_435_761 % count * stretch);
+    let keys = starts.flat_map(|start| start..start + stretch);
     let mut table = RunTable::new(marks.len());
     keys.filter(|&key| marks.0[key as usize]).for_each(|key| _ = table.insert(key));
     assert_eq!(&table, expected);
-    table
+    table.bytes()
 }

@@ -16,6 +16,9 @@ use crate::{
 /// Each side starts anew after this many draws, so that the terrain stays much as it was.
 const DRAWS: u64 = 256;
 
+/// As many steps as a sampler works out at once.
+const BLOCK: usize = 32;
+
 /// Each chunk is marked `LATE` draws after its own.
 pub(crate) fn measure<const LATE: usize>(suite: &mut Suite, radius: u32) {
     let (marks, _) = Marks::generate(Terrain::Smooth, radius);
@@ -57,8 +60,8 @@ pub(crate) fn measure<const LATE: usize>(suite: &mut Suite, radius: u32) {
     );
 }
 
-/// Like a sampler, it selects in the keys that were good at the start, and marks in a copy. Where
-/// marks come late, it also asks the copy whether a key is still good.
+/// Like a sampler, it selects a block of the keys that were good at the start, and marks in a copy. Unlike
+/// one, it need not ask whether a key has been marked since.
 fn rival<'a, const LATE: usize>(
     model: &'a impl Model,
     good: u64,
@@ -70,9 +73,10 @@ fn rival<'a, const LATE: usize>(
         move || (model.copy_for(DRAWS as usize), Permutation::from_rng(good, &mut seed)),
         move |(live, ranks)| {
             let mut waiting = Waiting::<LATE>::new();
-            fold(ranks.iter().take(DRAWS as usize).map(|rank| {
-                let key = select(rank);
-                assert!(LATE == 0 || live.is_good(key));
+            let mut ranks = ranks.iter();
+            let block =
+                |_| [(); BLOCK].map(|()| ranks.next().expect("ranks are left")).map(&select);
+            fold((0..DRAWS as usize / BLOCK).flat_map(block).map(|key| {
                 assert!(waiting.swap(key).is_none_or(|key| live.mark(key)));
                 Curve::REGIONS.chunk(Key::new(key)).expect("a key of the curve")
             }))

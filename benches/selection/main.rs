@@ -127,7 +127,8 @@ fn size_rows(c: &Comparison) -> Vec<Row> {
         _ => {}
     }
     if is_usual(c) {
-        rows.push(Row::figure(row_name("Size after a mark for each region", c), c.marked_bytes));
+        let name = row_name("Size after the timed marks", c);
+        rows.push(Row::cost(name, c.marked_bytes, "roaring's faster form", c.roaring_marked_bytes));
     }
     rows
 }

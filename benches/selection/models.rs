@@ -10,7 +10,6 @@ pub(crate) trait Model {
     fn select(&self, rank: u64) -> u64;
     /// Marks a key bad. Returns whether it was good.
     fn mark(&mut self, key: u64) -> bool;
-    fn is_good(&self, key: u64) -> bool;
     /// What it holds on the heap.
     fn bytes(&self) -> u64;
     /// A copy to make this many marks in.
@@ -26,11 +25,6 @@ impl Model for RunTable {
     #[inline]
     fn mark(&mut self, key: u64) -> bool {
         self.insert(key)
-    }
-
-    #[inline]
-    fn is_good(&self, key: u64) -> bool {
-        !self.contains(key)
     }
 
     fn bytes(&self) -> u64 {
@@ -117,12 +111,6 @@ impl Model for Flat {
         true
     }
 
-    #[inline]
-    fn is_good(&self, key: u64) -> bool {
-        let next = self.starts.partition_point(|&start| start <= key);
-        next.checked_sub(1).is_none_or(|left| self.end(left) <= key)
-    }
-
     fn bytes(&self) -> u64 {
         (size_of_val(&*self.starts) + size_of_val(&*self.sums)) as u64
     }
@@ -148,11 +136,6 @@ impl Model for RoaringBitmap {
     #[inline]
     fn mark(&mut self, key: u64) -> bool {
         self.remove(key as u32)
-    }
-
-    #[inline]
-    fn is_good(&self, key: u64) -> bool {
-        self.contains(key as u32)
     }
 
     /// The heap of a copy, which has no room to spare.
