@@ -91,8 +91,13 @@ impl Permutation {
 
     /// Every value, in order of index. It is about twice as fast as [`get`](Self::get) for each.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = u64> + Clone {
-        (0..self.len.div_ceil(BLOCK as u64))
-            .flat_map(|number| self.block(number).into_iter().take(self.block_len(number)))
+        let (mut number, mut values) = (None, [0; BLOCK]);
+        (0..self.len).map(move |index| {
+            if number.replace(index / BLOCK as u64) != number {
+                values = self.block(index / BLOCK as u64);
+            }
+            values[index as usize % BLOCK]
+        })
     }
 
     pub(crate) fn block_len(&self, number: u64) -> usize {
