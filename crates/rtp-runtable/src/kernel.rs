@@ -11,10 +11,7 @@ use core::hint::select_unpredictable;
 
 pub(crate) use contract::{FEW_LANES, Kernel, LANES, Marked, TOP_BIT};
 
-use crate::{
-    masks::masks,
-    part::{Part, SIGN},
-};
+use crate::{masks::masks, part::Part};
 
 /// Evaluates `$body` with the best [`Kernel`] for this CPU.
 macro_rules! with_kernel {
@@ -49,8 +46,7 @@ impl Portable {
 #[inline(always)]
 fn bisect(len: usize, test: impl Fn(usize) -> bool) -> usize {
     let step = |lane, by| select_unpredictable(test(lane + by), lane + by, lane);
-    let lane = if len > 32 { step(0, 32) } else { 0 };
-    let lane = if len > 16 { step(lane, 16) } else { 0 };
+    let lane = if len > LANES / 2 { step(0, 16) } else { 0 };
     let lane = if len > FEW_LANES { step(lane, 8) } else { 0 };
     step(step(step(lane, 4), 2), 1)
 }
@@ -62,8 +58,8 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
-    fn last_u16(self, lanes: &[u16; 2 * LANES], limit: u16) -> usize {
-        bisect(2 * LANES, |lane| lanes[lane] ^ SIGN <= limit)
+    fn last_u16(self, lanes: &[u16; LANES], limit: u16) -> usize {
+        bisect(LANES, |lane| lanes[lane] <= limit)
     }
 
     #[inline(always)]

@@ -64,6 +64,11 @@ impl Lists {
         self.count.into()
     }
 
+    /// The lists that are not empty.
+    pub(crate) fn list_count(&self) -> usize {
+        self.slots.iter().map(|slot| u16::from(slot.len() > 0)).sum::<u16>().into()
+    }
+
     pub(crate) fn heap_size(&self) -> usize {
         size_of_val(&*self.buffer)
     }
@@ -123,14 +128,14 @@ impl Lists {
         let window = self.window_mut(to);
         *window = parts;
         window[old.start..].iter_mut().zip(new).for_each(|(lane, part)| *lane = part.0);
-        self.removed(old.len().saturating_sub(new.len()));
+        self.removed(bin, old.len().saturating_sub(new.len()));
     }
 
     pub(crate) fn replace(&mut self, bin: usize, parts: &[Part]) {
         let removed = self.slots[bin].len().saturating_sub(parts.len());
         let (_, to) = self.resize(bin, parts.len(), false);
         self.window_mut(to).iter_mut().zip(parts).for_each(|(lane, part)| *lane = part.0);
-        self.removed(removed);
+        self.removed(bin, removed);
     }
 
     /// Gives a list room for `len` parts. Returns where its parts still are, and where they must go.
@@ -165,23 +170,30 @@ impl Lists {
 
     #[cold]
     fn grow(&mut self, bin: usize, len: usize, is_new_run: bool) {
-        // Scattered marks move a list each time. Those that come in order or join runs seldom do.
-        let is_scattered = is_new_run && self.slots[bin + 1..].iter().any(|slot| slot.len() > 0);
-        let count = self.part_count();
-        self.compact(len + if is_scattered { count * 3 / 2 + 128 } else { count / 16 + 8 });
+        // Scattered marks move a list each time. Those that stay in a bin, or join runs, seldom do.
+        let (slot, count) = (self.slots[bin], self.part_count());
+        let must_move = slot.len() > 0 && self.free_start(bin) != slot.start();
+        let have_moved = usize::from(self.used) > count * 3 / 2 + WINDOW;
+        let is_scattered = is_new_run && (must_move || have_moved);
+        self.compact(bin, len + if is_scattered { count * 3 / 2 + 128 } else { count / 16 + 8 });
     }
 
     #[inline(always)]
-    fn removed(&mut self, parts: usize) {
+    fn removed(&mut self, bin: usize, parts: usize) {
         match self.shrink_after.checked_sub(parts as u16) {
             Some(left) => self.shrink_after = left,
-            None => self.compact(self.part_count() / 16),
+            None => self.compact(bin, self.part_count() / 16),
         }
     }
 
-    /// Closes the gaps, and leaves room for `spare` more parts.
+    /// Gives up the spare room, but for a few parts.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.compact(BINS - 1, 4);
+    }
+
+    /// Leaves room for `spare` more parts. If there are gaps, it closes them and puts the list of `last` last.
     #[cold]
-    pub(crate) fn compact(&mut self, spare: usize) {
+    fn compact(&mut self, last: usize, spare: usize) {
         let len = (FIRST + self.part_count() + spare).min(MAX_USED) + WINDOW;
         if usize::from(self.used) == FIRST + self.part_count() {
             let mut buffer = Vec::from(mem::take(&mut self.buffer));
@@ -190,7 +202,7 @@ impl Lists {
             self.buffer = buffer.into();
         } else {
             let (mut buffer, mut used) = (vec![0; len].into_boxed_slice(), FIRST);
-            for bin in 0..BINS {
+            for bin in (1..=BINS).map(|after| (last + after) % BINS) {
                 let slot = self.slots[bin];
                 buffer[used..used + WINDOW].copy_from_slice(self.window(slot.start()));
                 self.slots[bin] = Slot::new(used, slot.len());

@@ -106,12 +106,18 @@ impl Node {
     /// [`slot_of`](Self::slot_of) for a key that is likely to be in a page.
     #[inline(always)]
     pub(crate) fn slot_of_page(&self, kernel: impl Kernel, key: u64) -> usize {
-        let guess = self.guess_slot(key);
-        if self.starts[guess] == page_keys(key).start && matches!(self.link(guess), Link::Page(_)) {
-            guess
-        } else {
-            self.slot_of(kernel, key)
+        match self.expected_page(key) {
+            Some((slot, _)) => slot,
+            None => self.slot_of(kernel, key),
         }
+    }
+
+    /// The page of `key` and its slot, if it is in this node and where it is [expected](Self::guess_slot).
+    #[inline(always)]
+    pub(crate) fn expected_page(&self, key: u64) -> Option<(usize, &Page)> {
+        let slot = self.guess_slot(key);
+        let Some(Link::Page(page)) = self.links.get(slot) else { return None };
+        (self.starts[slot] == page_keys(key).start).then_some((slot, page))
     }
 
     /// On known land one page follows another, and counting them saves a search.
@@ -294,6 +300,16 @@ impl Node {
             left.merge_with_next(seam - 1);
             self.close(slot + 1..slot + 2);
             self.refresh(slot);
+        }
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        for link in &mut self.links {
+            match link {
+                Link::Run => {}
+                Link::Page(page) => page.shrink_to_fit(),
+                Link::Node(node) => node.shrink_to_fit(),
+            }
         }
     }
 

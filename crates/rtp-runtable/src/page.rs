@@ -29,8 +29,6 @@ const FEW_KEYS: usize = 16;
 const BACK_TO_LIST: usize = MAX_LIST - 3;
 
 #[derive(Clone, Debug)]
-// The sums come first, where the allocator aligns them for vector stores.
-#[repr(C)]
 pub(crate) struct Page {
     good: Sums,
     lists: Lists,
@@ -80,7 +78,7 @@ impl Page {
         for (bin, bits) in bins.iter().enumerate().filter(|(_, bits)| **bits != Bits::default()) {
             page.store(bin, bits);
         }
-        page.lists.compact(0);
+        page.shrink_to_fit();
         page
     }
 
@@ -96,6 +94,10 @@ impl Page {
 
     pub(crate) fn heap_size(&self) -> usize {
         size_of::<Self>() + self.lists.heap_size() + size_of_val(&*self.bitmaps)
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.lists.shrink_to_fit();
     }
 
     #[inline(always)]
@@ -143,8 +145,7 @@ impl Page {
     /// The good key of this rank, which exists.
     #[inline(always)]
     pub(crate) fn select(&self, kernel: impl Kernel, rank: u32) -> u32 {
-        let bin = self.good.bin_of(kernel, rank);
-        let rank = rank - self.good.before(bin);
+        let (bin, rank) = self.good.find(kernel, rank);
         let in_bin = match self.bin(bin) {
             Bin::List(list) => list.select(kernel, rank),
             Bin::Bitmap(bitmap) => bitmap.select(rank),

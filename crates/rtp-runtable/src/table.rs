@@ -89,6 +89,22 @@ impl RunTable {
         self.tree.heap_size()
     }
 
+    /// Gives back the room that scattered marks have made for more of their kind.
+    ///
+    /// ```
+    /// # use rtp_runtable::RunTable;
+    /// let mut table: RunTable = (0..200).map(|n| n * 300).collect();
+    /// (0..20).for_each(|n| _ = table.insert(n * 3_000 + 100));
+    /// let roomy = table.heap_size();
+    /// table.shrink_to_fit();
+    /// assert!(table.heap_size() < roomy);
+    /// ```
+    pub fn shrink_to_fit(&mut self) {
+        if let Some(root) = &mut self.tree.root {
+            root.shrink_to_fit();
+        }
+    }
+
     /// Whether `key` is covered.
     ///
     /// # Panics

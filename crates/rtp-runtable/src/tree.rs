@@ -6,7 +6,7 @@ use core::{mem, ops::Range};
 use crate::{
     kernel::{Kernel, LANES, Portable},
     node::{Entry, Link, Node, page_keys},
-    page::{PAGE_KEYS, Page},
+    page::{PAGE_KEYS, Page, in_page},
 };
 
 /// A level takes 16 times the inserts of the one below, so that 2⁶⁴ of them do not reach this.
@@ -48,6 +48,11 @@ impl Tree {
 
     #[inline(always)]
     pub(crate) fn contains(&self, kernel: impl Kernel, key: u64) -> bool {
+        if let Some(root) = &self.root
+            && let Some((_, page)) = root.expected_page(key)
+        {
+            return page.contains(kernel, in_page(key..key + 1).start);
+        }
         match self.floor(kernel, key) {
             Some((Entry { start, end, page: Some(page) }, _)) if key < end => {
                 page.contains(kernel, (key - start) as u32)

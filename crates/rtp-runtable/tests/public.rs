@@ -171,6 +171,33 @@ fn scattered_marks_take_under_40_bytes_in_any_order() {
 }
 
 #[test]
+fn a_short_run_takes_little_over_two_bytes_unless_marks_are_scattered() {
+    const BINS: u64 = 640;
+    let runs = |bin: u64| (0..20).map(move |n| bin * 1024 + n * 50).map(|key| key..key + 3);
+    let all = || (0..BINS).flat_map(runs);
+    let built = RunTable::from_runs(BINS * 1024, all()).unwrap();
+    // Two bytes a run, 400 a page, and the root with its links.
+    assert!(built.heap_size() <= 2 * all().count() + 400 * 10 + 800, "{}", built.heap_size());
+
+    let mut bin_by_bin = RunTable::new(built.len());
+    (0..BINS)
+        .flat_map(|n| runs(n * 77 % BINS))
+        .flatten()
+        .for_each(|key| _ = bin_by_bin.insert(key));
+    assert!(bin_by_bin.heap_size() < built.heap_size() * 11 / 10, "{}", bin_by_bin.heap_size());
+
+    let mut scattered = RunTable::new(built.len());
+    let bins = |n| (0..BINS).flat_map(move |bin| runs(bin).nth(n));
+    (0..20).flat_map(bins).flatten().for_each(|key| _ = scattered.insert(key));
+    assert!(scattered.heap_size() < built.heap_size() * 5 / 2);
+    scattered.shrink_to_fit();
+    assert_eq!(
+        (scattered.heap_size(), &scattered, &bin_by_bin),
+        (built.heap_size(), &built, &built)
+    );
+}
+
+#[test]
 fn growth_adds_good_keys() {
     let mut table = RunTable::full(10);
     table.grow(5);

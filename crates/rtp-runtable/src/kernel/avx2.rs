@@ -9,7 +9,7 @@ use core::{arch::x86_64::*, mem::transmute};
 
 use self::{around::Around, list::splat};
 use super::contract::{FEW_LANES, Kernel, LANES, Marked, TOP_BIT};
-use crate::{masks::masks, part::SIGN};
+use crate::masks::masks;
 
 cpufeatures::new!(features, "avx2", "bmi1", "bmi2", "popcnt");
 
@@ -48,9 +48,9 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn last_u16(self, lanes: &[u16; 2 * LANES], limit: u16) -> usize {
-        // SAFETY: `self` proves the features, and any integers of a vector's size are a vector.
-        unsafe { last_u16(transmute::<[u16; 2 * LANES], [__m256i; 4]>(*lanes), limit) }
+    fn last_u16(self, lanes: &[u16; LANES], limit: u16) -> usize {
+        // SAFETY: `self` proves the features.
+        unsafe { last_u16(vectors(*lanes), limit) }
     }
 
     #[inline(always)]
@@ -129,10 +129,9 @@ fn last_u64(lanes: [__m256i; 8], flip: u64, len: usize, limit: u64) -> usize {
 
 #[inline]
 #[target_feature(enable = "avx2,popcnt")]
-fn last_u16([a, b, c, d]: [__m256i; 4], limit: u16) -> usize {
-    let above = |lanes| _mm256_cmpgt_epi16(lanes, splat(limit ^ SIGN));
-    let count = |a, b| _mm256_movemask_epi8(_mm256_packs_epi16(above(a), above(b))).count_ones();
-    2 * LANES - 1 - (count(a, b) + count(c, d)) as usize
+fn last_u16([a, b]: [__m256i; 2], limit: u16) -> usize {
+    let above = |lanes| _mm256_cmpgt_epi16(lanes, splat(limit));
+    !_mm256_movemask_epi8(_mm256_packs_epi16(above(a), above(b))).count_ones() as usize % LANES
 }
 
 /// A bit for each of these 32-bit lanes, which are all ones or zero. The first four keep their order.

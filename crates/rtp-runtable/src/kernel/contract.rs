@@ -16,8 +16,8 @@ pub(crate) trait Kernel: Copy {
     /// [`TOP_BIT`] is the quickest.
     fn last_u64(self, lanes: &[u64; LANES], flip: u64, len: usize, limit: u64) -> usize;
 
-    /// The last lane where `lane ^ SIGN` is at most `limit`. The first is.
-    fn last_u16(self, lanes: &[u16; 2 * LANES], limit: u16) -> usize;
+    /// The last lane that is at most `limit`. The first is, and all are below 2¹⁵.
+    fn last_u16(self, lanes: &[u16; LANES], limit: u16) -> usize;
 
     /// Of the first `len` [parts](crate::part::Part), the keys in those whose level is at most `level`.
     fn covered_to_level(self, parts: &[u16; LANES], len: usize, level: u32) -> u32;

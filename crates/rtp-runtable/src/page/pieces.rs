@@ -15,6 +15,9 @@ impl Page {
 
     #[inline(never)]
     pub(crate) fn has_more_than(&self, limit: usize) -> bool {
+        if self.lists.list_count() > limit {
+            return true;
+        }
         let (pieces, mut end) = (self.pieces(0..PAGE_KEYS), None);
         pieces.filter(|piece| end.replace(piece.end) != Some(piece.start)).nth(limit).is_some()
     }

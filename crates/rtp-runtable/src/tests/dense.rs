@@ -193,3 +193,14 @@ fn a_page_whose_lists_all_fill_up_and_drain_stays_exact() {
     }
     assert_eq!(table.heap_size(), 0);
 }
+
+#[test]
+fn a_page_dissolves_when_the_first_keys_of_its_bins_join_its_runs() {
+    let edges = || (1..=MAX_LOOSE as u64 / 2 + 1).map(|bin| bin * 1024);
+    let halves = edges().flat_map(|edge| [edge - 5..edge, edge + 1..edge + 5]);
+    let mut table = RunTable::from_runs(PAGE as u64, halves).unwrap();
+    table.remove_range(0..1500);
+    edges().skip(1).for_each(|edge| assert!(table.insert(edge)));
+    validate(&table);
+    assert!(table.tree.entries_from(0).all(|entry| entry.page.is_none()));
+}

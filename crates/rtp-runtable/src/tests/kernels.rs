@@ -6,7 +6,7 @@ use super::seeded;
 use crate::{
     bitmap::Bits,
     kernel::{Kernel, LANES, Marked, Portable, TOP_BIT, with_kernel},
-    part::{Part, SIGN},
+    part::Part,
     run_list::{RunList, list_of},
 };
 
@@ -48,14 +48,13 @@ proptest! {
 
     #[test]
     fn kernels_agree_on_narrow_lanes(
-        mut lanes in sorted(prop_oneof![0..40_u16, any::<u16>()]),
-        (near, by) in (0..2 * LANES, -1..=1_i16),
+        mut lanes in sorted(prop_oneof![0..40_u16, 0..0x7ffe_u16]),
+        (near, by) in (0..LANES, -1..=1_i16),
     ) {
         lanes[0] = 0;
         let limit = lanes[near].saturating_add_signed(by);
         let count = lanes.iter().filter(|&&lane| lane <= limit).count();
-        let stored = lanes.map(|lane| lane ^ SIGN);
-        prop_assert_eq!(both!(|kernel| kernel.last_u16(&stored, limit)), [count - 1; 2]);
+        prop_assert_eq!(both!(|kernel| kernel.last_u16(&lanes, limit)), [count - 1; 2]);
     }
 
     #[test]
