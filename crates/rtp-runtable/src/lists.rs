@@ -89,7 +89,7 @@ impl Lists {
         RunList { window: self.window(self.slots[bin].start()), len: self.slots[bin].len(), good }
     }
 
-    /// Covers a key if the kernel has a short cut for it and the buffer has room. Returns whether it did.
+    /// Covers a key if the kernel has a short cut for it and the list has room. Returns whether it did.
     #[inline(always)]
     pub(crate) fn cover_quickly(
         &mut self,
@@ -99,17 +99,23 @@ impl Lists {
         key: u32,
     ) -> bool {
         let (start, len) = (self.slots[bin].start(), self.slots[bin].len());
-        match kernel.cover(self.window(start), len, good, key) {
-            Some(Marked::Joined(parts)) => *self.window_mut(start) = parts,
-            Some(Marked::Alone(parts)) if len < MAX_LIST && self.has_room(bin, len + 1) => {
-                let to = self.free_start(bin);
-                *self.window_mut(to) = parts;
-                (self.slots[bin], self.used) = (Slot::new(to, len + 1), (to + len + 1) as u16);
-                self.count += 1;
-            }
-            _ => return false,
-        }
-        true
+        let parts = *self.window(start);
+        kernel.cover(
+            &parts,
+            len,
+            good,
+            key,
+            #[inline(always)]
+            |marked| {
+                let (to, lanes) = match marked {
+                    Marked::Joined(lanes) => (start, lanes),
+                    Marked::Alone(_) if len == MAX_LIST => return false,
+                    Marked::Alone(lanes) => (self.resize(bin, len + 1, true).1, lanes),
+                };
+                self.window_mut(to)[..lanes.len()].copy_from_slice(lanes);
+                true
+            },
+        )
     }
 
     /// Applies the patch for a key that was covered, or uncovered. The list stays short enough.

@@ -5,7 +5,10 @@
 mod around;
 mod list;
 
-use core::{arch::x86_64::*, mem::transmute};
+use core::{
+    arch::x86_64::*,
+    mem::{transmute, transmute_copy},
+};
 
 use self::{around::Around, list::splat};
 use super::contract::{FEW_LANES, Kernel, LANES, Marked, TOP_BIT};
@@ -65,11 +68,18 @@ impl Kernel for Avx2 {
         // SAFETY: `self` proves the features.
         let (passed, before) = unsafe { list::parts_before(vectors(*parts), key) };
         let index = passed.min(len);
-        (index, lanes(before)[index].into())
+        (index, lanes(before).as_flattened()[index].into())
     }
 
     #[inline(always)]
-    fn cover(self, parts: &[u16; LANES], len: usize, good: u32, key: u32) -> Option<Marked> {
+    fn cover(
+        self,
+        parts: &[u16; LANES],
+        len: usize,
+        good: u32,
+        key: u32,
+        store: impl FnOnce(Marked<'_>) -> bool,
+    ) -> bool {
         let (parts, listed) = (vectors(*parts), vectors(masks!([u16; LANES], !0, len)));
         // SAFETY: `self` proves the features.
         unsafe {
@@ -77,28 +87,31 @@ impl Kernel for Avx2 {
             // Most lists fit one vector, and half the work repays a branch.
             if len < LANES / 2 {
                 if low.is_apart_with(&low) {
-                    return Some(Marked::Alone(lanes([low.with_new_part(None), listed[0]])));
+                    return store(Marked::Alone(lanes([low.with_new_part(None)]).as_flattened()));
                 }
                 let (low, joined, touched) = low.with_longer_part();
-                return (joined == 1 && touched == 1)
-                    .then_some(Marked::Joined(lanes([low, parts[1]])));
+                return joined == 1
+                    && touched == 1
+                    && store(Marked::Joined(lanes([low]).as_flattened()));
             }
             let high = low.then(parts[1], listed[1], good);
             if low.is_apart_with(&high) {
                 let parts = [low.with_new_part(None), high.with_new_part(Some(&low))];
-                return Some(Marked::Alone(lanes(parts)));
+                return store(Marked::Alone(lanes(parts).as_flattened()));
             }
             let (low, high) = (low.with_longer_part(), high.with_longer_part());
-            (low.1 + high.1 == 1 && low.2 + high.2 == 1)
-                .then_some(Marked::Joined(lanes([low.0, high.0])))
+            let (joined, touched) = (low.1 + high.1, low.2 + high.2);
+            joined == 1
+                && touched == 1
+                && store(Marked::Joined(lanes([low.0, high.0]).as_flattened()))
         }
     }
 }
 
 #[inline(always)]
-fn lanes(vectors: [__m256i; 2]) -> [u16; LANES] {
-    // SAFETY: any vector is integers of its size.
-    unsafe { transmute(vectors) }
+fn lanes<const N: usize>(vectors: [__m256i; N]) -> [[u16; LANES / 2]; N] {
+    // SAFETY: the arrays have the same size, and any vector is integers.
+    unsafe { transmute_copy(&vectors) }
 }
 
 #[inline(always)]

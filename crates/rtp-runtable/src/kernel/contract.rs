@@ -27,19 +27,27 @@ pub(crate) trait Kernel: Copy {
     fn parts_before(self, parts: &[u16; LANES], len: usize, key: u32) -> (usize, u32);
 
     /// A short cut for the usual marks in a list of `len` parts and `good` keys: the key is good, and has
-    /// no covered neighbour or lengthens one short part. `len` is below [`LANES`]. A kernel may decline any mark.
+    /// no covered neighbour or lengthens one short part. `len` is below [`LANES`]. Returns what `store`
+    /// does, or false if the kernel declines, as it may for any mark.
     #[inline(always)]
-    fn cover(self, _parts: &[u16; LANES], _len: usize, _good: u32, _key: u32) -> Option<Marked> {
-        None
+    fn cover(
+        self,
+        _parts: &[u16; LANES],
+        _len: usize,
+        _good: u32,
+        _key: u32,
+        _store: impl FnOnce(Marked<'_>) -> bool,
+    ) -> bool {
+        false
     }
 }
 
-/// The lanes of a list after [`Kernel::cover`].
+/// The first lanes of a list after [`Kernel::cover`]: at least all of its parts.
 #[derive(Clone, Copy, Debug)]
 #[allow(dead_code, reason = "only the kernel for x86-64 makes one")]
-pub(crate) enum Marked {
+pub(crate) enum Marked<'a> {
     /// The list has one more part, and the lanes after it mean nothing.
-    Alone([u16; LANES]),
+    Alone(&'a [u16]),
     /// A part is longer, and the lanes after the list are as they were.
-    Joined([u16; LANES]),
+    Joined(&'a [u16]),
 }

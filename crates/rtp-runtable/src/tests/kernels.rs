@@ -79,14 +79,17 @@ proptest! {
             prop_assert_eq!(places.map(|it| (it.is_covered(), it.rank())), [(bits.contains(key), rank); 2]);
             prop_assert!(bits.contains(key) || both!(|kernel| list.select(kernel, rank)) == [key; 2]);
 
-            let (lanes, len) = match with_kernel!(|kernel| kernel.cover(list.window, list.len, list.good, key)) {
-                Some(Marked::Alone(lanes)) => (lanes, list.len + 1),
-                Some(Marked::Joined(lanes)) => {
-                    prop_assert_eq!(&lanes[list.len..], &window[list.len..]);
-                    (lanes, list.len)
-                }
-                None => continue,
+            let (mut lanes, mut len) = (window, list.len);
+            let store = |marked: Marked<'_>| {
+                let (Marked::Alone(new) | Marked::Joined(new)) = marked;
+                lanes[..new.len()].copy_from_slice(new);
+                len += usize::from(matches!(marked, Marked::Alone(_)));
+                true
             };
+            if !with_kernel!(|kernel| kernel.cover(list.window, list.len, list.good, key, store)) {
+                continue;
+            }
+            prop_assert!(len > list.len || lanes[len..] == window[len..]);
             prop_assert!(!bits.contains(key));
             let (mut marked, mut room) = (bits, [Part::default(); LANES]);
             marked.set(key..key + 1, true);
