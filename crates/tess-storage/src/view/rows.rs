@@ -1,5 +1,7 @@
 //! Fills and copies boxes in arrays that are laid out row by row.
 
+use core::mem::take;
+
 use crate::{Coord, Extent, Shape, TileBox, row::copy_row};
 
 /// Where the rows of a box start in an array.
@@ -64,73 +66,49 @@ pub(super) fn copy<S: Shape, V: Copy>(
     to: (&mut [V], Rows),
 ) {
     for z in 0..depth {
-        let source = &from.0[from.1.start(0, z)..from.1.start(height - 1, z) + width];
-        let target = &mut to.0[to.1.start(0, z)..];
-        copy_layer::<S, V>(source, target, width, from.1.row, to.1.row);
-    }
-}
-
-/// Copies rows of `width` values that start a stride apart. `source` ends with its last row.
-// Inlined among the loops over the chunks, it would run out of registers.
-#[inline(never)]
-fn copy_layer<S: Shape, V: Copy>(
-    mut source: &[V],
-    mut target: &mut [V],
-    width: usize,
-    source_stride: usize,
-    target_stride: usize,
-) {
-    assert!(width <= source_stride && width <= target_stride);
-    in_constant_pieces::<S>(
-        width,
-        #[inline(always)]
-        |starts, len| {
-            while source.len() > source_stride {
-                let (from, to);
-                (from, source) = source.split_at(source_stride);
-                (to, target) = core::mem::take(&mut target).split_at_mut(target_stride);
-                copy_pieces(&mut to[..width], &from[..width], starts, len);
-            }
-            copy_pieces(&mut target[..width], &source[..width], starts, len);
-        },
-    );
-}
-
-#[inline(always)]
-fn copy_pieces<V: Copy>(target: &mut [V], source: &[V], starts: &[usize], len: usize) {
-    for &start in starts {
-        copy_row(&mut target[start..][..len], &source[start..][..len]);
+        let source = from.0.get(from.1.start(0, z)..from.1.start(height - 1, z) + width);
+        let target = to.0.get_mut(to.1.start(0, z)..);
+        let (mut source, mut target) = (source.unwrap_or_default(), target.unwrap_or_default());
+        in_constant_pieces::<S>(
+            width,
+            #[inline(always)]
+            |starts, len| {
+                // The source ends with its last row.
+                while let Some((row, out)) = source.get(..width).zip(target.get_mut(..width)) {
+                    for &x in starts {
+                        if let Some((out, row)) = out.get_mut(x..x + len).zip(row.get(x..x + len)) {
+                            copy_row(out, row);
+                        }
+                    }
+                    let rest = source.get(from.1.row..).zip(take(&mut target).get_mut(to.1.row..));
+                    let Some(rest) = rest else { return };
+                    (source, target) = rest;
+                }
+            },
+        );
     }
 }
 
 /// [`copy`] for whole rows of two chunks that lie side by side. Longer runs are written faster.
 #[inline]
 pub(super) fn copy_pair<S: Shape, V: Copy>(
-    [width, height, depth]: [usize; 3],
-    ([left, right], from): ([&[V]; 2], Rows),
+    [_, height, depth]: [usize; 3],
+    (columns, from): ([&[V]; 2], Rows),
     to: (&mut [V], Rows),
 ) {
+    let width = S::CHUNK.x as usize;
     for z in 0..depth {
         let rows = from.start(0, z)..from.start(height - 1, z) + width;
-        let target = &mut to.0[to.1.start(0, z)..];
-        copy_layer_pair::<S, V>(&left[rows.clone()], &right[rows], target, to.1.row);
-    }
-}
-
-#[inline(never)]
-fn copy_layer_pair<S: Shape, V: Copy>(
-    left: &[V],
-    right: &[V],
-    mut target: &mut [V],
-    stride: usize,
-) {
-    let width = S::CHUNK.x as usize;
-    for (left, right) in left.chunks_exact(width).zip(right.chunks_exact(width)) {
-        let (to_left, to_right) = target[..2 * width].split_at_mut(width);
-        copy_row(to_left, left);
-        copy_row(to_right, right);
-        let Some(rest) = target.get_mut(stride..) else { return };
-        target = rest;
+        let [left, right] = columns.map(|column| column.get(rows.clone()).unwrap_or_default());
+        let mut target = to.0.get_mut(to.1.start(0, z)..).unwrap_or_default();
+        for (left, right) in left.chunks_exact(width).zip(right.chunks_exact(width)) {
+            let Some(row) = target.get_mut(..2 * width) else { break };
+            let (to_left, to_right) = row.split_at_mut(width);
+            copy_row(to_left, left);
+            copy_row(to_right, right);
+            let Some(rest) = target.get_mut(to.1.row..) else { break };
+            target = rest;
+        }
     }
 }
 
@@ -153,9 +131,12 @@ pub(super) fn fill<S: Shape, V: Copy>(
             width,
             #[inline(always)]
             |starts, len| {
-                for y in 0..height {
-                    let row = &mut column[rows.start(y, z)..][..width];
-                    starts.iter().for_each(|&x| row[x..][..len].fill(value));
+                for start in (0..height).map(|y| rows.start(y, z)) {
+                    for &x in starts {
+                        if let Some(piece) = column.get_mut(start + x..start + x + len) {
+                            piece.fill(value);
+                        }
+                    }
                 }
             },
         );
