@@ -130,7 +130,8 @@ impl PickerBuilder {
 
 /// Yields an area's safe spots, one for each chunk, reading only the chunks that it needs.
 ///
-/// The same key, world, record and options give the same spots on any number of threads.
+/// The same key, world, record, stored verdicts and options give the same spots on any number of threads. Which
+/// verdicts a run stores depends on how far it has read ahead.
 ///
 /// ```
 /// use tess_rtp_engine::{Area, FileRecord, Picker, Rule, Seed, Site, World};

@@ -5,8 +5,8 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use tess_rtp_engine::{
-    Area, ChunkPos, ChunkSet, Engine, NamePattern, NormalDistance, Order, Picker, PickerBuilder,
-    Queues, Rect, Shape, Spot, Teams, Weights,
+    Area, ChunkPos, ChunkSet, Engine, FileRecord, NamePattern, NormalDistance, Order, Picker,
+    PickerBuilder, Queues, Rect, Shape, Spot, Teams, Weights,
 };
 
 use crate::fixture::{Fixture, chunks_of, lake, meadow, rng, square, threads};
@@ -120,8 +120,11 @@ fn weights_hold_within_a_run_and_across_short_ones() {
     let spots: Vec<_> =
         Picker::builder(world.site(), area.clone()).start(&mut rng(1)).unwrap().take(200).collect();
     assert!((32..62).contains(&in_desert(&spots)), "{}", in_desert(&spots));
+    // With no stored verdicts, since how many a run reads ahead depends on timing, and they change the next run.
     let run = |seed| {
-        let builder = Picker::builder(world.site(), area.clone()).state(world.state().unwrap());
+        let record =
+            FileRecord::builder(world.path("state"), "minecraft:overworld").open().unwrap();
+        let builder = Picker::builder(world.site(), area.clone()).record(record);
         builder.expect(8).start(&mut rng(seed)).unwrap().next_committed(8).unwrap()
     };
     let spots: Vec<_> = (0..25).flat_map(run).collect();
