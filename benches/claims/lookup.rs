@@ -1,8 +1,8 @@
 //! The cost of a look-up, with few and with many long claims elsewhere.
 
 use anyhow::{Result, ensure};
-use rtp_claims::{Claims, Figure, Rect, Search};
-use rtp_curve::{ChunkPos, Overlap};
+use rtp_claims::{Claims, Figure, Search};
+use rtp_curve::{ChunkPos, Overlap, Rect};
 use tess_rtp_benches::{Contender, Row, Suite};
 
 use crate::servers::{Server, search};

@@ -1,25 +1,24 @@
 //! All the land to keep out of in one dimension, as one figure.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use rtp_anvil::DimensionId;
-use rtp_curve::internal::RectIndex;
 use rtp_curve::{ColumnPos, Figure, Overlap, Rect};
-use wildmatch::WildMatch;
 
+use crate::feed::Feed;
 use crate::file::File;
+use crate::holdings::{Choice, Holdings, Index};
 use crate::land::{Land, grow};
-use crate::source::Source;
+use crate::origin::Origin;
+use crate::search::Search;
+use crate::source::{Kind, Source};
 
 /// The side of the largest rectangle that is looked up: a region file's.
-const MAX_LOOKUP: u64 = 512;
-
-/// The most pieces that the polygons are indexed in, beyond one each.
-const MAX_PIECES: usize = 1 << 20;
+pub(crate) const MAX_LOOKUP: u64 = 512;
 
 /// The claims, homes and exclusions of one dimension, with their margins. Clones share the data.
 ///
@@ -44,58 +43,54 @@ const MAX_PIECES: usize = 1 << 20;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
-pub struct Claims(Arc<Indexed>);
+pub struct Claims(Arc<Layers>);
 
-struct Indexed {
-    dimension: DimensionId,
-    /// Each file, with its margin.
-    files: Vec<(Arc<File>, u32)>,
-    /// The place of each claim's file, and its place in that.
-    index: RectIndex<(u32, u32)>,
+#[derive(Default)]
+struct Layers {
+    layers: Vec<Layer>,
+    hull: Option<Rect>,
     counts: BTreeMap<Source, usize>,
     skipped: usize,
 }
 
+/// The claims of one source, as one search sees them.
+struct Layer {
+    holdings: Arc<Holdings>,
+    index: Arc<Index>,
+    choice: Arc<Choice>,
+    kind: Kind,
+    /// The margin of a claim, or the radius of a home.
+    reach: u32,
+}
+
 impl Claims {
-    /// Leaves out the claims whose name, alone or after `SOURCE:`, matches one of `skip`.
-    pub(crate) fn new(
-        dimension: DimensionId,
-        files: &[Arc<File>],
-        margin: u32,
-        skip: &[String],
-    ) -> Self {
-        let skip: Vec<_> = skip.iter().map(|it| WildMatch::new_case_insensitive(it)).collect();
-        let all = files.iter().map(|file| file.claims.len()).sum();
-        let (mut index, mut counts, mut skipped) =
-            (RectIndex::with_capacity(all), BTreeMap::new(), 0);
-        let mut spare_pieces = MAX_PIECES;
-        let files = files.iter().filter(|file| !file.claims.is_empty());
-        let files: Vec<_> = files
-            .map(|file| (file.clone(), if file.format.source().is_claim() { margin } else { 0 }))
-            .collect();
-        for (file_place, (file, margin)) in (0..).zip(&files) {
-            let (source, claims) = (file.format.source(), &file.claims);
-            let is_skipped = |name: &str| {
-                let full = format!("{source}:{name}");
-                skip.iter().any(|pattern| pattern.matches(name) || pattern.matches(&full))
+    pub(crate) fn new(feeds: &[Arc<Feed>], search: &Search) -> Self {
+        let mut all = Layers::default();
+        for (place, feed) in feeds.iter().enumerate() {
+            let holdings = feed.holdings.clone();
+            let Some(first) = holdings.files.first() else { continue };
+            let kind = first.format.source().kind();
+            let (reach, skip) = match kind {
+                Kind::Claim => (search.margin, &search.skip[..]),
+                Kind::Home => (search.home_radius, &[][..]),
+                Kind::Exclusion | Kind::Border => (0, &[][..]),
             };
-            let may_skip = source.is_claim() && !skip.is_empty();
-            let mut kept = 0;
-            for place in (0..claims.len()).filter(|&it| !(may_skip && is_skipped(claims.name(it))))
-            {
-                kept += 1;
-                let mut insert =
-                    |piece| index.insert(grow(piece, *margin), (file_place, place as u32));
-                match claims.land(place) {
-                    Land::Rect(rect) => insert(*rect),
-                    land => cover(land, &mut spare_pieces, insert),
-                }
+            let choice = if let Origin::Named(_) = *feed.origin {
+                let later = feeds[place + 1..].iter().flat_map(|feed| &feed.holdings.files);
+                let claims = later.filter(|file| file.format.source().kind() == Kind::Claim);
+                Arc::new(holdings.choose(skip, &claims.map(|file| &*file.path).collect()))
+            } else {
+                holdings.choice(skip)
+            };
+            all.skipped += choice.skipped;
+            for (&source, &count) in choice.counts.iter().filter(|(_, count)| **count > 0) {
+                *all.counts.entry(source).or_default() += count;
             }
-            skipped += claims.len() - kept;
-            *counts.entry(source).or_default() += kept;
+            let Some(hull) = choice.hull.map(|hull| grow(hull, reach)) else { continue };
+            all.hull = Some(all.hull.map_or(hull, |others| others.hull(hull)));
+            all.layers.push(Layer { index: holdings.index(reach), holdings, choice, kind, reach });
         }
-        counts.retain(|_, count| *count > 0);
-        Self(Arc::new(Indexed { dimension, files, index, counts, skipped }))
+        Self(Arc::new(all))
     }
 
     /// The claim that holds a column, or has it in its margin.
@@ -110,12 +105,18 @@ impl Claims {
     pub fn touching(&self, columns: Rect) -> Option<Claim<'_>> {
         let rank = |claim: &Claim<'_>| {
             let (source, bare) = (claim.source(), claim.land().overlap(columns));
-            let ranks = (source != Source::Exclusion, source == Source::Home, Reverse(bare));
-            (Reverse(claim.overlap(columns)), ranks, claim.place)
+            let ranks = (source != Source::Exclusion, source.is_home(), Reverse(bare));
+            (Reverse(claim.overlap(columns)), ranks, source, claim.place)
         };
         self.near(columns)
             .filter(|claim| claim.overlap(columns) != Overlap::Outside)
             .min_by_key(rank)
+    }
+
+    /// Each claim that reaches into a box of any size, if only with its margin, once.
+    pub fn within(&self, columns: Rect) -> impl Iterator<Item = Claim<'_>> {
+        let claims = self.0.layers.iter().flat_map(move |layer| layer.within(columns));
+        claims.filter(move |claim| claim.overlap(columns) != Overlap::Outside)
     }
 
     /// Each source that has claims here, and how many. A claimed chunk or town block counts as one.
@@ -135,52 +136,40 @@ impl Claims {
 
     #[inline]
     fn near(&self, columns: Rect) -> impl Iterator<Item = Claim<'_>> {
-        self.0.index.touching(columns).map(|(_, place)| {
-            let (file, margin) = &self.0.files[place.0 as usize];
-            Claim { dimension: &self.0.dimension, file, margin: *margin, place }
-        })
+        self.0.layers.iter().flat_map(move |layer| layer.near(columns))
     }
 }
 
-/// Visits rectangles that together hold the land. The box around a long slanting polygon is nearly
-/// all other land, so it is cut into slices, and each is narrowed to the polygon.
-fn cover(land: &Land, spare_pieces: &mut usize, mut visit: impl FnMut(Rect)) {
-    const SLICES: i64 = 64;
-    let bounds = land.bounds();
-    let is_large = bounds.width().min(bounds.depth()) > 4 * MAX_LOOKUP;
-    if !(matches!(land, Land::Polygon(_)) && is_large && *spare_pieces >= SLICES as usize) {
-        return visit(bounds);
+impl Layer {
+    #[inline]
+    fn near(&self, columns: Rect) -> impl Iterator<Item = Claim<'_>> {
+        let places = self.index.touching(columns).map(|(_, place)| place);
+        places.filter(|&place| self.choice.obeys(place)).map(|place| Claim { layer: self, place })
     }
-    *spare_pieces -= SLICES as usize;
-    let west = |slice: i64| i64::from(bounds.min_x()) + bounds.width() as i64 * slice / SLICES;
-    for slice in 0..SLICES {
-        let (west, east) = (west(slice) as i32, (west(slice + 1) - 1) as i32);
-        // The nearest z to `from` at which the slice has land.
-        let edge = |from: i32, to: i32| {
-            let (mut near, mut far) = (from, to);
-            while near.abs_diff(far) > 64 {
-                let middle = near.midpoint(far);
-                match land.overlap(Rect::new((west, from), (east, middle))) {
-                    Overlap::Outside => near = middle,
-                    _ => far = middle,
-                }
-            }
-            near
-        };
-        let (north, south) = (bounds.min_z(), bounds.max_z());
-        visit(Rect::new((west, edge(north, south)), (east, edge(south, north))));
+
+    /// At least the claims that reach into the box, each once.
+    fn within(&self, columns: Rect) -> impl Iterator<Item = Claim<'_>> {
+        // A look-up costs as much as the box has cells, so in a large one a walk over all is quicker.
+        let is_large = columns.width().max(columns.depth()) > 8 * MAX_LOOKUP;
+        let walked = if is_large { &self.holdings.files[..] } else { &[] };
+        let all = (0..).zip(walked).flat_map(|(file_place, file)| {
+            (0..file.claims.len() as u32).map(move |place| (file_place, place))
+        });
+        let near = (!is_large).then(|| self.index.touching(columns)).into_iter().flatten();
+        let places = all.chain(near.map(|(_, place)| place).collect::<BTreeSet<_>>());
+        places.filter(|&place| self.choice.obeys(place)).map(|place| Claim { layer: self, place })
     }
 }
 
 impl Figure for Claims {
     /// With no claims, this is the column at the origin.
     fn bounds(&self) -> Rect {
-        self.0.index.hull().unwrap_or(Rect::cell(0, 0))
+        self.0.hull.unwrap_or(Rect::cell(0, 0))
     }
 
     fn overlap(&self, rect: Rect) -> Overlap {
         if rect.width().max(rect.depth()) > MAX_LOOKUP {
-            let shared = self.0.index.hull().and_then(|hull| hull.intersection(rect));
+            let shared = self.0.hull.and_then(|hull| hull.intersection(rect));
             return shared.map_or(Overlap::Outside, |_| Overlap::Partly);
         }
         let mut most = Overlap::Outside;
@@ -194,54 +183,43 @@ impl Figure for Claims {
 
 impl fmt::Debug for Claims {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut claims = f.debug_struct("Claims");
-        claims
-            .field("dimension", &self.0.dimension)
-            .field("counts", &self.0.counts)
-            .finish_non_exhaustive()
+        f.debug_struct("Claims").field("counts", &self.0.counts).finish_non_exhaustive()
     }
 }
 
 /// One claim, home or exclusion among [`Claims`].
 #[derive(Clone, Copy)]
 pub struct Claim<'a> {
-    dimension: &'a DimensionId,
-    file: &'a File,
-    margin: u32,
+    layer: &'a Layer,
     /// Of the file, and in it.
     place: (u32, u32),
 }
 
 impl<'a> Claim<'a> {
-    /// The dimension that it lies in.
-    pub fn dimension(&self) -> &'a DimensionId {
-        self.dimension
-    }
-
     /// The plugin or the kind of file that it comes from.
     pub fn source(&self) -> Source {
-        self.file.format.source()
+        self.file().format.source()
     }
 
     /// The region, claim number, town, team, player or selection. It is empty for an exclusion, and
     /// cut off at 256 bytes. Players choose names, so escape it wherever it is shown.
     pub fn name(&self) -> &'a str {
-        self.file.claims.name(self.place.1 as usize)
+        self.file().claims.name(self.place.1 as usize)
     }
 
     /// The file that it was read from.
     pub fn path(&self) -> &'a Path {
-        &self.file.path
+        &self.file().path
     }
 
     /// The blocks that it spans without its margin. An inverted selection has no bounds.
     pub fn bounds(&self) -> Option<Rect> {
-        Some(self.land()).filter(|land| !matches!(land, Land::AllBut(_))).map(Land::bounds)
+        Some(self.land()).filter(|land| !matches!(**land, Land::AllBut(_))).map(|it| it.bounds())
     }
 
     /// Its centre and radius, if it is a home or a round exclusion.
     pub fn circle(&self) -> Option<(ColumnPos, u32)> {
-        let Land::Circle(circle) = self.land() else { return None };
+        let Land::Circle(circle) = *self.land() else { return None };
         Some((ColumnPos::new(circle.center().0, circle.center().1), circle.radius()))
     }
 
@@ -250,13 +228,24 @@ impl<'a> Claim<'a> {
         self.land().contains(column.x, column.z)
     }
 
-    fn land(&self) -> &'a Land {
-        self.file.claims.land(self.place.1 as usize)
+    fn file(&self) -> &'a File {
+        &self.layer.holdings.files[self.place.0 as usize]
+    }
+
+    #[inline]
+    fn land(&self) -> Cow<'a, Land> {
+        match self.file().claims.land(self.place.1 as usize) {
+            Land::Rect(home) if self.layer.kind == Kind::Home => {
+                Cow::Owned(Land::circle((home.min_x(), home.min_z()), self.layer.reach))
+            }
+            land => Cow::Borrowed(land),
+        }
     }
 
     #[inline]
     fn overlap(&self, columns: Rect) -> Overlap {
-        self.land().overlap_with_margin(columns, self.margin)
+        let margin = if self.layer.kind == Kind::Claim { self.layer.reach } else { 0 };
+        self.land().overlap_with_margin(columns, margin)
     }
 }
 

@@ -41,11 +41,6 @@ impl Error {
         &self.path
     }
 
-    /// The line at fault, counted from 1.
-    pub fn line(&self) -> Option<u64> {
-        self.fault.line
-    }
-
     /// The sort of fault.
     pub fn kind(&self) -> ErrorKind {
         self.fault.kind
@@ -80,6 +75,11 @@ impl Fault {
 
     pub(crate) fn malformed(cause: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Malformed, cause)
+    }
+
+    /// Adds what may be behind the fault.
+    pub(crate) fn and(self, cause: &str) -> Self {
+        Self { cause: format!("{}; {cause}", self.cause), ..self }
     }
 
     pub(crate) fn on_line(self, line: u64) -> Self {

@@ -4,15 +4,11 @@ use std::ffi::OsString;
 use std::fs;
 use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::{Path, PathBuf};
-use std::thread;
 use std::time::{Duration, SystemTime};
 
 use crate::error::{Error, ErrorKind, Fault};
 use crate::scope::Scope;
 use crate::source::Source;
-
-/// Time for a plugin to finish writing a file.
-pub(crate) const RETRY_PAUSE: Duration = Duration::from_millis(200);
 
 /// Far above any server's players, claims or town blocks.
 const MAX_FOLDER_ENTRIES: usize = 1_000_000;
@@ -127,7 +123,7 @@ impl Finder {
         folders
     }
 
-    /// Reads a small file of a plugin's, if it is there. A fault is retried once, then noted.
+    /// Reads a small file of a plugin's, if it is there. A fault is noted.
     pub(crate) fn settings<T>(
         &mut self,
         path: &Path,
@@ -136,11 +132,7 @@ impl Finder {
         if !self.exists(path) {
             return None;
         }
-        let attempt = || ensure_regular(Stamp::of(path)).and_then(|()| read(path));
-        let settings = attempt().or_else(|_| {
-            thread::sleep(RETRY_PAUSE);
-            attempt()
-        });
+        let settings = ensure_regular(Stamp::of(path)).and_then(|()| read(path));
         settings.map_err(|fault| self.faults.push(fault.in_file(path))).ok()
     }
 

@@ -43,6 +43,11 @@ pub(crate) trait Format: Debug + Sync {
         true
     }
 
+    /// The other files whose change alters what a file holds.
+    fn companions(&self, _: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
     /// Adds the file's claims in the dimension. Those added before a fault are obeyed.
     fn read(&self, path: &Path, scope: &Scope, claims: &mut ClaimList) -> Result<(), Fault>;
 }

@@ -1,43 +1,47 @@
 //! The result of a search, and how it is kept up to date.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
 use crate::borders::Border;
 use crate::claims::Claims;
 use crate::error::Error;
-use crate::load::{Loaded, Wanted};
+use crate::feed::Feed;
 use crate::scope::Scope;
+use crate::search::Search;
 use crate::warning::Warning;
 
-/// A search, fitted to one dimension.
-#[derive(Debug)]
-pub(crate) struct Plan {
-    pub(crate) scope: Scope,
-    pub(crate) wanted: Wanted,
-    pub(crate) margin: u32,
-    pub(crate) skip: Vec<String>,
-}
-
-impl Plan {
-    fn index(&self, loaded: &Loaded) -> Claims {
-        Claims::new(self.scope.dimension.clone(), &loaded.files, self.margin, &self.skip)
-    }
-}
-
-/// What a [`Search`](crate::Search) found in one dimension. A clone is cheap, and is refreshed
-/// on its own.
+/// What a [`Search`] found in one dimension. A clone is cheap, and is refreshed on its own.
 #[derive(Clone)]
 pub struct Found {
-    plan: Arc<Plan>,
-    loaded: Arc<Loaded>,
+    scope: Arc<Scope>,
+    search: Arc<Search>,
+    feeds: Arc<[Arc<Feed>]>,
     claims: Claims,
+    borders: Vec<Border>,
+    /// Put together on demand: there may be many, and a host of many areas asks its `Watch`.
+    warnings: OnceLock<Arc<[Warning]>>,
 }
 
 impl Found {
-    pub(crate) fn new(plan: Plan) -> Result<Self, Error> {
-        let loaded = Loaded::default().reload(&plan.wanted, &plan.scope)?;
-        Ok(Self { claims: plan.index(&loaded), plan: Arc::new(plan), loaded: Arc::new(loaded) })
+    pub(crate) fn new(scope: Arc<Scope>, search: Arc<Search>, feeds: Vec<Arc<Feed>>) -> Self {
+        let claims = Claims::new(&feeds, &search);
+        let borders = feeds.iter().flat_map(|feed| &feed.borders).cloned().collect();
+        Self { scope, search, feeds: feeds.into(), claims, borders, warnings: OnceLock::new() }
+    }
+
+    /// Returns whether the claims or the borders differ now.
+    pub(crate) fn replace_feeds(&mut self, newer: impl FnMut(&Arc<Feed>) -> Arc<Feed>) -> bool {
+        let feeds: Vec<_> = self.feeds.iter().map(newer).collect();
+        let differs = feeds.iter().zip(&*self.feeds).any(|(new, old)| !new.has_same_land(old));
+        if differs {
+            *self = Self::new(self.scope.clone(), self.search.clone(), feeds);
+        } else {
+            self.feeds = feeds.into();
+            self.warnings.take();
+        }
+        differs
     }
 
     /// The land to keep out of.
@@ -47,18 +51,20 @@ impl Found {
 
     /// The plugins' borders, to keep within all of.
     pub fn borders(&self) -> &[Border] {
-        &self.loaded.borders
+        &self.borders
     }
 
     /// What is not obeyed or is in doubt, as of the last reading.
     pub fn warnings(&self) -> &[Warning] {
-        &self.loaded.warnings
+        self.warnings.get_or_init(|| {
+            let of_feeds = self.feeds.iter().flat_map(|feed| &feed.warnings);
+            self.scope.doubt.iter().chain(of_feeds).cloned().collect()
+        })
     }
 
     /// Takes in changes to the files, and returns whether the claims or the borders differ now.
     ///
-    /// While nothing changes it costs one `stat` a file. It reads only files that have changed, and
-    /// one that has become unreadable keeps the land that it held.
+    /// It follows them as [`Watch::refresh`](crate::Watch::refresh) does.
     ///
     /// ```
     /// use rtp_claims::{Figure, Search, World};
@@ -78,19 +84,14 @@ impl Found {
     ///
     /// # Errors
     ///
-    /// As [`Search::run`](crate::Search::run). Everything then stays as it was.
+    /// If nothing differs, and a file that was named cannot be read. It keeps the land that it held.
     pub fn refresh(&mut self) -> Result<bool, Error> {
-        if !self.loaded.is_stale() {
-            return Ok(false);
+        let scope = self.scope.clone();
+        if self.replace_feeds(|feed| feed.refreshed(&scope, Instant::now())) {
+            return Ok(true);
         }
-        let loaded = self.loaded.reload(&self.plan.wanted, &self.plan.scope)?;
-        let claims_differ = !loaded.has_same_claims(&self.loaded);
-        if claims_differ {
-            self.claims = self.plan.index(&loaded);
-        }
-        let borders_differ = loaded.borders != self.loaded.borders;
-        self.loaded = Arc::new(loaded);
-        Ok(claims_differ || borders_differ)
+        let mut named = self.feeds.iter().filter(|feed| feed.origin.is_named());
+        named.find_map(|feed| feed.faults.first()).cloned().map_or(Ok(false), Err)
     }
 }
 

@@ -21,6 +21,11 @@ impl Land {
         Shape::circle(center, radius).map_or(Self::Rect(Rect::new(center, center)), Self::Circle)
     }
 
+    /// A home. Each search draws its own circle around it.
+    pub(crate) fn column((x, z): (i32, i32)) -> Self {
+        Self::Rect(Rect::cell(x, z))
+    }
+
     #[inline]
     pub(crate) fn chunk(x: i32, z: i32) -> Self {
         Self::Rect(Rect::cell(x, z).chunks_to_columns())

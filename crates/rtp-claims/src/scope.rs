@@ -21,11 +21,10 @@ pub(crate) struct Scope {
     pub(crate) levels: Vec<PathBuf>,
     /// Why the server's folder may be the wrong one.
     pub(crate) doubt: Option<Warning>,
-    pub(crate) home_radius: u32,
 }
 
 impl Scope {
-    pub(crate) fn new(world: &World, dimension: &Dimension, home_radius: u32) -> Self {
+    pub(crate) fn new(world: &World, dimension: &Dimension) -> Self {
         let others = world.dimensions().filter(|&id| id != dimension.id());
         let others = others
             .filter_map(|id| Some((id.clone(), world.dimension(Some(id)).ok()?.bukkit_name())));
@@ -53,7 +52,6 @@ impl Scope {
             server: server.as_ref().map(|server| server.folder()).or(beside).map(Path::to_owned),
             levels,
             doubt,
-            home_radius,
         }
     }
 
@@ -111,7 +109,6 @@ impl Scope {
             server: None,
             levels: Vec::new(),
             doubt: None,
-            home_radius: 0,
         }
     }
 }

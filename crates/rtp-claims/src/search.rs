@@ -1,13 +1,16 @@
 //! What to look for.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use rtp_anvil::{Dimension, World};
 
 use crate::error::Error;
-use crate::found::{Found, Plan};
-use crate::load::Wanted;
-use crate::scope::Scope;
+use crate::formats;
+use crate::found::Found;
+use crate::origin::Origin;
+use crate::source::Kind;
+use crate::watch::Watch;
 
 /// The options of a search for land to keep out of.
 ///
@@ -24,13 +27,15 @@ use crate::scope::Scope;
 /// assert!(found.claims().is_empty() && found.warnings().is_empty());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Search {
-    wanted: Wanted,
-    skip: Vec<String>,
-    margin: u32,
-    home_radius: u32,
+    exclusions: Vec<PathBuf>,
+    claims: Vec<PathBuf>,
+    finds_claims: bool,
+    pub(crate) skip: Vec<String>,
+    pub(crate) margin: u32,
+    pub(crate) home_radius: u32,
 }
 
 impl Search {
@@ -42,26 +47,32 @@ impl Search {
 
     /// A search with the defaults.
     pub fn new() -> Self {
-        let (margin, home_radius) = (Self::DEFAULT_MARGIN, Self::DEFAULT_HOME_RADIUS);
-        Self { wanted: Wanted::default(), skip: Vec::new(), margin, home_radius }
+        Self {
+            exclusions: Vec::new(),
+            claims: Vec::new(),
+            finds_claims: true,
+            skip: Vec::new(),
+            margin: Self::DEFAULT_MARGIN,
+            home_radius: Self::DEFAULT_HOME_RADIUS,
+        }
     }
 
     /// Adds an exclusion file: a CSV of rectangles or circles, which get no margin.
     pub fn exclusions(mut self, file: impl Into<PathBuf>) -> Self {
-        self.wanted.exclusions.push(file.into());
+        self.exclusions.push(file.into());
         self
     }
 
     /// Adds a plugin's file or folder, or a selection of MCA Selector. A file's name tells its format.
     pub fn claims(mut self, path: impl Into<PathBuf>) -> Self {
-        self.wanted.claims.push(path.into());
+        self.claims.push(path.into());
         self
     }
 
     /// Sets whether plugins' and mods' claims are found without being named. Homes and borders are
     /// found either way.
     pub fn find_claims(mut self, find: bool) -> Self {
-        self.wanted.only_named = !find;
+        self.finds_claims = find;
         self
     }
 
@@ -88,15 +99,22 @@ impl Search {
     ///
     /// # Errors
     ///
-    /// If a file that was named cannot be read, or there are more than 8,388,608 claims.
+    /// If a file that was named cannot be read.
     pub fn run(&self, world: &World, dimension: &Dimension) -> Result<Found, Error> {
-        let scope = Scope::new(world, dimension, self.home_radius);
-        Found::new(Plan {
-            scope,
-            wanted: self.wanted.clone(),
-            margin: self.margin,
-            skip: self.skip.clone(),
-        })
+        Watch::new(world, dimension).search(self)
+    }
+
+    /// What to read, each once.
+    pub(crate) fn origins(&self) -> BTreeSet<Origin> {
+        let sources = formats::ALL.iter().map(|format| format.source());
+        let wanted = sources.filter(|source| match source.kind() {
+            Kind::Claim => self.finds_claims,
+            Kind::Home => self.home_radius > 0,
+            Kind::Exclusion | Kind::Border => true,
+        });
+        let exclusions = self.exclusions.iter().cloned().map(Origin::Exclusions);
+        let named = self.claims.iter().cloned().map(Origin::Named);
+        exclusions.chain(named).chain(wanted.map(Origin::Found)).collect()
     }
 }
 

@@ -22,12 +22,34 @@ pub enum Source {
     McaSelector,
     /// The land around a player's respawn point.
     Home,
+    /// The border of the `ChunkyBorder` plugin or mod.
+    ChunkyBorder,
+    /// The border of the `WorldBorder` plugin.
+    WorldBorder,
+}
+
+/// Which settings of a search apply to a source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Exclusion,
+    Claim,
+    Home,
+    Border,
 }
 
 impl Source {
-    /// Whether margins and patterns apply. An exclusion and a home are as large as the admin said.
-    pub(crate) fn is_claim(self) -> bool {
-        !matches!(self, Self::Exclusion | Self::Home)
+    /// Whether its land is a circle around a place that a player returns to.
+    pub fn is_home(self) -> bool {
+        self.kind() == Kind::Home
+    }
+
+    pub(crate) fn kind(self) -> Kind {
+        match self {
+            Self::Exclusion => Kind::Exclusion,
+            Self::Home => Kind::Home,
+            Self::ChunkyBorder | Self::WorldBorder => Kind::Border,
+            _ => Kind::Claim,
+        }
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -40,6 +62,8 @@ impl Source {
             Self::OpenPartiesAndClaims => "Open Parties and Claims",
             Self::McaSelector => "MCA Selector",
             Self::Home => "respawn point",
+            Self::ChunkyBorder => "ChunkyBorder",
+            Self::WorldBorder => "WorldBorder",
         }
     }
 }

@@ -1,20 +1,21 @@
-//! Reads a text file in whichever encoding an editor or a spreadsheet saved it.
+//! Reads text files, within a limit of size.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::UTF_8;
 
 use crate::error::{Error, ErrorKind, Fault};
 
-const RICH_TEXT: &str = "{\\rtf";
+pub(crate) const NOT_UTF_8: &str = "it is not in UTF-8; save it as UTF-8";
 
-/// Reads a file in UTF-8, UTF-16 or Windows-1252, and ends every line with `\n`.
+/// Reads a file in UTF-8, or in UTF-16 with a byte order mark, and ends every line with `\n`.
 ///
 /// ```
 /// let file = tempfile::NamedTempFile::new()?;
-/// std::fs::write(&file, b"Caf\xe9\r\n")?;
+/// std::fs::write(&file, "\u{feff}Café\r\n")?;
 /// assert_eq!(rtp_claims::read_text(&file, 4 << 20)?, "Café\n");
 /// assert!(rtp_claims::read_text(&file, 5).is_err());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -22,34 +23,68 @@ const RICH_TEXT: &str = "{\\rtf";
 ///
 /// # Errors
 ///
-/// If the file cannot be read, is larger than `max_bytes`, or is not plain text.
+/// If the file cannot be read, is larger than `max_bytes`, or is not text in these encodings.
 pub fn read_text(path: impl AsRef<Path>, max_bytes: u64) -> Result<String, Error> {
+    let text = read_text_lossy(&path, max_bytes)?;
+    let Some((before, _)) = text.split_once(char::REPLACEMENT_CHARACTER) else { return Ok(text) };
+    let line = before.split('\n').count() as u64;
+    Err(Fault::new(ErrorKind::NotText, NOT_UTF_8).on_line(line).in_file(path.as_ref()))
+}
+
+/// Like [`read_text`], but letters in a legacy encoding become U+FFFD. That does no harm in a
+/// comment; the caller must refuse a value that holds one.
+///
+/// # Errors
+///
+/// If the file cannot be read, is larger than `max_bytes`, or is not plain text.
+pub fn read_text_lossy(path: impl AsRef<Path>, max_bytes: u64) -> Result<String, Error> {
     let path = path.as_ref();
-    read(path, max_bytes).map_err(|fault| fault.in_file(path))
+    parse(path, max_bytes, |text| Ok(text.to_owned())).map_err(|fault| fault.in_file(path))
 }
 
-pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<String, Fault> {
-    text_of(read_bytes(path, max_bytes)?)
-}
-
-fn text_of(bytes: Vec<u8>) -> Result<String, Fault> {
-    let bytes = match String::from_utf8(bytes) {
-        Ok(text) if is_plain(&text) => return Ok(text),
-        Ok(text) => text.into_bytes(),
-        Err(error) => error.into_bytes(),
+/// Shows `parse` the text of a file. A legacy encoding garbles only names, or else makes `parse`
+/// fail, and the fault then says so.
+pub(crate) fn parse<T>(
+    path: &Path,
+    max_bytes: u64,
+    parse: impl FnOnce(&str) -> Result<T, Fault>,
+) -> Result<T, Fault> {
+    let bytes = read_bytes(path, max_bytes)?;
+    let (text, _, is_garbled) = UTF_8.decode(&bytes);
+    let parse = |text: &str| {
+        parse(text).map_err(|fault| if is_garbled { fault.and(NOT_UTF_8) } else { fault })
     };
-    let text = decode(&bytes)?;
-    // The bytes are freed before the text is copied again.
+    if text.starts_with("{\\rtf") {
+        return Err(Fault::new(ErrorKind::NotText, "it is rich text; save it as plain text"));
+    }
+    if is_tidy(&text) {
+        return parse(&text);
+    }
+    if text.contains('\0') {
+        let cause = "it is not plain text; save it as text or CSV in UTF-8";
+        return Err(Fault::new(ErrorKind::NotText, cause));
+    }
+    let text = tidy(text);
     drop(bytes);
-    Ok(tidy(text))
+    parse(&text)
 }
 
-/// Whether [`decode`] and [`tidy`] would leave the text as it is, as they do most of what plugins write.
-fn is_plain(text: &str) -> bool {
+fn is_tidy(text: &str) -> bool {
     // With no early exit, the loop is vectorised.
     let is_odd = |byte: u8| (byte < b' ') & (byte != b'\n') & (byte != b'\t');
-    let has_odd = text.bytes().fold(false, |has, byte| has | is_odd(byte));
-    !has_odd && !text.starts_with(RICH_TEXT) && !text.contains("\u{feff}")
+    !text.bytes().fold(false, |has, byte| has | is_odd(byte)) && !text.contains("\u{feff}")
+}
+
+/// Files that were joined carry a byte order mark in the middle; DOS tools end one with Ctrl-Z.
+fn tidy(mut text: Cow<'_, str>) -> String {
+    for (from, to) in
+        [("\u{feff}", ""), ("\x1a", ""), ("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n")]
+    {
+        if text.contains(from) {
+            text = text.replace(from, to).into();
+        }
+    }
+    text.into_owned()
 }
 
 pub(crate) fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Fault> {
@@ -69,85 +104,39 @@ pub(crate) fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Fault> 
     Err(Fault::new(ErrorKind::OverLimit, format_args!("it is larger than {limit}")))
 }
 
-fn decode(bytes: &[u8]) -> Result<String, Fault> {
-    let not_text = |cause: &str| Err(Fault::new(ErrorKind::NotText, cause));
-    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-        return not_text(
-            "it is a workbook, a document or an archive; save it as plain text or CSV",
-        );
-    }
-    if bytes.starts_with(RICH_TEXT.as_bytes()) {
-        return not_text("it is rich text; save it as plain text");
-    }
-
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
-    let (text, malformed) = encoding.decode_without_bom_handling(&bytes[mark..]);
-    if malformed {
-        return not_text(&format!("it is not valid {}; save it as UTF-8", encoding.name()));
-    }
-    if text.contains('\0') {
-        return not_text("it is not a text file; save it as UTF-8");
-    }
-    Ok(text.into_owned())
-}
-
-/// Files that were joined carry a byte order mark in the middle; DOS tools end one with Ctrl-Z.
-fn tidy(mut text: String) -> String {
-    text.truncate(text.trim_end_matches('\x1a').len());
-    [("\u{feff}", ""), ("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n")].into_iter().fold(
-        text,
-        |text, (from, to)| if text.contains(from) { text.replace(from, to) } else { text },
-    )
-}
-
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    // These files are mostly ASCII, so in UTF-16 most code units have a zero high byte.
-    let zeros = |first| bytes.iter().skip(first).step_by(2).filter(|&&b| b == 0).count();
-    let has_zero = bytes.contains(&0);
-    let mostly_zero = |first| has_zero && zeros(first) > bytes.len() / 4;
-    if mostly_zero(1) {
-        UTF_16LE
-    } else if mostly_zero(0) {
-        UTF_16BE
-    } else if str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else {
-        WINDOWS_1252
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn read(bytes: &[u8]) -> Result<String, Error> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        read_text(&file, 100)
+    }
+
     #[test]
-    fn every_ordinary_encoding_gives_the_same_text() {
-        let text = "Café €\r\n1,2\r3\n";
-        let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
-            text.encode_utf16().flat_map(bytes).collect()
-        };
-        let marked = format!("\u{feff}{text}");
+    fn every_form_of_unicode_gives_the_same_text() {
+        let marked = "\u{feff}Café €\r\n1,2\r3\n";
         for bytes in [
-            text.into(),
             "Café €\n1,2\n3\n".into(),
-            "Café €\n\u{feff}1,2\n3\n".into(),
-            marked.clone().into_bytes(),
-            utf16(&marked, u16::to_le_bytes),
-            utf16(&marked, u16::to_be_bytes),
-            utf16(text, u16::to_le_bytes),
-            utf16(text, u16::to_be_bytes),
-            b"Caf\xe9 \x80\r\n1,2\r3\n\x1a".to_vec(),
+            "Café €\n\u{feff}1,2\n3\n\x1a".into(),
+            marked.into(),
+            Vec::from_iter(marked.encode_utf16().flat_map(u16::to_le_bytes)),
+            Vec::from_iter(marked.encode_utf16().flat_map(u16::to_be_bytes)),
         ] {
-            assert_eq!(text_of(bytes.clone()).unwrap(), "Café €\n1,2\n3\n", "{bytes:?}");
+            assert_eq!(read(&bytes).unwrap(), "Café €\n1,2\n3\n", "{bytes:?}");
         }
     }
 
     #[test]
-    fn what_is_no_text_is_named() {
-        let cause = |bytes: &[u8]| text_of(bytes.into()).unwrap_err().to_string();
-        assert!(cause(b"PK\x03\x04....").contains("workbook"));
-        assert!(cause(b"{\\rtf1").contains("rich text"));
-        assert!(cause(b"\xff\xfe1\0,").contains("UTF-16LE"));
-        assert!(cause(b"\x1f\x8b\x08\0abcdefgh").contains("not a text file"));
+    fn anything_else_is_refused_with_the_way_to_save_it() {
+        for (bytes, cause) in [
+            (&b"a = 1\nb = '\xcf\xf0\xe8'"[..], "line 2: it is not in UTF-8; save it as UTF-8"),
+            (b"PK\x03\x04\x14\0", "as text or CSV in UTF-8"),
+            (b"1\0,\0", "as text or CSV in UTF-8"),
+            (b"{\\rtf1", "save it as plain text"),
+        ] {
+            assert!(read(bytes).unwrap_err().to_string().ends_with(cause), "{bytes:?}");
+        }
     }
 }

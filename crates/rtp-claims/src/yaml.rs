@@ -23,7 +23,7 @@ pub(crate) fn parse<T: DeserializeOwned + Default>(text: &str) -> Result<T, Faul
 }
 
 pub(crate) fn read_settings<T: DeserializeOwned + Default>(path: &Path) -> Result<T, Fault> {
-    parse(&text::read(path, MAX_SMALL_FILE_BYTES)?)
+    text::parse(path, MAX_SMALL_FILE_BYTES, parse)
 }
 
 fn options() -> Options {

@@ -6,6 +6,7 @@ use rtp_curve::{Ellipse, Figure, Overlap, Rect};
 
 use crate::error::Fault;
 use crate::land::Land;
+use crate::source::Source;
 use crate::warning::Warning;
 
 /// The columns inside a plugin's border, as a [`Figure`] in blocks.
@@ -14,18 +15,14 @@ use crate::warning::Warning;
 /// short of the plugin's line, and never beyond it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Border {
-    plugin: &'static str,
+    plugin: Source,
     path: PathBuf,
     inside: Land,
     unknown_shape: Option<String>,
 }
 
 impl Border {
-    pub(super) fn new(
-        plugin: &'static str,
-        path: &Path,
-        inside: Option<Land>,
-    ) -> Result<Self, Fault> {
+    pub(super) fn new(plugin: Source, path: &Path, inside: Option<Land>) -> Result<Self, Fault> {
         let inside =
             inside.ok_or_else(|| Fault::malformed("the border is too small to land in"))?;
         Ok(Self { plugin, path: path.to_owned(), inside, unknown_shape: None })
@@ -35,7 +32,7 @@ impl Border {
         Self { unknown_shape, ..self }
     }
 
-    pub(super) fn doubt(&self) -> Option<Warning> {
+    pub(crate) fn doubt(&self) -> Option<Warning> {
         let shape = self.unknown_shape.as_ref()?;
         let remark = format!(
             "the border's shape `{shape:.40}` is not known, so only the rectangle around it is obeyed"
@@ -45,7 +42,7 @@ impl Border {
 
     /// The name of the plugin, such as `ChunkyBorder`.
     pub fn plugin(&self) -> &str {
-        self.plugin
+        self.plugin.name()
     }
 
     /// The file that it was read from.

@@ -7,8 +7,10 @@ use serde::Deserialize;
 
 use super::border::{Border, Extent};
 use crate::error::Fault;
-use crate::format::MAX_SMALL_FILE_BYTES;
+use crate::format::{Format, MAX_SMALL_FILE_BYTES, Place};
+use crate::list::ClaimList;
 use crate::scope::Scope;
+use crate::source::Source;
 use crate::{json5, text};
 
 /// A star's inner corners, as a share of its radius.
@@ -26,10 +28,30 @@ struct Entry {
     shape: Option<String>,
 }
 
-pub(super) fn read(path: &Path, scope: &Scope) -> Result<Vec<Border>, Fault> {
-    let worlds: BTreeMap<String, Entry> = json5::parse(&text::read(path, MAX_SMALL_FILE_BYTES)?)?;
-    let entries = worlds.into_iter().filter(|(world, _)| scope.has_name(world));
-    entries.map(|(_, entry)| border(path, entry)).collect()
+#[derive(Debug)]
+pub(crate) struct Chunky;
+
+impl Format for Chunky {
+    fn source(&self) -> Source {
+        Source::ChunkyBorder
+    }
+
+    fn places(&self) -> &'static [Place] {
+        &[Place::InServer("plugins/ChunkyBorder"), Place::InServer("config/chunkyborder")]
+    }
+
+    fn has_name(&self, name: &str) -> bool {
+        name == "borders.json"
+    }
+
+    fn read(&self, path: &Path, scope: &Scope, claims: &mut ClaimList) -> Result<(), Fault> {
+        let worlds: BTreeMap<String, Entry> =
+            text::parse(path, MAX_SMALL_FILE_BYTES, json5::parse)?;
+        for (_, entry) in worlds.into_iter().filter(|(world, _)| scope.has_name(world)) {
+            claims.push_border(border(path, entry)?);
+        }
+        Ok(())
+    }
 }
 
 fn border(path: &Path, entry: Entry) -> Result<Border, Fault> {
@@ -60,5 +82,5 @@ fn border(path: &Path, entry: Entry) -> Result<Border, Fault> {
             oblong.rectangle()
         }
     };
-    Ok(Border::new("ChunkyBorder", path, inside)?.standing_in_for(unknown))
+    Ok(Border::new(Source::ChunkyBorder, path, inside)?.standing_in_for(unknown))
 }

@@ -7,7 +7,10 @@ use serde::Deserialize;
 
 use super::border::{Border, Extent};
 use crate::error::Fault;
+use crate::format::{Format, Place};
+use crate::list::ClaimList;
 use crate::scope::Scope;
+use crate::source::Source;
 use crate::yaml;
 
 #[derive(Default, Deserialize)]
@@ -30,24 +33,36 @@ struct Entry {
     shape_round: Option<bool>,
 }
 
-pub(super) fn read(path: &Path, scope: &Scope) -> Result<Vec<Border>, Fault> {
-    let config: Config = yaml::read_settings(path)?;
-    // A dot would start a section, so the plugin writes `<` for it.
-    let entries = config
-        .worlds
-        .iter()
-        .flatten()
-        .filter(|(world, _)| scope.has_name(&world.replace('<', ".")));
-    let border = |entry: &Entry| {
-        let radius = |along: Option<f64>| along.unwrap_or(entry.radius).trunc();
-        let radii = (radius(entry.radius_x), radius(entry.radius_z));
-        let extent = Extent { center: (entry.x, entry.z), radii };
-        let is_round = entry.shape_round.or(config.round_border).unwrap_or(true);
-        Border::new(
-            "WorldBorder",
-            path,
-            if is_round { extent.ellipse() } else { extent.rectangle() },
-        )
-    };
-    entries.map(|(_, entry)| border(entry)).collect()
+#[derive(Debug)]
+pub(crate) struct WorldBorder;
+
+impl Format for WorldBorder {
+    fn source(&self) -> Source {
+        Source::WorldBorder
+    }
+
+    fn places(&self) -> &'static [Place] {
+        &[Place::InServer("plugins/WorldBorder")]
+    }
+
+    fn has_name(&self, name: &str) -> bool {
+        name == "config.yml"
+    }
+
+    fn read(&self, path: &Path, scope: &Scope, claims: &mut ClaimList) -> Result<(), Fault> {
+        let config: Config = yaml::read_settings(path)?;
+        for (world, entry) in config.worlds.iter().flatten() {
+            // A dot would start a section, so the plugin writes `<` for it.
+            if !scope.has_name(&world.replace('<', ".")) {
+                continue;
+            }
+            let radius = |along: Option<f64>| along.unwrap_or(entry.radius).trunc();
+            let radii = (radius(entry.radius_x), radius(entry.radius_z));
+            let extent = Extent { center: (entry.x, entry.z), radii };
+            let is_round = entry.shape_round.or(config.round_border).unwrap_or(true);
+            let inside = if is_round { extent.ellipse() } else { extent.rectangle() };
+            claims.push_border(Border::new(self.source(), path, inside)?);
+        }
+        Ok(())
+    }
 }

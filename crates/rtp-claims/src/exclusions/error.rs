@@ -31,6 +31,11 @@ pub(super) enum BadRow {
     HeaderOrRemark,
     #[error("this is a selection of MCA Selector; give the file to --claims")]
     Selection,
+    #[error(
+        "the rows read both as corners in blocks and as a selection of MCA Selector; \
+         give a selection to --claims, or add the header x1,z1,x2,z2"
+    )]
+    CornersOrSelection,
     #[error("this orders the columns unlike the header above; delete the line, or its #")]
     TwoOrders,
     #[error("there are more numbers than the header has columns")]

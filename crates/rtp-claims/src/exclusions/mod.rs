@@ -49,24 +49,18 @@ impl Format for Exclusions {
     }
 
     fn read(&self, path: &Path, scope: &Scope, claims: &mut ClaimList) -> Result<(), Fault> {
-        *claims = parse(&text::read(path, MAX_FILE_BYTES)?, scope)?;
+        *claims = text::parse(path, MAX_FILE_BYTES, |text| parse(text, scope))?;
         Ok(())
     }
 }
 
 fn parse(text: &str, scope: &Scope) -> Result<ClaimList, Fault> {
     match (parse_rows(text, scope), is_selection(text)) {
-        (Ok(mut list), true) => {
-            list.remarks.push(SELECTION.to_owned());
-            Ok(list)
-        }
+        (Ok(_), true) => Err(BadRow::CornersOrSelection.on_line(1)),
         (Err(_), true) => Err(BadRow::Selection.on_line(1)),
         (list, false) => list,
     }
 }
-
-const SELECTION: &str = "every row looks like one of MCA Selector, and is read here as two corners \
-    in blocks; give a selection to --claims, or add the header x1,z1,x2,z2";
 
 /// The rows that are neither empty nor comments.
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {

@@ -219,9 +219,9 @@ fn a_row_of_another_dimension_is_checked_and_left_out() {
 }
 
 #[test]
-fn a_selection_of_chunks_is_pointed_out() {
+fn a_selection_of_chunks_is_refused() {
     for text in ["-1;0;-2;3\n", "inverted\n-1;0;-2;3", "0,0,1,1\n0,0,1,2\n1,0,40,3\n1,0,41,3"] {
-        assert!(remarks(text).contains("--claims"), "{text}");
+        assert!(parse(text).unwrap_err().to_string().contains("read both as"), "{text}");
     }
     assert!(parse("-1;0;-2;3\n2;-4").unwrap_err().to_string().contains("--claims"));
     for text in ["0,0,15,15", "-1;0;-2;3\n0;0;63;63", "x1;z1;x2;z2\n-1;0;-2;3"] {

@@ -38,9 +38,8 @@ impl Format for FtbChunks {
     }
 
     fn read(&self, path: &Path, scope: &Scope, claims: &mut ClaimList) -> Result<(), Fault> {
-        let text = text::read(path, MAX_FILE_BYTES)?;
-        let team: Team =
-            if is_json5(path) { json5::parse(&text) } else { json5::parse_snbt(&text) }?;
+        let parse = if is_json5(path) { json5::parse } else { json5::parse_snbt };
+        let team: Team = text::parse(path, MAX_FILE_BYTES, parse)?;
         let name = stem(path);
         for (_, chunks) in team.chunks.iter().filter(|(id, _)| scope.has_id(id)) {
             chunks.iter().map(|chunk| Land::chunk(chunk.x, chunk.z)).for_each(claims.named(&name));

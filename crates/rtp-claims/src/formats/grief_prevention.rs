@@ -34,7 +34,9 @@ impl Format for GriefPrevention {
     fn list(&self, folder: &Path, _: &Scope, finder: &mut Finder) -> Vec<PathBuf> {
         let mut path = folder.with_file_name("database.properties");
         let in_sql = finder.settings(&path, |path| {
-            Ok(property(&text::read(path, MAX_SMALL_FILE_BYTES)?, &["jdbcUrl"]).is_some())
+            text::parse(path, MAX_SMALL_FILE_BYTES, |text| {
+                Ok(property(text, &["jdbcUrl"]).is_some())
+            })
         });
         let in_sql = in_sql.or_else(|| {
             path.set_file_name("config.yml");
@@ -51,12 +53,10 @@ impl Format for GriefPrevention {
     }
 
     fn read(&self, path: &Path, scope: &Scope, claims: &mut ClaimList) -> Result<(), Fault> {
-        let text = text::read(path, MAX_SMALL_FILE_BYTES)?;
-        let claim = if path.extension().is_some() {
-            yaml::parse(&text)?
-        } else {
-            File::of_bare_lines(&text)
-        };
+        let claim = text::parse(path, MAX_SMALL_FILE_BYTES, |text| match path.extension() {
+            Some(_) => yaml::parse(text),
+            None => Ok(File::of_bare_lines(text)),
+        })?;
         let (world, lesser) = corner(claim.lesser.as_deref(), "Lesser")?;
         let (_, greater) = corner(claim.greater.as_deref(), "Greater")?;
         // A subdivision lies inside its parent.

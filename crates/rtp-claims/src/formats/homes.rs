@@ -17,7 +17,7 @@ use crate::source::Source;
 const FIELDS: &[&str] = &["respawn", "SpawnX", "SpawnZ", "SpawnDimension", "SpawnWorld", "bukkit"];
 
 #[derive(Debug)]
-pub(crate) struct Homes;
+pub(super) struct Homes;
 
 impl Format for Homes {
     fn source(&self) -> Source {
@@ -38,7 +38,7 @@ impl Format for Homes {
         nbt::read(path, Some(FIELDS), |player| {
             if let Some(home) = home(player, scope)? {
                 let name = player.child("bukkit").and_then(|it| nbt::text(it, "lastKnownName"));
-                claims.push(name.unwrap_or(&stem(path)), Land::circle(home, scope.home_radius));
+                claims.push(name.unwrap_or(&stem(path)), Land::column(home));
             }
             Ok(())
         })

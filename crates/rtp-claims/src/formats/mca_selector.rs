@@ -29,25 +29,28 @@ impl Format for McaSelector {
     }
 
     fn read(&self, path: &Path, _: &Scope, claims: &mut ClaimList) -> Result<(), Fault> {
-        let (text, name) = (text::read(path, MAX_FILE_BYTES)?, stem(path));
-        let mut left_out: Option<Selection> = None;
-        for row in rows(&text) {
-            match (row?, &mut left_out) {
-                (Row::Inverted, _) => left_out = Some(Selection::default()),
-                (Row::Region(x, z), Some(left_out)) => _ = left_out.regions.insert((x, z)),
-                (Row::Chunk(x, z), Some(left_out)) => _ = left_out.chunks.insert((x, z)),
-                (Row::Region(x, z), None) => {
-                    let chunks = Rect::chunks_of(RegionPos::new(x, z));
-                    claims.push(&name, Land::Rect(chunks.chunks_to_columns()));
-                }
-                (Row::Chunk(x, z), None) => claims.push(&name, Land::chunk(x, z)),
-            }
-        }
-        if let Some(left_out) = left_out {
-            claims.push(&name, Land::AllBut(Box::new(left_out)));
-        }
-        Ok(())
+        text::parse(path, MAX_FILE_BYTES, |text| select(text, &stem(path), claims))
     }
+}
+
+fn select(text: &str, name: &str, claims: &mut ClaimList) -> Result<(), Fault> {
+    let mut left_out: Option<Selection> = None;
+    for row in rows(text) {
+        match (row?, &mut left_out) {
+            (Row::Inverted, _) => left_out = Some(Selection::default()),
+            (Row::Region(x, z), Some(left_out)) => _ = left_out.regions.insert((x, z)),
+            (Row::Chunk(x, z), Some(left_out)) => _ = left_out.chunks.insert((x, z)),
+            (Row::Region(x, z), None) => {
+                let chunks = Rect::chunks_of(RegionPos::new(x, z));
+                claims.push(name, Land::Rect(chunks.chunks_to_columns()));
+            }
+            (Row::Chunk(x, z), None) => claims.push(name, Land::chunk(x, z)),
+        }
+    }
+    if let Some(left_out) = left_out {
+        claims.push(name, Land::AllBut(Box::new(left_out)));
+    }
+    Ok(())
 }
 
 enum Row {

@@ -1,4 +1,4 @@
-//! The readers. A new plugin is one more file here, a line in [`PLUGINS`] and a variant of `Source`.
+//! The readers. A new plugin is one more file here, a line in [`ALL`] and a variant of `Source`.
 
 mod ftb_chunks;
 mod grief_prevention;
@@ -11,18 +11,26 @@ mod world_guard;
 
 use std::path::Path;
 
-pub(crate) use self::homes::Homes;
+use crate::borders::{chunky, world_border};
 use crate::format::Format;
+use crate::source::Kind;
 
-/// Every format of claims.
-pub(crate) const PLUGINS: [&dyn Format; 6] = [
+/// Every format of claims, homes and borders.
+pub(crate) const ALL: &[&dyn Format] = &[
     &world_guard::WorldGuard,
     &grief_prevention::GriefPrevention,
     &towny::Towny,
     &ftb_chunks::FtbChunks,
     &open_parties::OpenParties,
     &mca_selector::McaSelector,
+    &homes::Homes,
+    &chunky::Chunky,
+    &world_border::WorldBorder,
 ];
+
+pub(crate) fn of_claims() -> impl Iterator<Item = &'static dyn Format> {
+    ALL.iter().copied().filter(|format| format.source().kind() == Kind::Claim)
+}
 
 /// The format of a file that the admin named, and may have renamed.
 pub(crate) fn of_file(path: &Path) -> &'static dyn Format {
@@ -30,5 +38,5 @@ pub(crate) fn of_file(path: &Path) -> &'static dyn Format {
     let is_yaml = name.ends_with(".yml") || name.ends_with(".yaml");
     let otherwise: &dyn Format =
         if is_yaml { &world_guard::WorldGuard } else { &mca_selector::McaSelector };
-    PLUGINS.into_iter().find(|format| format.has_name(&name)).unwrap_or(otherwise)
+    of_claims().find(|format| format.has_name(&name)).unwrap_or(otherwise)
 }

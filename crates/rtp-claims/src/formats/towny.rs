@@ -66,9 +66,10 @@ impl Format for Towny {
             square(&name).ok_or_else(|| Fault::malformed("expected the name X_Z_SIZE.data"))?;
         if !is_filed_elsewhere(path, scope) {
             // The content only names the town, so the claim holds without it.
-            let text = text::read(path, MAX_SMALL_FILE_BYTES).unwrap_or_default();
-            claims
-                .push(property(&text, &["townName", "town"]).unwrap_or(&name), Land::Rect(square));
+            let town = text::parse(path, MAX_SMALL_FILE_BYTES, |text| {
+                Ok(property(text, &["townName", "town"]).map(str::to_owned))
+            });
+            claims.push(town.ok().flatten().as_deref().unwrap_or(&name), Land::Rect(square));
         }
         Ok(())
     }

@@ -51,7 +51,7 @@ impl Format for WorldGuard {
     }
 
     fn read(&self, path: &Path, scope: &Scope, claims: &mut ClaimList) -> Result<(), Fault> {
-        let file: File = yaml::parse(&text::read(path, MAX_BYTES)?)?;
+        let file: File = text::parse(path, MAX_BYTES, yaml::parse)?;
         let stray = file.stray.map(|key| format!("`{key:.60}` is not indented under `regions`"));
         let Some(regions) = file.regions else {
             return stray.map_or(Ok(()), |it| Err(Fault::malformed(it)));

@@ -24,7 +24,7 @@ fn a_damaged_file_is_a_warning_if_found_and_an_error_if_named() {
         let server = Server::with(file, content);
         let said = warning(&server.find_in(""));
         assert!(
-            said.contains(file) && said.contains(cause) && said.ends_with("not obeyed"),
+            said.contains(file) && said.contains(cause) && said.ends_with("is obeyed"),
             "{said}"
         );
         let error = server.run(&Search::new().claims(server.path(file)), "").unwrap_err();
@@ -88,7 +88,7 @@ fn a_plugin_that_stores_in_sql_is_named() {
         let server = Server::with(&file, sql);
         let said = warning(&server.find_in(""));
         assert!(
-            said.contains(&file) && said.contains("SQL") && said.ends_with("not obeyed"),
+            said.contains(&file) && said.contains("SQL") && said.ends_with("is obeyed"),
             "{said}"
         );
         assert_eq!(count(&server.write(&file, flat).find()), 0);
@@ -115,7 +115,7 @@ fn a_named_path_must_exist_and_hold_claims() {
 #[test]
 fn a_damaged_player_is_named_and_a_stray_folder_too() {
     let server = Server::with("world/playerdata/a.dat", "\x1f junk");
-    assert!(warning(&server.find_in("")).ends_with("that player's home is not obeyed"));
+    assert!(warning(&server.find_in("")).ends_with("is obeyed"));
     fs::remove_file(server.path("world/playerdata/a.dat")).unwrap();
     fs::create_dir_all(server.path(REGIONS)).unwrap();
     assert!(warning(&server.find_in("")).contains(REGIONS));

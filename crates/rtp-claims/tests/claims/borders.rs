@@ -1,6 +1,6 @@
 //! Plugins' borders never reach beyond the plugin's own line, and end close to it.
 
-use rtp_claims::{Figure, Rect};
+use rtp_curve::{Figure, Rect};
 
 use crate::server::{Server, warning};
 
@@ -106,6 +106,6 @@ fn a_border_that_cannot_be_read_gets_a_warning() {
     for (file, text) in [(CHUNKY, "{\"world\": {"), (WORLD_BORDER, "worlds: {world: {radius: -5}}")]
     {
         let said = warning(&Server::with(file, text).find_in(""));
-        assert!(said.contains(file) && said.ends_with("its border is not obeyed"), "{said}");
+        assert!(said.contains(file) && said.ends_with("is obeyed"), "{said}");
     }
 }

@@ -1,6 +1,7 @@
 //! Margins, patterns and named paths.
 
-use rtp_claims::{ColumnPos, Figure, Rect, Search, Source};
+use rtp_claims::{ColumnPos, Figure, Search, Source};
+use rtp_curve::Rect;
 
 use crate::server::{REGIONS, Server, at, count, cuboid, warning};
 
@@ -26,6 +27,20 @@ fn a_margin_grows_claims_and_leaves_exclusions_alone() {
     assert!(at(&found, 21, 1).starts_with("WorldGuard:Mall-1"));
     assert!(at(&found, 9, 1).starts_with("WorldGuard:mill"));
     assert_eq!(claims.at(ColumnPos::new(-5, 0)).unwrap().source(), Source::Exclusion);
+}
+
+#[test]
+fn a_box_of_any_size_lists_each_claim_in_it_once() {
+    let found = village().run(&Search::new().margin(5).skip("Mall-1"), "").unwrap();
+    for (reach, names) in [
+        (994, &["mill"][..]),
+        (995, &["mill", "mall-2"]),
+        (2000, &["mill", "mall-2", "mill"]),
+        (i32::MAX, &["mill", "mall-2", "mill"]),
+    ] {
+        let within = found.claims().within(Rect::new((-reach, -reach), (reach, reach)));
+        assert_eq!(Vec::from_iter(within.map(|claim| claim.name())), names, "{reach}");
+    }
 }
 
 #[test]

@@ -96,7 +96,7 @@ fn many_unreadable_files_make_few_warnings() {
     let sandbox = server();
     (0..15).for_each(|n| sandbox.write(&format!("world/ftbchunks/{n}.snbt"), "{"));
     let run = sandbox.pick("-n 1 --avoid-homes 0").exits(0);
-    assert_eq!(run.err.matches("those claims are not obeyed").count(), 10, "{run}");
+    assert_eq!(run.err.matches("is obeyed").count(), 10, "{run}");
     assert!(run.err.contains("5 more files"), "{run}");
     assert!(sandbox.pick("--claims world/ftbchunks").exits(1).err.contains("0.snbt"));
 }

@@ -88,7 +88,7 @@ fn files_saved_on_windows_give_the_same_spots() {
             utf16("# café\r\nexclude = 'é.csv'\r\n"),
             utf16("Bases\r\nX1\tZ1\tX2\tZ2\r\n16\t0\t31\t15\r\n"),
         ),
-        (b"Exclude\t=\t'\xe9.csv'".to_vec(), b"sep=;\r\nCaf\xe9;31;15;16;0\r\n;;;;\r\n".to_vec()),
+        ("Exclude\t=\t'é.csv'".into(), b"sep=;\r\nCaf\xe9;31;15;16;0\r\n;;;;\r\n".to_vec()),
     ] {
         sandbox.write("rtp.toml", config);
         sandbox.write("é.csv", exclusions);
@@ -131,7 +131,7 @@ fn a_bad_file_stops_the_run_with_its_line_and_cause() {
         "state = \"C:\\Users\\rtp\"",
         "state = \"C:\\temp\"",
     ];
-    let exclusions = ["1,2,3,4\n5,6,7", "x1;z1;x2;z2\n1.000;2;3;4", "PK\x03\x04"];
+    let exclusions = ["1,2,3,4\n5,6,7", "x1;z1;x2;z2\n1.000;2;3;4", "PK\x03\x04\x14\0"];
     let cases = (configs.map(|text| ("config", text)).into_iter())
         .chain(exclusions.map(|text| ("exclude", text)));
     let mut transcript = String::new();
