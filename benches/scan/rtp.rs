@@ -38,11 +38,6 @@ impl Rtp {
         Ok(Self(Suite::target_dir().join(format!("release/rtp{}", env::consts::EXE_SUFFIX))))
     }
 
-    /// Another build.
-    pub(crate) fn at(path: impl Into<PathBuf>) -> Self {
-        Self(path.into())
-    }
-
     /// `rtp WORDS WORLD`, with its results thrown away.
     pub(crate) fn on(&self, world: impl AsRef<Path>, words: &str) -> Invocation {
         let mut command = Command::new(&self.0);

@@ -2,7 +2,6 @@
 
 mod boxes;
 mod dense;
-mod first_release;
 mod life;
 mod marks;
 mod measure;
