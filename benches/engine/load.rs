@@ -12,7 +12,7 @@ use rand_pcg::Pcg64;
 use tess_rtp_benches::{Contender, Row, Suite, WorkerClock, call_time};
 use tess_rtp_demo::{DemoWorld, RegionFolder};
 use tess_rtp_engine::{
-    Area, ChunkPos, Engine, Queues, Rect, Rule, Site, Spots, SystemClock, World,
+    Area, ChunkPos, Engine, Order, Queues, Rect, Rule, Site, Spots, SystemClock, World,
 };
 
 use crate::setup::{BUDGET, rng};
@@ -48,7 +48,12 @@ struct Server {
 impl Server {
     fn start(site: Site) -> Result<Self> {
         let mut engine = Engine::new(site.threads(NonZeroUsize::MIN))?;
-        let spots = engine.add_area("all", Area::everywhere(), Queues::default(), &mut rng())?;
+        let spots = engine.add_area(
+            "all",
+            Area::everywhere().order(Order::Accumulate),
+            Queues::default(),
+            &mut rng(),
+        )?;
         // In short ticks, for long enough to have opened most files.
         let mut taken = 0;
         while taken < WARM_UP_SPOTS {
@@ -115,7 +120,12 @@ impl Server {
         self.engine.remove_area("all").expect("it was added");
         // Another seed each time, or a further try would find its verdicts cached.
         let mut rng = Pcg64::seed_from_u64(self.pulses.len() as u64);
-        let spots = self.engine.add_area("all", Area::everywhere(), Queues::default(), &mut rng);
+        let spots = self.engine.add_area(
+            "all",
+            Area::everywhere().order(Order::Accumulate),
+            Queues::default(),
+            &mut rng,
+        );
         self.spots = spots.expect("the name is free");
         let (start, mut waiting) = (self.clock.elapsed(), PLAYERS);
         while waiting > 0 {
@@ -147,7 +157,7 @@ fn patchwork() -> Result<PathBuf> {
 /// The calls outside the pulse, on an area as wide as the game allows.
 fn unbounded(suite: &mut Suite) -> Result<()> {
     let mut engine = Engine::new(Site::without_files(Rule::default()))?;
-    let area = Area::everywhere().ask_host(true);
+    let area = Area::everywhere().order(Order::Accumulate).ask_host(true);
     let [time] = suite.race([Contender::new(1, || {
         engine.add_area("all", area, Queues::default(), &mut rng()).expect("the name is free");
         engine.set_border(Rect::new((-20_000_003, -19_999_001), (20_000_501, 20_001_007)));

@@ -14,7 +14,7 @@ use std::time::Instant;
 use anyhow::Result;
 use tess_rtp_benches::{Contender, Quantity, Row, Suite};
 use tess_rtp_demo::DemoWorld;
-use tess_rtp_engine::{Area, Engine, Queues, Rule, Site, World};
+use tess_rtp_engine::{Area, Engine, Order, Queues, Rule, Site, World};
 
 use self::setup::{ALLOCATOR, BUDGET, rng};
 use self::sources::Checkers;
@@ -39,7 +39,8 @@ fn take(suite: &mut Suite) -> Result<()> {
     let rule = Rule::builder().way_out(0).build()?;
     let mut engine = Engine::new(Site::new(Checkers::new(16), rule))?;
     let queues = Queues::default().backlog(1 << 15).cold(1).hot(SPOTS);
-    let spots = engine.add_area("all", Area::everywhere(), queues, &mut rng())?;
+    let spots =
+        engine.add_area("all", Area::everywhere().order(Order::Accumulate), queues, &mut rng())?;
     let (clock, mut allocations) = (tess_rtp_engine::SystemClock, 0);
     let ours = || {
         // Workers at rest, so that the timing and the count are of the taker alone.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use tess_rtp_benches::{Quantity, Row, Suite};
-use tess_rtp_engine::{Approval, Area, Dimension, Engine, Queues, Rule, Site};
+use tess_rtp_engine::{Approval, Area, Dimension, Engine, Order, Queues, Rule, Site};
 
 use crate::setup::{ALLOCATOR, BUDGET, rng};
 use crate::sources::{Checkers, Watched};
@@ -17,8 +17,14 @@ pub(crate) fn repeated_reads(suite: &mut Suite, dimension: &Dimension) -> Result
     let reads = source.reads.clone();
     let mut engine = Engine::new(Site::new(source, Rule::builder().way_out(0).build()?))?;
     let mut rng = rng();
-    let areas = ["a", "b", "c"]
-        .map(|name| engine.add_area(name, Area::everywhere(), Queues::default(), &mut rng));
+    let areas = ["a", "b", "c"].map(|name| {
+        engine.add_area(
+            name,
+            Area::everywhere().order(Order::Accumulate),
+            Queues::default(),
+            &mut rng,
+        )
+    });
     let areas: Vec<_> = areas.into_iter().collect::<Result<_, _>>()?;
     let (clock, mut checks) = (tess_rtp_engine::SystemClock, 0);
     while !engine.is_idle() {
@@ -55,7 +61,8 @@ pub(crate) fn many_draws(suite: &mut Suite) -> Result<()> {
     let site = Site::new(Checkers::new(20), Rule::default()).threads(threads.try_into()?);
     let mut engine = Engine::builder(site).survey_budget(survey).build()?;
     let queues = Queues::default().backlog(backlog).cold(cold).hot(hot);
-    let spots = engine.add_area("all", Area::everywhere(), queues, &mut rng())?;
+    let spots =
+        engine.add_area("all", Area::everywhere().order(Order::Accumulate), queues, &mut rng())?;
     let (clock, mut drawn, mut taken, mut peak) = (tess_rtp_engine::SystemClock, 0, 0, 0);
     while drawn < draws {
         drawn += engine.pulse(&clock, BUDGET).drawn;

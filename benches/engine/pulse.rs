@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use tess_rtp_benches::{Row, Suite, call_time};
-use tess_rtp_engine::{Area, Dimension, Engine, Queues, Rule, Shape, Site};
+use tess_rtp_engine::{Area, Dimension, Engine, Order, Queues, Rule, Shape, Site};
 
 use crate::setup::{BUDGET, rng};
 use crate::sources::Watched;
@@ -44,7 +44,8 @@ fn run(site: Site, pulses: usize) -> Result<Vec<Duration>> {
             if round >= 4 {
                 engine.remove_area(&name)?;
             }
-            let area = Area::within(Shape::circle((round % 7 * 40, round % 5 * -40), 1400)?);
+            let area = Area::within(Shape::circle((round % 7 * 40, round % 5 * -40), 1400)?)
+                .order(Order::Accumulate);
             engine.add_area(&name, area, queues, &mut rng)?;
         }
         times.push(call_time(|| engine.pulse(&clock, BUDGET)));

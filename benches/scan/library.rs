@@ -4,7 +4,7 @@ use std::{num::NonZeroUsize, path::Path, thread};
 
 use anyhow::{Context, Result, ensure};
 use tess_rtp_benches::{Contender, Row, Suite, WorkerClock};
-use tess_rtp_engine::{AnvilSource, Area, Rule, Site, World};
+use tess_rtp_engine::{AnvilSource, Rule, Site, Survey, World};
 
 use crate::{
     peers::{self, Inflater},
@@ -20,7 +20,7 @@ fn scan(path: &Path, threads: u32, chunks: u64, mut after_region: impl FnMut()) 
     let threads = NonZeroUsize::new(threads as usize).context("no threads")?;
     // With no border, since the baselines read the chunks outside it too.
     let site = Site::new(AnvilSource::new(&dimension), rule.build()?).threads(threads);
-    let summary = tess_rtp_engine::scan(&site, &Area::everywhere(), None, |_| after_region())?;
+    let summary = Survey::new(&site).scan(|_| after_region())?;
     let is_whole = summary.chunks_read() == chunks && summary.tally().unreadable == 0;
     ensure!(is_whole, "not every chunk of {} was read", path.display());
     Ok(())

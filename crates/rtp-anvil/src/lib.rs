@@ -10,7 +10,7 @@ mod files;
 pub mod limits;
 mod linear;
 mod lz4;
-mod nbt;
+pub mod nbt;
 mod region;
 mod roof;
 mod world;
@@ -25,9 +25,3 @@ pub use nbt::NbtError;
 pub use region::{Batch, ChunkEntry, ChunkReader, Fingerprint, RawChunk, RegionFile};
 pub use rtp_curve::{ChunkPos, ColumnPos, RegionPos};
 pub use world::{Border, Dimension, DimensionId, ParseDimensionError, Server, World};
-
-/// What `rtp-claims` reads players' and mods' files with. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::nbt::{Compound, NbtReader};
-}

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rtp_curve::internal::RectIndex;
+use rtp_curve::RectIndex;
 use rtp_curve::{Figure, Overlap, Rect};
 use wildmatch::WildMatch;
 

@@ -23,6 +23,7 @@ mod turned;
 
 pub use curve::{CenterOutOfRange, Curve, Key};
 pub use figure::Figure;
+pub use index::RectIndex;
 pub use polygon::{Polygon, PolygonError};
 pub use position::{BlockPos, ChunkPos, ColumnPos, RegionPos};
 pub use rect::{Overlap, Rect};
@@ -30,9 +31,3 @@ pub use runs::Grain;
 pub use shape::{Outline, Shape, ShapeError};
 pub use tile_edge::TileEdge;
 pub use turned::{Ellipse, Rectangle};
-
-/// What the survey and the claims share. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::index::RectIndex;
-}

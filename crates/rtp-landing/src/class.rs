@@ -32,7 +32,6 @@ pub enum BlockClass {
     /// Fit to land on, unless it floats on water.
     Ice = 0b0111,
     /// Water that nobody can swim in, such as a waterlogged fence. Only layers tell it from water.
-    #[doc(hidden)]
     #[cfg_attr(feature = "serde", serde(skip))]
     Waterlogged = 0b1011,
 }

@@ -79,7 +79,6 @@ impl Rule {
     }
 
     /// The same, but for waterlogged blocks that are in a swimmer's way.
-    #[doc(hidden)]
     #[inline]
     pub fn classify_for_layer(&self, block: Block<'_>) -> BlockClass {
         self.blocks.classify(block)

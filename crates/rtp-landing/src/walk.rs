@@ -190,7 +190,6 @@ impl Walk {
 
     /// Keeps the layers near those that it has of a chunk, so that it asks for the chunk less often.
     /// That pays where a layer costs far less than showing the chunk again.
-    #[doc(hidden)]
     pub fn keep_nearby_layers(&mut self, rule: &Rule, terrain: &(impl Terrain + ?Sized)) {
         let Some(Seen::Land(slices)) = self.seen.get_mut(&terrain.position()) else { return };
         let mut kept = slices.iter().filter_map(|(y, slice)| slice.map(|_| y));

@@ -225,16 +225,6 @@ impl Sampler {
         Ok(())
     }
 
-    /// The first name of [`replace_table`](Self::replace_table).
-    ///
-    /// # Errors
-    ///
-    /// If the table is longer than the curve.
-    #[deprecated = "it drops the marks: call `replace_table` for that, or `expand_to_table` to keep them"]
-    pub fn expand(&mut self, table: RunTable) -> Result<(), Error> {
-        self.replace_table(table)
-    }
-
     /// Starts the next epoch over another shape, larger or not. Marks within the old area carry over.
     ///
     /// For a sampler made from a table, the old area is what that table left good, unless the table

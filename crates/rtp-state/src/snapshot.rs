@@ -81,12 +81,12 @@ impl Snapshot {
         })
     }
 
-    #[doc(hidden)]
+    /// A snapshot of these chunks.
     pub fn from_parts(given: ChunkSet, bad: BadChunks) -> Self {
         Self { given, bad }
     }
 
-    #[doc(hidden)]
+    /// The reverse of [`from_parts`](Self::from_parts).
     pub fn into_parts(self) -> (ChunkSet, BadChunks) {
         (self.given, self.bad)
     }

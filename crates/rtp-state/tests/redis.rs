@@ -135,6 +135,7 @@ fn redis_that_lost_any_key_is_refused_until_it_is_reset() {
 #[ignore = "needs valkey-server or redis-server"]
 fn redis_restored_from_an_older_copy_is_refused_even_after_it_has_grown() {
     let mut redis = Redis::start("--appendonly no");
+    let builder = |redis: &Redis| builder(redis).allow_forgetful(true);
     let mut ours = builder(&redis).open().unwrap();
     record(&mut ours, &row([1]));
     redis.run("SAVE");
@@ -142,7 +143,43 @@ fn redis_restored_from_an_older_copy_is_refused_even_after_it_has_grown() {
     assert!(redis.restart());
     record(&mut builder(&redis).open().unwrap(), &row([3, 300]));
     assert_lost(&mut ours, 2);
-    assert_eq!(server(&redis).missing_settings().unwrap(), ["appendonly yes"]);
+}
+
+#[test]
+#[ignore = "needs valkey-server or redis-server"]
+fn redis_that_can_forget_is_refused_even_where_config_is_forbidden() {
+    let redis = Redis::start("--appendonly no --appendfsync no --maxmemory-policy allkeys-lru");
+    let missing = || match builder(&redis).open() {
+        Err(RedisError::Forgetful { missing, .. }) => missing,
+        other => panic!("not refused: {other:?}"),
+    };
+    assert_eq!(missing(), ["appendonly yes", "appendfsync always", "maxmemory-policy noeviction"]);
+    assert_eq!(redis.run("ACL SETUSER default -config"), "+OK");
+    assert_eq!(missing(), ["appendonly yes", "maxmemory-policy noeviction"]);
+    assert_eq!(redis.run("DBSIZE"), ":0");
+    record(&mut builder(&redis).allow_forgetful(true).open().unwrap(), &row([1]));
+}
+
+#[test]
+#[ignore = "needs valkey-server or redis-server"]
+fn redis_keeps_some_chunks_through_a_reset_and_misses_no_commit_meanwhile() {
+    let (redis, state) = (Redis::start(""), TempDir::new().unwrap());
+    let mut ours = with_state(&redis, &state).open().unwrap();
+    record(&mut ours, &row([1, 2, 100]));
+    let mut late = Some(row([200]));
+    let freed = server(&redis).reset_keeping(OVERWORLD, |given| {
+        late.take().inspect(|late| record(&mut ours, late));
+        given.iter().filter(|chunk| chunk.x > 50).chain(row([7])).collect()
+    });
+    assert_eq!(freed.unwrap(), 2);
+    ours.refresh().unwrap();
+    assert_eq!(*ours.given(), row([7, 100, 200]).into_iter().collect());
+    record(&mut ours, &row([1]));
+    assert_eq!(server(&redis).dimensions().unwrap(), [OVERWORLD]);
+
+    redis.run("DEL rtp:minecraft:overworld:head");
+    server(&redis).reset_keeping(OVERWORLD, |_| row([9]).into_iter().collect()).unwrap();
+    assert!(builder(&redis).open().unwrap().given().iter().eq(row([9])));
 }
 
 #[test]

@@ -5,7 +5,8 @@ use std::ops::Range;
 use hashbrown::HashMap;
 use rtp_curve::{ChunkPos, RegionPos};
 use rtp_landing::Columns;
-use rtp_state::internal::{Basis, Change, PackedVerdict, RegionVerdicts, Version, keys};
+use rtp_state::keys;
+use rtp_state::verdicts::{Basis, Change, PackedVerdict, RegionVerdicts, Version};
 use tess_storage::{ChunkKey, DirtyMask, DirtyObservation, SparseWorld, fields, schema, shape};
 
 use crate::listing::Listing;

@@ -164,7 +164,7 @@ impl Search {
 }
 
 impl ChunkJudge {
-    #[doc(hidden)]
+    /// A judge of its own, for chunks that no worker reads.
     pub fn new(rule: Arc<Rule>) -> Self {
         Self {
             rule,

@@ -1,6 +1,6 @@
 //! The stored bad chunks, brought up to date with the world.
 
-use rtp_state::internal::{BadChunks, Change};
+use rtp_state::verdicts::{BadChunks, Change};
 use rtp_state::{StateError, VerdictStore};
 
 use crate::cache::VerdictCache;

@@ -33,6 +33,7 @@ pub use check::Check;
 pub use error::Error;
 pub use judge::ChunkJudge;
 pub use listing::Listing;
+pub use mask::{ColumnMask, SharedFigure};
 pub use probe::Probe;
 #[cfg(feature = "anvil")]
 pub use rtp_anvil::{Dimension, DimensionId, World};
@@ -44,20 +45,18 @@ pub use site::Site;
 pub use source::{RegionReader, Source, SourceError};
 pub use survey::{CancelFlag, Survey};
 pub use tally::Tally;
+pub use trail::Trail;
 pub use verdict::{ChunkVerdict, ColumnRefusal, ColumnVerdict, Name, Refusal, Spot};
 pub use warning::{Warning, WarningKind};
-pub use zone::Barrier;
+pub use zone::{Barrier, Zone};
 
-/// What the engine shares with a scan: the workers, the cache and the zones. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
+/// The parts from which a scheduler is built, as a scan and the engine are: a [`Pool`](schedule::Pool) of
+/// workers that judge a [`Batch`](schedule::Batch) at a time, and a cache of their verdicts.
+pub mod schedule {
     pub use crate::cache::{Origin, Overtaken, VerdictCache};
     pub use crate::judge::Answer;
     pub use crate::known_bad::load_bad_chunks;
-    pub use crate::mask::{ColumnMask, SharedFigure};
     pub use crate::pool::{Job, Pool};
-    pub use crate::trail::Trail;
     pub use crate::warning::Subject;
     pub use crate::worker::{Batch, Reading, Readings, Task, Walking, Worker};
-    pub use crate::zone::Zone;
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use rtp_curve::{ChunkPos, RegionPos};
 use rtp_state::Stamp;
-use rtp_state::internal::Version;
+use rtp_state::verdicts::Version;
 use twox_hash::XxHash64;
 
 /// Which chunks a region holds, with the stamp of each.
@@ -54,7 +54,7 @@ impl Listing {
         self.full
     }
 
-    #[doc(hidden)]
+    /// What to keep of it, to notice a change later.
     pub fn version(&self) -> Version {
         self.version
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rtp_curve::internal::RectIndex;
+use rtp_curve::RectIndex;
 use rtp_curve::{Figure, Rect};
 
 /// The game lets no border reach further.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 use rtp_curve::{ChunkPos, RegionPos};
-use rtp_state::internal::Version;
+use rtp_state::verdicts::Version;
 
 use crate::judge::ChunkJudge;
 use crate::listing::Listing;

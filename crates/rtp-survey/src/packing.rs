@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use rtp_curve::{BlockPos, ChunkPos};
 use rtp_landing::Columns;
-use rtp_state::internal::{NameId, PackedVerdict};
+use rtp_state::verdicts::{NameId, PackedVerdict};
 
 use crate::trail::Trail;
 use crate::verdict::{ChunkVerdict, Name, Refusal, Spot, SpotNames};

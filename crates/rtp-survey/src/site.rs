@@ -6,7 +6,7 @@ use std::{fmt, thread};
 
 use rtp_curve::{Figure, Rect, RegionPos};
 use rtp_landing::Rule;
-use rtp_state::internal::keys;
+use rtp_state::keys;
 
 use crate::mask::ColumnMask;
 use crate::source::{NoFiles, Source, SourceError};
@@ -53,6 +53,11 @@ impl Site {
         Self::new(NoFiles, rule).threads(NonZeroUsize::MIN)
     }
 
+    /// The same chunks and limits under another rule. A clone of a site shares its source, and so its open files.
+    pub fn with_rule(self, rule: impl Into<Arc<Rule>>) -> Self {
+        Self { rule: rule.into(), ..self }
+    }
+
     /// Sets the columns inside the world border. `None`, the default, is the widest border of the game.
     pub fn border(mut self, border: impl Into<Option<Rect>>) -> Self {
         self.mask.set_border(border.into());
@@ -92,18 +97,17 @@ impl Site {
         &self.source
     }
 
-    #[doc(hidden)]
+    /// The border, the exclusions and the figures that landings keep to.
     pub fn mask(&self) -> &ColumnMask {
         &self.mask
     }
 
-    #[doc(hidden)]
+    /// The same, for changing them.
     pub fn mask_mut(&mut self) -> &mut ColumnMask {
         &mut self.mask
     }
 
     /// The columns that a way out must keep to, or `None` if none is looked for.
-    #[doc(hidden)]
     pub fn walking_border(&self) -> Option<Rect> {
         self.mask.border.filter(|_| self.rule.way_out() > 0)
     }
@@ -115,7 +119,9 @@ impl Site {
     }
 
     /// The source's regions that have keys, sorted and each once.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    /// If they cannot be listed.
     pub fn regions(&self) -> Result<Vec<RegionPos>, SourceError> {
         let mut regions = self.source.regions()?;
         regions.retain(|region| !keys::region_keys(*region).is_empty());

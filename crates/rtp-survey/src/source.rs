@@ -52,7 +52,6 @@ pub trait RegionReader {
     fn read(&mut self, chunk: ChunkPos, judge: &mut ChunkJudge) -> Result<(), SourceError>;
 
     /// Shows the chunk that was read last once more, or gives `None` if it is no longer at hand.
-    #[doc(hidden)]
     fn show_again(&mut self, judge: &mut ChunkJudge) -> Option<Result<(), SourceError>> {
         let _ = judge;
         None
@@ -60,13 +59,11 @@ pub trait RegionReader {
 
     /// Allows the reader to show the expected chunks before a checksum that covers them all is known to
     /// hold. Returns whether it will.
-    #[doc(hidden)]
     fn defer_checksum(&mut self) -> bool {
         false
     }
 
     /// Whether the checksum that was deferred holds. If not, the chunks are read again.
-    #[doc(hidden)]
     fn checksum_holds(&mut self) -> bool {
         false
     }

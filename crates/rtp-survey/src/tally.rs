@@ -49,7 +49,7 @@ impl Tally {
         causes
     }
 
-    #[doc(hidden)]
+    /// Counts so many chunks as refused for this cause.
     pub fn refuse(&mut self, cause: Cause, count: u64) {
         *self.refused.entry(cause).or_default() += count;
     }

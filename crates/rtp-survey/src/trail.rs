@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 
 use rtp_curve::{ChunkPos, RegionPos};
 use rtp_state::Stamp;
-use rtp_state::internal::Change;
+use rtp_state::verdicts::Change;
 use twox_hash::XxHash64;
 
 use crate::listing::Listing;

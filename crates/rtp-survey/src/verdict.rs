@@ -97,12 +97,12 @@ impl Spot {
         self.trail.chunks(self.chunk())
     }
 
-    #[doc(hidden)]
+    /// What its way out rests on.
     pub fn trail(&self) -> Trail {
         self.trail
     }
 
-    #[doc(hidden)]
+    /// Puts back a trail that was kept apart from the spot.
     pub fn set_trail(&mut self, trail: Trail) {
         self.trail = trail;
     }

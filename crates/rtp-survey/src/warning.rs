@@ -28,7 +28,7 @@ pub struct Warning {
 }
 
 impl Warning {
-    #[doc(hidden)]
+    /// The warning that a chunk or a file was skipped.
     pub fn unreadable(subject: Subject, error: &SourceError) -> Self {
         let kind = if error.is_transient() { WarningKind::Failed } else { WarningKind::Damaged };
         let (region, chunk) = match subject {
@@ -38,7 +38,7 @@ impl Warning {
         Self { region, chunk, kind, message: error.to_string() }
     }
 
-    #[doc(hidden)]
+    /// The warning that a chunk is of a later game version than any known.
     pub fn newer(chunk: ChunkPos, data_version: i32) -> Self {
         let message = format!(
             "this world has chunks of DataVersion {data_version}, newer than any known; \

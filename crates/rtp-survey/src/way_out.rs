@@ -17,7 +17,6 @@ pub(crate) type Land<'a> = dyn FnMut(ChunkPos, &mut ChunkJudge) -> Result<(), So
 impl ChunkJudge {
     /// Judges a chunk in the host's memory: on all columns, and within each of `edges`. With a `border`,
     /// the spots have a way out inside it.
-    #[doc(hidden)]
     pub fn judge(
         &mut self,
         terrain: &(impl Terrain + ?Sized),

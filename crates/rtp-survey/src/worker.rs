@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 use rtp_curve::{ChunkPos, ColumnPos, Rect, RegionPos};
 use rtp_landing::{Columns, Rule};
 use rtp_state::Stamp;
-use rtp_state::internal::{Basis, Content, Version};
+use rtp_state::verdicts::{Basis, Content, Version};
 
 use crate::judge::{Answer, ChunkJudge};
 use crate::listing::Listing;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rtp_curve::{ChunkPos, ColumnPos, Figure, Grain, Overlap, Rect, RegionPos};
 use rtp_landing::Columns;
-use rtp_state::internal::keys::{self, CURVE};
+use rtp_state::keys::{self, CURVE};
 
 use crate::mask::{ColumnMask, SharedFigure};
 

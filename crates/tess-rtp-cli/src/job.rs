@@ -7,7 +7,7 @@ use anyhow::Result;
 use tess_rtp::anvil::{Dimension, World};
 use tess_rtp::claims::Found;
 use tess_rtp::curve::{ChunkPos, Figure, Overlap, Rect};
-use tess_rtp::engine::{Area, Weights};
+use tess_rtp::engine::Area;
 use tess_rtp::landing::Rule;
 use tess_rtp::state::RedisServer;
 use tess_rtp::survey::{AnvilSource, Site, Survey};
@@ -93,7 +93,7 @@ impl Job {
     }
 
     /// The area as the engine takes it, with its order, clearance and weights.
-    pub(crate) fn area(&self, spread: &Spread) -> Result<Area<AreaFigure, Weights>> {
+    pub(crate) fn area(&self, spread: &Spread) -> Result<Area> {
         spread.area(&self.settings.place, &self.config.newer_names).map_err(usage)
     }
 

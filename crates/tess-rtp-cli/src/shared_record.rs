@@ -18,7 +18,8 @@ pub(crate) fn open(
     let was_merged = local.as_ref().is_some_and(FileRecord::is_part_of_redis);
     let id = dimension.id();
     let builder = RedisRecord::builder(server.clone(), id.as_str()).world(world_id(dimension));
-    let record = match builder.local(local).create(create).adopt(adopt).open() {
+    let record = match builder.local(local).create(create).adopt(adopt).allow_forgetful(true).open()
+    {
         Ok(record) => record,
         Err(absent @ RedisError::Absent { .. }) => {
             terminal::warning(format_args!("{absent} yet"));

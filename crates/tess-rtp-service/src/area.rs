@@ -5,7 +5,7 @@ use std::fmt;
 
 use rtp_game::{GameId, Syntax, Trigger};
 use tess_rtp_engine::rand_core::Rng;
-use tess_rtp_engine::{Area, Engine, Figure, Queues, Site, Weights};
+use tess_rtp_engine::{Area, Engine, Queues, Site};
 
 pub(crate) type AddTo =
     dyn FnMut(&mut Engine, &str, Queues) -> Result<(), tess_rtp_engine::Error> + Send;
@@ -39,10 +39,7 @@ impl ServedArea {
     pub fn new(
         name: impl Into<String>,
         site: Site,
-        area: Area<
-            impl Figure + Clone + Send + Sync + 'static,
-            impl Into<Weights> + Clone + Send + 'static,
-        >,
+        area: Area,
         mut rng: impl Rng + Send + 'static,
     ) -> Self {
         Self {

@@ -9,7 +9,6 @@ impl ChunkReader {
     ///
     /// If it returns `true`, they are given before the checksum of their frame is known to hold. Nothing that
     /// is made of them then counts until [`end_pass`](Self::end_pass) has returned `true`.
-    #[doc(hidden)]
     #[must_use]
     pub fn begin_pass(&mut self, file: &RegionFile) -> bool {
         self.streaming = None;
@@ -22,7 +21,6 @@ impl ChunkReader {
     }
 
     /// Whether the chunks of the pass were sound. If not, read them again: that names the damage.
-    #[doc(hidden)]
     #[must_use]
     pub fn end_pass(&mut self, file: &RegionFile) -> bool {
         let stream = self.stream.as_mut().filter(|_| self.streaming.take() == Some(file.serial));

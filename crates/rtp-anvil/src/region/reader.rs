@@ -149,7 +149,6 @@ impl ChunkReader {
     }
 
     /// The chunk at `pos` again. Only for when the last call on this reader gave that chunk.
-    #[doc(hidden)]
     pub fn last_read(&self, pos: ChunkPos) -> Chunk<'_> {
         self.chunk(pos, None)
     }

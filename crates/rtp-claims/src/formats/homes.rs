@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use rtp_anvil::Damage;
-use rtp_anvil::internal::Compound;
+use rtp_anvil::nbt::Compound;
 
 use super::nbt;
 use crate::error::Fault;

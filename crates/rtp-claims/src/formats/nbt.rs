@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::path::Path;
 
 use rtp_anvil::Damage;
-use rtp_anvil::internal::{Compound, NbtReader};
+use rtp_anvil::nbt::{Compound, NbtReader};
 
 use crate::error::{ErrorKind, Fault};
 use crate::format::MAX_FILE_BYTES;

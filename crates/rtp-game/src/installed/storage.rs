@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rtp_anvil::internal::NbtReader;
+use rtp_anvil::nbt::NbtReader;
 
 use super::source::{MAX_BYTES, read_file};
 use crate::error::InstalledError;

@@ -72,6 +72,11 @@ impl FileRecordBuilder {
         }
     }
 
+    /// The id of the dimension whose record this is.
+    pub fn dimension(&self) -> String {
+        folder::dimension(&self.folder)
+    }
+
     /// Refuses a record that was kept for another world. By default any is opened.
     pub fn world(self, world: WorldId) -> Self {
         Self { world: Some(world), ..self }
@@ -148,6 +153,18 @@ impl FileRecordBuilder {
     /// # Errors
     /// If there is no such record, it is of a later release, or it cannot be written.
     pub fn reset(self) -> Result<u64, StateError> {
+        self.reset_keeping(|_| ChunkSet::new())
+    }
+
+    /// A [reset](Self::reset) after which the record holds what `keep` returns, in one step. It is shown the
+    /// chunks given out, as far as they can be read. Returns how many of those are free now.
+    ///
+    /// # Errors
+    /// As [`reset`](Self::reset).
+    pub fn reset_keeping(
+        self,
+        keep: impl FnOnce(&ChunkSet) -> ChunkSet,
+    ) -> Result<u64, StateError> {
         let (_lock, mut journal) = self.lock()?;
         let verdicts = VerdictStore::new(&self.folder);
         match journal.catch_up().and_then(|()| verdicts.verify()) {
@@ -156,8 +173,9 @@ impl FileRecordBuilder {
             }
             other => other?,
         }
-        let count = journal.given.len();
-        journal.rewrite(journal.world, ChunkSet::new()).map(|()| count)
+        let kept = keep(&journal.given);
+        let freed = journal.given.difference(&kept).len();
+        journal.rewrite(journal.world, kept).map(|()| freed)
     }
 
     /// Takes this world's chunks over from the record in `former`, if it has them.

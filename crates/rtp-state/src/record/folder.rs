@@ -21,6 +21,19 @@ pub(super) fn of_dimension(root: &Path, dimension: &str) -> PathBuf {
     root.join(dimension.bytes().map(escape).collect::<String>())
 }
 
+/// The reverse of [`of_dimension`].
+pub(super) fn dimension(folder: &Path) -> String {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy().replace('.', ":");
+    let mut parts = name.split('%');
+    let mut bytes = Vec::from(parts.next().unwrap_or_default());
+    for part in parts {
+        let (escape, rest) = part.split_at_checked(2).unwrap_or(("", part));
+        bytes.extend(u8::from_str_radix(escape, 16));
+        bytes.extend(rest.bytes());
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
 /// Whether the folder holds anything of a state. If it does and has no record, the record was lost.
 pub(super) fn holds_state(folder: &Path) -> bool {
     let has = |name| folder.join(name).exists();

@@ -1,4 +1,6 @@
 //! Verdicts that are kept so that a chunk need not be read again.
+//!
+//! A program only passes a [`VerdictStore`] on. The other types are for one that judges chunks itself.
 
 mod bad_chunks;
 mod freshness;

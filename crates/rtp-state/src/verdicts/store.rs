@@ -25,6 +25,7 @@ const OLD_REGIONS: &str = "surveys";
 #[derive(Clone, Debug)]
 pub struct VerdictStore {
     folder: PathBuf,
+    writes: bool,
 }
 
 impl VerdictStore {
@@ -32,28 +33,44 @@ impl VerdictStore {
     pub const MAX_RULES: usize = 16;
 
     pub(crate) fn new(folder: &Path) -> Self {
-        Self { folder: folder.to_owned() }
+        Self { folder: folder.to_owned(), writes: true }
+    }
+
+    /// The same verdicts, to which nothing is added: a write does nothing.
+    #[must_use]
+    pub fn read_only(self) -> Self {
+        Self { writes: false, ..self }
     }
 
     pub(crate) fn is_in(folder: &Path) -> bool {
         [RULES, BAD_CHUNKS, OLD_REGIONS].iter().any(|name| folder.join(name).exists())
     }
 
-    /// As they were stored, with no look at the world.
-    #[doc(hidden)]
+    /// The bad chunks of a rule as they were stored, with no look at the world.
+    ///
+    /// # Errors
+    /// If their file is damaged.
     pub fn read_bad_chunks(&self, rule: u64) -> Result<BadChunks, StateError> {
         let stored = read_bad_chunks(&self.rule_folder(rule))?;
         Ok(stored.map_or_else(|| BadChunks::new(rule), |stored| stored.under(rule)))
     }
 
-    #[doc(hidden)]
+    /// Replaces the bad chunks of their rule.
+    ///
+    /// # Errors
+    /// If their file cannot be written.
     pub fn write_bad_chunks(&self, bad: &BadChunks) -> Result<(), StateError> {
+        if !self.writes {
+            return Ok(());
+        }
         let bytes = envelope::seal(Kind::BadChunks, |out| bad.encode(out));
         envelope::write(&self.make_room(bad.rule)?.join(BAD_CHUNKS), Kind::BadChunks, &bytes)
     }
 
     /// Returns `None` unless the region was scanned under this rule.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    /// If its file is damaged.
     pub fn read_region(
         &self,
         rule: u64,
@@ -69,8 +86,14 @@ impl VerdictStore {
         Ok(stored.filter(|verdicts| verdicts.rule == rule))
     }
 
-    #[doc(hidden)]
+    /// Replaces the verdicts on one region.
+    ///
+    /// # Errors
+    /// If their file cannot be written.
     pub fn write_region(&self, verdicts: &RegionVerdicts) -> Result<(), StateError> {
+        if !self.writes {
+            return Ok(());
+        }
         let path = self.make_room(verdicts.rule)?.join(region_file(verdicts.region));
         let bytes = envelope::seal(Kind::RegionVerdicts, |out| verdicts.encode(out));
         envelope::write(&path, Kind::RegionVerdicts, &bytes)

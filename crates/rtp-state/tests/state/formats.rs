@@ -5,7 +5,8 @@ use std::path::Path;
 
 use rtp_curve::RegionPos;
 use rtp_landing::Cause;
-use rtp_state::internal::{BadChunks, Basis, Content, PackedVerdict, RegionVerdicts, keys};
+use rtp_state::keys;
+use rtp_state::verdicts::{BadChunks, Basis, Content, PackedVerdict, RegionVerdicts};
 use rtp_state::{ChunkPos, ChunkSet, Commit, Record, Snapshot, Stamp, StateError, WorldId};
 use tempfile::{TempDir, tempdir};
 

@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use std::{fs, thread};
 
-use rtp_state::internal::BadChunks;
+use rtp_state::verdicts::BadChunks;
 use rtp_state::{ChunkPos, ChunkSet, Commit, FileRecord, Record, StateError, VerdictStore};
 use tempfile::tempdir;
 
@@ -189,4 +189,36 @@ fn verdicts_are_kept_for_the_rules_written_last() {
     let kept =
         rules.clone().filter(|rule| store.read_bad_chunks(*rule).unwrap().table.contains(*rule));
     assert!(kept.eq(rules.skip(2)));
+}
+
+#[test]
+fn a_reset_keeps_what_it_is_told_to_even_of_a_damaged_record() {
+    let state = tempdir().unwrap();
+    let kept: ChunkSet = scattered(8..12).into_iter().collect();
+    commit(&mut builder(state.path()).open().unwrap(), 0..10);
+    assert_eq!(builder(state.path()).reset_keeping(|_| kept.clone()).unwrap(), 8);
+    assert_eq!(*builder(state.path()).open().unwrap().given(), kept);
+    fs::write(state.path().join("minecraft.overworld/given.rtps"), "torn").unwrap();
+    assert_eq!(builder(state.path()).reset_keeping(|_| kept.clone()).unwrap(), 0);
+    assert_eq!(*builder(state.path()).open().unwrap().given(), kept);
+}
+
+#[test]
+fn a_state_names_its_dimensions() {
+    let state = tempdir().unwrap();
+    let ids = ["minecraft:the_end", "my.mod:Höhle/100%"];
+    ids.iter().for_each(|id| drop(FileRecord::builder(&state, id).open().unwrap()));
+    assert!(FileRecord::all(&state).unwrap().iter().map(|it| it.dimension()).eq(ids));
+}
+
+#[test]
+fn a_read_only_store_reads_and_never_writes() {
+    let state = tempdir().unwrap();
+    let store = builder(state.path()).open().unwrap().verdicts();
+    let mut bad = BadChunks::new(7);
+    bad.table.insert(3);
+    store.write_bad_chunks(&bad).unwrap();
+    let store = store.read_only();
+    store.write_bad_chunks(&BadChunks::new(7)).unwrap();
+    assert_eq!(store.read_bad_chunks(7).unwrap(), bad);
 }

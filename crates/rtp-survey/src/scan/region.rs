@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use rtp_curve::RegionPos;
-use rtp_state::internal::{Change, Version};
+use rtp_state::verdicts::{Change, Version};
 use rtp_state::{StateError, VerdictStore};
 
 use super::report::{Outcome, RegionReport};

@@ -11,7 +11,6 @@ use tess_rtp::landing::NamePattern;
 use tess_rtp::sampler::{NormalDistance, Order, Stride};
 
 use super::area::Place;
-use super::figure::AreaFigure;
 use crate::input::names::Registry;
 use crate::input::values;
 use crate::keys::value::{self, FromText};
@@ -99,11 +98,7 @@ impl Spread {
     }
 
     /// All that the engine needs to know of an area. It fails only on settings that do not fit together.
-    pub(crate) fn area(
-        &self,
-        place: &Place,
-        newer: &[GameId],
-    ) -> Result<Area<AreaFigure, Weights>> {
+    pub(crate) fn area(&self, place: &Place, newer: &[GameId]) -> Result<Area> {
         let area = Area::new(place.to_figure()?).clearance(self.clearance.unwrap_or(0));
         // A stride says which order is meant.
         let order = self.order.or(self.stride.map(|_| OrderName::Accumulate));

@@ -6,18 +6,18 @@ use hashbrown::HashMap;
 use rtp_backlog::Backlog;
 use rtp_state::Snapshot;
 use rtp_survey::Site;
-use rtp_survey::internal::{Pool, VerdictCache};
+use rtp_survey::schedule::{Pool, VerdictCache};
 
 use super::Engine;
-use crate::dead_ends::WaysOut;
 use crate::error::Error;
-use crate::memory::MemoryLimit;
-use crate::reading::ReadBatch;
-use crate::requests::Requests;
-use crate::shared_tables::SharedTables;
-use crate::slice::RightOfWay;
-use crate::stats::Stats;
-use crate::timers::Timers;
+use crate::host::stats::Stats;
+use crate::schedule::dead_ends::WaysOut;
+use crate::schedule::memory::MemoryLimit;
+use crate::schedule::reading::ReadBatch;
+use crate::schedule::requests::Requests;
+use crate::schedule::shared_tables::SharedTables;
+use crate::schedule::slice::RightOfWay;
+use crate::schedule::timers::Timers;
 
 /// What a worker gets through between two ticks, where each batch is one chunk of another file.
 const MOST_BATCHES_PER_THREAD: usize = 256;
@@ -81,12 +81,6 @@ impl EngineBuilder {
     /// failed reads, the chunk is skipped for as long again. The default is 30 seconds.
     pub fn request_timeout(self, timeout: Duration) -> Self {
         Self { request_timeout: timeout, ..self }
-    }
-
-    /// The first name of [`request_timeout`](Self::request_timeout).
-    #[deprecated = "renamed to `request_timeout`"]
-    pub fn patience(self, patience: Duration) -> Self {
-        self.request_timeout(patience)
     }
 
     /// Stops drawing candidates while the engine's cache, tables and queues take more than this. What is

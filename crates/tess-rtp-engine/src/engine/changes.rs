@@ -5,12 +5,13 @@ use std::sync::Arc;
 use rtp_backlog::{Ticket, Validity};
 use rtp_curve::{ChunkPos, Figure, Rect, RegionPos};
 use rtp_state::ChunkSet;
-use rtp_state::internal::keys;
+use rtp_state::keys;
 use rtp_survey::Spot;
-use rtp_survey::internal::{Origin, SharedFigure, Subject, Zone};
+use rtp_survey::schedule::{Origin, Subject};
+use rtp_survey::{SharedFigure, Zone};
 
 use super::Engine;
-use crate::timers::Timer;
+use crate::schedule::timers::Timer;
 
 impl Engine {
     /// Reports that blocks of a chunk have changed in memory. Once this returns, no spot can be taken that

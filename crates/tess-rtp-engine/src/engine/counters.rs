@@ -1,8 +1,8 @@
 //! Reading the engine's counters.
 
 use super::Engine;
-use crate::area_queues::AreaQueues;
-use crate::stats::{AreaStats, Stats};
+use crate::host::stats::{AreaStats, Stats};
+use crate::schedule::area_queues::AreaQueues;
 
 /// An entry, its place in the index, and the slack of both.
 const QUEUE_ENTRY_BYTES: usize = 256;

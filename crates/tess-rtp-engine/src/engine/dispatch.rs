@@ -4,15 +4,15 @@ use hashbrown::HashSet;
 use rtp_backlog::Ticket;
 use rtp_curve::ChunkPos;
 use rtp_landing::Columns;
-use rtp_state::internal::keys;
+use rtp_state::keys;
 use rtp_survey::ChunkVerdict;
-use rtp_survey::internal::Batch;
+use rtp_survey::schedule::Batch;
 
 use super::Engine;
-use crate::clock::Clock;
-use crate::reading::{InProgress, ReadBatch};
-use crate::slice::Slice;
-use crate::stats::Pulse;
+use crate::host::clock::Clock;
+use crate::host::stats::Pulse;
+use crate::schedule::reading::{InProgress, ReadBatch};
+use crate::schedule::slice::Slice;
 
 /// Batches go to the workers in groups of about this many chunks, since waking a worker for each one would
 /// take longer than making it.

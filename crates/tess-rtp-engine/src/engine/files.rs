@@ -4,13 +4,14 @@
 use hashbrown::HashSet;
 use rtp_curve::{ChunkPos, RegionPos};
 use rtp_sampler::Cursor;
-use rtp_state::internal::{Change, keys};
-use rtp_survey::internal::{Origin, Overtaken};
-use rtp_survey::{ChunkVerdict, Listing, RegionReader, Spot, Survey};
+use rtp_state::keys;
+use rtp_state::verdicts::Change;
+use rtp_survey::schedule::{Origin, Overtaken};
+use rtp_survey::{ChunkVerdict, Listing, RegionReader, Spot};
 
 use super::Engine;
 use crate::error::Error;
-use crate::selector::Step;
+use crate::select::selector::Step;
 
 /// The chunks that one direct draw may look at.
 const DIRECT_TRIES: usize = 64;
@@ -82,8 +83,7 @@ impl Engine {
         let Step::Found(chunk) = area.selector.step(Cursor::Direct, &self.tables, |_| false) else {
             return None;
         };
-        let figure = area.plan.figure.iter().map(|figure| figure.shared());
-        let survey = figure.fold(Survey::new(&self.site), Survey::within);
+        let survey = area.plan.survey(&self.site);
         let is_unsaved =
             |chunk| keys::key(chunk).is_some_and(|key| self.tables.unsaved.contains(key));
         let file_tells = !is_unsaved(chunk) && self.cache.origin(chunk) != Some(Origin::Host);

@@ -2,8 +2,9 @@
 
 use rtp_curve::ChunkPos;
 use rtp_landing::Terrain;
-use rtp_state::internal::keys;
-use rtp_survey::internal::{Origin, Subject, Trail};
+use rtp_state::keys;
+use rtp_survey::Trail;
+use rtp_survey::schedule::{Origin, Subject};
 use rtp_survey::{ChunkJudge, ChunkVerdict, SourceError};
 
 use super::Engine;

@@ -4,18 +4,18 @@ use std::time::Duration;
 
 use rtp_curve::ChunkPos;
 use rtp_sampler::Cursor;
-use rtp_state::internal::keys;
+use rtp_state::keys;
 use rtp_survey::Spot;
 
 use super::Engine;
-use crate::approval::Approval;
-use crate::area_queues::AreaQueues;
-use crate::clock::Clock;
-use crate::look_ahead::LookAhead;
-use crate::selector::Step;
-use crate::slice::Slice;
-use crate::stats::Pulse;
-use crate::timers::Timer;
+use crate::host::approval::Approval;
+use crate::host::clock::Clock;
+use crate::host::stats::Pulse;
+use crate::schedule::area_queues::AreaQueues;
+use crate::schedule::slice::Slice;
+use crate::schedule::timers::Timer;
+use crate::select::look_ahead::LookAhead;
+use crate::select::selector::Step;
 
 impl Engine {
     /// Does up to `budget` of work, with no I/O and no waiting. Every verified spot is accepted.

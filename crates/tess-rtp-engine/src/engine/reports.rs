@@ -5,13 +5,14 @@ use std::ops::Range;
 use rtp_backlog::{Ticket, Validity};
 use rtp_curve::{ChunkPos, RegionPos};
 
-use rtp_state::internal::{Change, keys};
-use rtp_survey::internal::{Origin, Overtaken, Reading, Readings, Subject};
+use rtp_state::keys;
+use rtp_state::verdicts::Change;
+use rtp_survey::schedule::{Origin, Overtaken, Reading, Readings, Subject};
 use rtp_survey::{ChunkVerdict, Listing, SourceError, Warning};
 
 use super::Engine;
-use crate::reading::Report;
-use crate::timers::Timer;
+use crate::schedule::reading::Report;
+use crate::schedule::timers::Timer;
 
 impl Engine {
     pub(super) fn apply_report(&mut self, Report { region, readings, retries, absent }: Report) {

@@ -12,10 +12,6 @@ impl Engine {
     /// # Errors
     /// If no area has this name.
     pub fn survey(&self, area: &str) -> Result<Survey<'_>, Error> {
-        let figure = &self.areas[self.area_named(area)?].plan.figure;
-        Ok(figure
-            .iter()
-            .map(|figure| figure.shared())
-            .fold(Survey::new(&self.site), Survey::within))
+        Ok(self.areas[self.area_named(area)?].plan.survey(&self.site))
     }
 }

@@ -8,9 +8,10 @@ use rtp_backlog::{Ticket, Validity};
 use rtp_curve::{ChunkPos, Key, Rect, RegionPos};
 use rtp_landing::Cause;
 use rtp_runtable::RunTable;
-use rtp_state::internal::keys::{self, CURVE};
-use rtp_state::internal::{Change, Version};
-use rtp_survey::internal::{Origin, Reading, Trail, Walking};
+use rtp_state::keys::{self, CURVE};
+use rtp_state::verdicts::{Change, Version};
+use rtp_survey::Trail;
+use rtp_survey::schedule::{Origin, Reading, Walking};
 use rtp_survey::{ChunkVerdict, Listing, Spot};
 
 use super::Engine;

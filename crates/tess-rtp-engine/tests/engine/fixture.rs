@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use rand_core::SeedableRng;
 use rand_pcg::Pcg64;
+use rtp_survey::{Outcome, Summary};
 use tempfile::TempDir;
 use tess_rtp_demo::{Chunk, RegionFolder};
 use tess_rtp_engine::{
-    Area, ChunkPos, Dimension, Outcome, Picker, Rule, Site, Spot, State, StateError, StateOptions,
-    Summary, World, scan,
+    Area, ChunkPos, Dimension, FileRecord, Picker, Record, Rule, Site, Spot, State, StateError,
+    StateOptions, World,
 };
 
 pub(crate) fn rng(seed: u64) -> Pcg64 {
@@ -73,6 +74,10 @@ impl Fixture {
         State::open(self.path("state"), &self.dimension(), StateOptions::default())
     }
 
+    pub(crate) fn record(&self) -> Result<FileRecord, StateError> {
+        FileRecord::builder(self.path("state"), "minecraft:overworld").open()
+    }
+
     pub(crate) fn picker(&self, area: Area, seed: u64) -> Picker {
         let builder = Picker::builder(self.site(), area).state(self.state().unwrap());
         builder.start(&mut rng(seed)).unwrap()
@@ -87,17 +92,18 @@ impl Fixture {
     }
 
     pub(crate) fn scan(&self) -> (Summary, BTreeMap<ChunkPos, Outcome>) {
-        outcomes(&self.site(), &Area::everywhere(), Some(&mut self.state().unwrap()))
+        outcomes(&self.site(), &Area::everywhere(), Some(&self.record().unwrap()))
     }
 }
 
 pub(crate) fn outcomes(
     site: &Site,
     area: &Area,
-    state: Option<&mut State>,
+    record: Option<&FileRecord>,
 ) -> (Summary, BTreeMap<ChunkPos, Outcome>) {
     let mut outcomes = BTreeMap::new();
-    let summary = scan(site, area, state, |report| {
+    let survey = area.survey(site).given(record.map(Record::given));
+    let summary = survey.verdicts(record.map(FileRecord::verdicts)).scan(|report| {
         let present = report.chunks().filter(|(_, outcome)| **outcome != Outcome::Absent);
         outcomes.extend(present.map(|(pos, outcome)| (pos, outcome.clone())));
     });

@@ -1,10 +1,10 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, mpsc};
-use std::time::{Duration, Instant, UNIX_EPOCH};
+use std::time::{Duration, UNIX_EPOCH};
 use std::{fs, iter, thread};
 
 use tess_rtp_engine::{
-    AnvilSource, Approval, Area, BlockPos, ChunkPos, Clock, Engine, Error, Listing, Queues, Rect,
+    AnvilSource, Approval, Area, BlockPos, ChunkPos, Engine, Error, Listing, Order, Queues, Rect,
     RegionPos, RegionReader, Rule, Shape, Site, Snapshot, Source, SourceError, Spot, Spots, State,
     SystemClock,
 };
@@ -40,10 +40,10 @@ fn many_threads_take_each_chunk_once_from_overlapping_areas() {
     let mut engine = Engine::new(world.site()).unwrap();
     let areas = [Area::everywhere(), Area::within(Shape::circle((0, 0), 90).unwrap())];
     let queues = Queues::default().cold(2).hot(2);
-    let spots =
-        [0, 1].map(|at| engine.add_area(["a", "b"][at], areas[at], queues, &mut rng(1)).unwrap());
+    let spots = [0, 1]
+        .map(|at| engine.add_area(["a", "b"][at], areas[at].clone(), queues, &mut rng(1)).unwrap());
     assert!(matches!(
-        engine.add_area("a", areas[0], queues, &mut rng(1)),
+        engine.add_area("a", areas[0].clone(), queues, &mut rng(1)),
         Err(Error::DuplicateArea(_))
     ));
 
@@ -181,7 +181,7 @@ fn one_stored_snapshot_clears_a_whole_cold_queue_for_handing_out() {
     let mut stored = engine.snapshot();
     for ready in [0, 10, 20] {
         while engine.stats().given_chunks < ready + 10 {
-            engine.pulse_with(&Instant::now(), Duration::MAX, |_, spot| {
+            engine.pulse_with(&SystemClock, Duration::MAX, |_, spot| {
                 if stored.is_given(spot.chunk()) { Approval::Accept } else { Approval::Later }
             });
             thread::yield_now();
@@ -245,7 +245,14 @@ fn stuck_workers_block_no_pulse_and_end_with_the_engine() {
     let source = Stuck(Arc::new(Mutex::new(gate)));
     let mut engine =
         Engine::new(Site::new(source.clone(), Rule::default()).threads(threads(2))).unwrap();
-    engine.add_area("all", Area::everywhere(), Queues::default(), &mut rng(1)).unwrap();
+    engine
+        .add_area(
+            "all",
+            Area::everywhere().order(Order::Accumulate),
+            Queues::default(),
+            &mut rng(1),
+        )
+        .unwrap();
     for _ in 0..100 {
         engine.pulse(&|| Duration::ZERO, Duration::MAX);
     }
@@ -263,10 +270,4 @@ fn a_dropped_engine_leaves_no_spot_to_go_stale() {
     pulse_until(&mut engine, |_| !spots.is_empty());
     drop(engine);
     assert_eq!(spots.take(), None);
-}
-
-#[test]
-fn a_new_instant_for_each_pulse_does_not_turn_the_clock_back() {
-    let old = Instant::now().checked_sub(Duration::from_secs(1)).unwrap();
-    assert!(Clock::now(&old) <= Clock::now(&Instant::now()));
 }

@@ -1,9 +1,10 @@
 use std::collections::HashSet;
 use std::fs;
 
+use rtp_survey::{Barrier, Outcome};
 use tess_rtp_engine::{
-    Area, Barrier, Cause, ChunkPos, ChunkVerdict, ColumnPos, ColumnVerdict, Order, Outcome, Picker,
-    Rect, Shape, WarningKind, check,
+    Area, Cause, ChunkPos, ChunkVerdict, ColumnPos, ColumnVerdict, Order, Picker, Rect, Shape,
+    WarningKind,
 };
 
 use crate::fixture::{Fixture, chunks_of, lake, meadow, outcomes, rng, square, threads};
@@ -44,7 +45,7 @@ fn pick_scan_and_check_agree_on_every_edge() {
     let shape = Shape::circle((-21, 13), 99).unwrap().with_hole(25).unwrap();
     let (border, base) = (Rect::new((-200, -70), (61, 200)), Rect::new((-90, 2), (-55, 45)));
     let (site, area) = (world.site().border(border).exclusions([base]), Area::within(shape));
-    let mut picker = Picker::builder(site.clone(), area).start(&mut rng(1)).unwrap();
+    let mut picker = Picker::builder(site.clone(), area.clone()).start(&mut rng(1)).unwrap();
     let picked: HashSet<_> = picker.by_ref().collect();
     let (summary, scanned) = outcomes(&site, &area, None);
     assert_eq!(picker.tally().causes(), summary.tally().causes());
@@ -53,7 +54,7 @@ fn pick_scan_and_check_agree_on_every_edge() {
     for (chunk, outcome) in &scanned {
         let ColumnPos { x, z } = chunk.origin();
         let room = (1..15).any(|dx| (1..15).any(|dz| allowed(x + dx, z + dz)));
-        let checked = check(&site, &area, None, chunk.origin()).unwrap();
+        let checked = area.survey(&site).check(chunk.origin()).unwrap();
         assert_eq!(checked.chunk_outside, *outcome == Outcome::Outside);
         assert_eq!(
             matches!(outcome, Outcome::Safe(_)),
@@ -86,7 +87,7 @@ fn check_names_what_keeps_a_column_out() {
     let base = Rect::new((4, 4), (5, 5));
     let site = world.site().border(Rect::new((2, 0), (99, 99))).exclusions([base]);
     let area = Area::within(Shape::square((0, 0), 40).unwrap());
-    let at = |x, z| check(&site, &area, None, ColumnPos::new(x, z)).unwrap();
+    let at = |x, z| area.survey(&site).check(ColumnPos::new(x, z)).unwrap();
     let barriers = [(1, 8), (50, 8), (5, 4), (8, 8)].map(|(x, z)| at(x, z).barrier);
     assert_eq!(
         barriers,
@@ -152,9 +153,11 @@ fn a_newer_version_is_read_with_one_warning() {
         matches!(&picker.take_warnings()[..], [only] if only.kind() == WarningKind::NewerVersion)
     );
     let mut warnings = 0;
-    tess_rtp_engine::scan(&world.site(), &Area::everywhere(), None, |r| {
-        warnings += r.warnings().len();
-    })
-    .unwrap();
+    Area::everywhere()
+        .survey(&world.site())
+        .scan(|r| {
+            warnings += r.warnings().len();
+        })
+        .unwrap();
     assert_eq!(warnings, 1);
 }

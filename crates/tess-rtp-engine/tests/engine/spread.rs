@@ -57,12 +57,12 @@ fn drain(engine: &mut Engine, count: usize) -> Vec<Spot> {
 fn every_order_and_weight_gives_each_chunk_once_whatever_the_threads() {
     let world = country();
     let normal = NormalDistance::new((50, 0), 100.0, 20.0).unwrap();
-    let (even, keyed) = (Area::everywhere().even(), Area::everywhere().order(Order::Accumulate));
+    let (even, keyed) = (Area::everywhere(), Area::everywhere().order(Order::Accumulate));
     for (area, min_distance) in [
-        (even.weights(Weights::new()), 0),
-        (even.weights(Weights::new()), 70),
-        (even.weights(desert(0.0).distance(normal)), 0),
-        (even.weights(desert(3.0)), 40),
+        (even.clone().weights(Weights::new()), 0),
+        (even.clone().weights(Weights::new()), 70),
+        (even.clone().weights(desert(0.0).distance(normal)), 0),
+        (even.clone().weights(desert(3.0)), 40),
         (keyed.weights(desert(0.2).distance(normal)), 0),
     ] {
         let pick = |count, expected| {
@@ -85,13 +85,13 @@ fn every_order_and_weight_gives_each_chunk_once_whatever_the_threads() {
 
 #[test]
 fn an_engine_gives_the_pickers_even_spots_with_any_queues() {
-    let (world, area) = (country(), Area::everywhere().even());
+    let (world, area) = (country(), Area::everywhere());
     let picked: Vec<_> =
-        Picker::builder(world.site(), area).start(&mut rng(1)).unwrap().take(400).collect();
+        Picker::builder(world.site(), area.clone()).start(&mut rng(1)).unwrap().take(400).collect();
     assert!(least_distance(&picked[..40]) >= 60.0);
     for queues in [Queues::default(), Queues::default().backlog(3).cold(1).hot(1)] {
         let mut engine = Engine::new(world.site()).unwrap();
-        engine.add_area("a", area, queues, &mut rng(1)).unwrap();
+        engine.add_area("a", area.clone(), queues, &mut rng(1)).unwrap();
         assert!(drain(&mut engine, 400) == picked);
     }
 }
@@ -100,7 +100,7 @@ fn an_engine_gives_the_pickers_even_spots_with_any_queues() {
 fn the_even_order_outlasts_changes_to_its_area() {
     let (world, queues) = (country(), Queues::default().backlog(8).cold(1).hot(1));
     let mut engine = Engine::new(world.site()).unwrap();
-    engine.add_area("a", Area::everywhere().even(), queues, &mut rng(1)).unwrap();
+    engine.add_area("a", Area::everywhere(), queues, &mut rng(1)).unwrap();
     let mut spots = Vec::new();
     for _ in 0..10 {
         spots.extend(drain(&mut engine, 4));
@@ -114,7 +114,7 @@ fn the_even_order_outlasts_changes_to_its_area() {
 
 #[test]
 fn weights_hold_within_a_run_and_across_short_ones() {
-    let (world, area) = (country(), Area::everywhere().even().weights(desert(0.25)));
+    let (world, area) = (country(), Area::everywhere().weights(desert(0.25)));
     let in_desert = |spots: &[Spot]| spots.iter().filter(|spot| spot.pos().x < 0).count();
     // 800 chunks at a quarter beside 656 at full weight make 23%, and without weights it is 55%.
     let spots: Vec<_> =
@@ -138,7 +138,7 @@ fn a_picker_clears_exactly_its_record() {
     let before = chunks_of(&world.pick(6, 1));
     let is_clear = |spot: &Spot| before.iter().all(|chunk| distance_to_chunk(spot, *chunk) >= 75.0);
     let all = Picker::builder(world.site(), Area::everywhere()).start(&mut rng(1)).unwrap();
-    let cleared: Vec<_> = world.picker(Area::everywhere().even().clearance(75), 2).collect();
+    let cleared: Vec<_> = world.picker(Area::everywhere().clearance(75), 2).collect();
     assert_eq!(chunks_of(&cleared), all.filter(is_clear).map(|spot| spot.chunk()).collect());
 }
 
@@ -173,8 +173,7 @@ fn a_distance_that_cannot_be_met_reads_little() {
 #[test]
 fn teams_stay_together_and_use_up_every_chunk_that_they_stand_in() {
     let world = country();
-    let builder =
-        |count| Picker::builder(world.site().threads(threads(count)), Area::everywhere().even());
+    let builder = |count| Picker::builder(world.site().threads(threads(count)), Area::everywhere());
     let start = |builder: PickerBuilder| {
         builder.teams(teams_of(230).radius(13)).min_distance(100).start(&mut rng(1)).unwrap()
     };
@@ -234,4 +233,12 @@ fn no_spot_at_equal_angles_lacks_a_way_out() {
     let mut picker = builder.start(&mut rng(1)).unwrap();
     assert_eq!(picker.next_committed(3).unwrap(), []);
     assert!(picker.tally().safe > 3);
+}
+
+#[test]
+fn too_many_teams_for_a_ring_give_those_that_fit() {
+    let (world, ring) = (country(), Shape::circle((0, 0), 120).unwrap().with_hole(60).unwrap());
+    let builder = Picker::builder(world.site(), Area::within(ring)).teams(teams_of(1).evenly(ring));
+    let spots = builder.start(&mut rng(1)).unwrap().next_committed(5_000).unwrap();
+    assert!(spots.len() > 100 && chunks_of(&spots).len() == spots.len(), "{}", spots.len());
 }

@@ -7,7 +7,7 @@ use rtp_survey::CancelFlag;
 use tess_rtp_demo::Level;
 use tess_rtp_engine::{
     Area, ChunkPos, Error, FileRecord, Picker, Record, Rule, Shape, Site, State, StateError,
-    StateOptions, Survey, scan,
+    StateOptions, Survey,
 };
 
 use crate::fixture::{Fixture, chunks_of, lake, meadow, outcomes, rng, square, threads};
@@ -29,9 +29,10 @@ fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 
 /// The error of opening the state and scanning with it, which reads every file.
 fn refusal(world: &Fixture) -> StateError {
-    let scanned = |mut state| scan(&world.site(), &Area::everywhere(), Some(&mut state), |_| ());
-    match world.state().map_err(Error::from).and_then(scanned) {
-        Err(Error::State(error)) => error,
+    let scanned =
+        |record: FileRecord| Survey::new(&world.site()).verdicts(record.verdicts()).scan(|_| ());
+    match world.record().map_err(rtp_survey::Error::from).and_then(scanned) {
+        Err(rtp_survey::Error::State(error)) => error,
         other => panic!("not refused: {other:?}"),
     }
 }
@@ -129,7 +130,7 @@ fn two_rules_keep_their_own_verdicts() {
     let world = Fixture::lakeland();
     let strict = Rule::builder().min_y(100).build().unwrap();
     let sites = [world.site(), Site::anvil(&world.dimension(), strict).unwrap()];
-    let read = |site| outcomes(site, &Area::everywhere(), Some(&mut world.state().unwrap())).0;
+    let read = |site| outcomes(site, &Area::everywhere(), Some(&world.record().unwrap())).0;
     let read = [0, 1, 0, 1].map(|rule| read(&sites[rule]).chunks_read());
     assert_eq!(read, [256, 256, 0, 0]);
 }
@@ -168,7 +169,7 @@ fn a_changed_rule_judges_again_and_keeps_the_record() {
     let strict =
         Site::anvil(&world.dimension(), Rule::builder().min_y(100).build().unwrap()).unwrap();
     assert_eq!(
-        outcomes(&strict, &Area::everywhere(), Some(&mut world.state().unwrap())).0.tally().safe,
+        outcomes(&strict, &Area::everywhere(), Some(&world.record().unwrap())).0.tally().safe,
         0
     );
     let rest = chunks_of(&world.pick(999, 1));
@@ -180,7 +181,7 @@ fn a_changed_rule_judges_again_and_keeps_the_record() {
 fn a_refusal_at_an_edge_is_never_learned() {
     let world = Fixture::new(square(0..2).map(meadow));
     let sliver = Area::within(Shape::square((16, 16), 1).unwrap());
-    outcomes(&world.site(), &sliver, Some(&mut world.state().unwrap()));
+    outcomes(&world.site(), &sliver, Some(&world.record().unwrap()));
     let mut picker = world.picker(sliver, 1);
     assert_eq!(picker.by_ref().count(), 1);
     picker.commit().unwrap();

@@ -14,7 +14,7 @@ impl RedisRecord {
     pub fn builder(server: RedisServer, dimension: &str) -> RedisRecordBuilder {
         let dimension = dimension.to_owned();
         let opening = Opening { dimension, seed: None, create: true, adopt: false };
-        RedisRecordBuilder { server, opening, local: None }
+        RedisRecordBuilder { server, opening, local: None, may_forget: false }
     }
 }
 
@@ -25,6 +25,7 @@ pub struct RedisRecordBuilder {
     server: RedisServer,
     opening: Opening,
     local: Option<FileRecord>,
+    may_forget: bool,
 }
 
 impl RedisRecordBuilder {
@@ -47,6 +48,12 @@ impl RedisRecordBuilder {
         self
     }
 
+    /// Goes on with a server that [lacks a setting](RedisServer::missing_settings), and so can forget chunks. By
+    /// default it is refused, unless nothing is to be [created](Self::create).
+    pub fn allow_forgetful(self, may_forget: bool) -> Self {
+        Self { may_forget, ..self }
+    }
+
     /// Merges a record in a folder into the server's, and adds every commit to it too.
     ///
     /// The folder remembers which record it is a part of. So a server that was emptied between two runs is
@@ -58,8 +65,14 @@ impl RedisRecordBuilder {
     /// Connects, and reads the record or starts one.
     ///
     /// # Errors
-    /// If the server cannot be used, or the record is lost, of a later release or of another world.
+    /// If the server cannot be used or can forget, or the record is lost, of a later release or of another world.
     pub fn open(self) -> Result<RedisRecord, RedisError> {
+        if self.opening.create && !self.may_forget {
+            let missing = self.server.missing_settings()?;
+            if !missing.is_empty() {
+                return Err(RedisError::Forgetful { server: self.server.to_string(), missing });
+            }
+        }
         let remote = Remote::new(self.server, self.opening, Identity::default());
         let mut record = RedisRecord { shared: Shared::new(remote), local: self.local };
         record.catch_up().map(|()| record)

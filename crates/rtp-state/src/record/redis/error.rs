@@ -21,6 +21,12 @@ pub enum RedisError {
     /// The server wants a password, or another one.
     #[error("{server}: the password is missing or wrong")]
     Password { server: String },
+    /// The server's config lacks these lines, without which it can lose a commit.
+    #[error(
+        "{server}: the server can lose chunks that were given out, which would then repeat; it needs `{}`",
+        missing.join("`, `")
+    )]
+    Forgetful { server: String, missing: Vec<&'static str> },
     /// The server has no record of that dimension.
     #[error("{server}: there is no record of {dimension} here")]
     Absent { server: String, dimension: String },

@@ -2,10 +2,13 @@
 //!
 //! The repository's `docs/service.md` gives the keys.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use redis::{Connection, RedisResult, Script};
 use rtp_curve::{ChunkPos, RegionPos};
+
+use crate::chunk_set::ChunkSet;
 
 macro_rules! script {
     ($file:literal) => {
@@ -19,6 +22,7 @@ static OPEN: LazyLock<Script> = script!("scripts/open.lua");
 static READ: LazyLock<Script> = script!("scripts/read.lua");
 static ADD: LazyLock<Script> = script!("scripts/add.lua");
 static RESET: LazyLock<Script> = script!("scripts/reset.lua");
+static REPLACE: LazyLock<Script> = script!("scripts/replace.lua");
 
 /// The regions in one answer, so that a large record does not hold the server up.
 const PAGE: usize = 1024;
@@ -146,4 +150,54 @@ pub(super) fn reset(
     dimension: Option<&str>,
 ) -> RedisResult<Option<u64>> {
     RESET.arg(dimension.unwrap_or("*")).invoke(connection)
+}
+
+/// The dimensions that have a record, in no order.
+pub(super) fn dimensions(connection: &mut Connection) -> RedisResult<Vec<String>> {
+    redis::cmd("SMEMBERS").arg("rtp:dimensions").query(connection)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Replaced {
+    /// So many chunks are free now.
+    Done(u64),
+    /// Somebody wrote to the record meanwhile, and it is left as it is.
+    Changed,
+    Newer,
+}
+
+/// Resets a record to what `keep` makes of the chunks that can be read of it.
+pub(super) fn replace(
+    connection: &mut Connection,
+    dimension: &str,
+    keep: impl FnOnce(&ChunkSet) -> ChunkSet,
+) -> RedisResult<Replaced> {
+    let head = format!("rtp:{dimension}:head");
+    let (id, version): (Option<String>, Option<String>) =
+        redis::cmd("HMGET").arg((head, "id", "version")).query(connection)?;
+    let id = id.unwrap_or_default();
+    let mut given = ChunkSet::new();
+    let mut at = Cursor { dimension, id: &id, version: 0 };
+    while let Some(page) = read(connection, at)? {
+        given.extend(page.chunks);
+        at.version = page.version;
+        if page.total.is_some() {
+            break;
+        }
+    }
+    let kept = keep(&given);
+    let mut bitmaps = BTreeMap::new();
+    for chunk in kept.iter() {
+        let bits = bitmaps.entry(chunk.region()).or_insert([0_u8; RegionPos::CHUNKS / 8]);
+        bits[chunk.slot() / 8] |= 128 >> (chunk.slot() % 8);
+    }
+    let mut call = REPLACE.arg((dimension, &id, version.as_deref().unwrap_or("0")));
+    for (RegionPos { x, z }, bits) in &bitmaps {
+        call.arg(format!("{x}.{z}")).arg(&bits[..]);
+    }
+    Ok(match call.invoke::<String>(connection)?.as_str() {
+        "done" => Replaced::Done(given.difference(&kept).len()),
+        "changed" => Replaced::Changed,
+        _ => Replaced::Newer,
+    })
 }

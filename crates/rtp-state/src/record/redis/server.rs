@@ -5,10 +5,16 @@ use std::fmt;
 use std::time::Duration;
 
 use redis::io::tcp::TcpSettings;
-use redis::{Client, Connection, ConnectionAddr, ConnectionInfo, ErrorKind, IntoConnectionInfo};
+use redis::{
+    Client, Connection, ConnectionAddr, ConnectionInfo, ErrorKind, InfoDict, IntoConnectionInfo,
+};
 
 use super::error::RedisError;
-use super::protocol;
+use super::protocol::{self, Replaced};
+use crate::chunk_set::ChunkSet;
+
+/// How often a reset starts again because others keep writing to the record.
+const RESET_TRIES: usize = 20;
 
 /// The address of a Redis or Valkey server. It is shown without its password.
 ///
@@ -72,21 +78,62 @@ impl RedisServer {
             .ok_or(RedisError::Newer { server: self.to_string() })
     }
 
-    /// The settings that the server lacks if it is never to lose a commit, as lines of its config file. Those
-    /// that it does not show count as set.
+    /// A [reset](Self::reset) of one dimension after which its record holds what `keep` returns, in one step.
+    /// It is shown the chunks given out, as far as they can be read, and is called again if another process adds
+    /// some meanwhile. Returns how many of them are free now.
+    ///
+    /// # Errors
+    /// As [`reset`](Self::reset).
+    pub fn reset_keeping(
+        &self,
+        dimension: &str,
+        mut keep: impl FnMut(&ChunkSet) -> ChunkSet,
+    ) -> Result<u64, RedisError> {
+        let mut connection = self.connect()?;
+        for _ in 0..RESET_TRIES {
+            let replaced = protocol::replace(&mut connection, dimension, &mut keep);
+            match replaced.map_err(|error| self.error(&error))? {
+                Replaced::Done(freed) => return Ok(freed),
+                Replaced::Newer => return Err(RedisError::Newer { server: self.to_string() }),
+                Replaced::Changed => {}
+            }
+        }
+        let cause = "others keep writing to it".to_owned();
+        Err(RedisError::Unavailable { server: self.to_string(), cause })
+    }
+
+    /// The dimensions that have a record here, sorted.
+    ///
+    /// # Errors
+    /// If the server cannot be read.
+    pub fn dimensions(&self) -> Result<Vec<String>, RedisError> {
+        let mut dimensions =
+            protocol::dimensions(&mut self.connect()?).map_err(|error| self.error(&error))?;
+        dimensions.sort();
+        Ok(dimensions)
+    }
+
+    /// The settings that the server lacks if it is never to lose a commit, as lines of its config file. Where
+    /// `CONFIG` is forbidden, `INFO` tells all but `appendfsync`. Those that neither shows count as set.
     ///
     /// # Errors
     /// If the server cannot be reached.
     pub fn missing_settings(&self) -> Result<Vec<&'static str>, RedisError> {
         let mut connection = self.connect()?;
-        let mut lacks = |name: &str, is_safe: fn(&str) -> bool| {
+        let info = redis::cmd("INFO").query::<InfoDict>(&mut connection).ok();
+        let info = |name| info.as_ref()?.get::<String>(name);
+        let mut config = |name: &str| {
             let found = redis::cmd("CONFIG").arg("GET").arg(name).query(&mut connection);
-            found.is_ok_and(|found: BTreeMap<String, String>| !found.values().all(|it| is_safe(it)))
+            found.ok().and_then(|mut found: BTreeMap<String, String>| found.remove(name))
         };
+        let log = config("appendonly").or_else(|| info("aof_enabled"));
+        let sync = config("appendfsync");
+        let policy = config("maxmemory-policy").or_else(|| info("maxmemory_policy"));
         let settings = [
-            ("appendonly yes", lacks("appendonly", |it| it == "yes")),
-            ("appendfsync always", lacks("appendfsync", |it| it == "always")),
-            ("maxmemory-policy noeviction", lacks("maxmemory-policy", |it| !it.starts_with("all"))),
+            ("appendonly yes", log.is_some_and(|it| it == "no" || it == "0")),
+            ("appendfsync always", sync.is_some_and(|it| it != "always")),
+            // The other policies evict only keys that expire.
+            ("maxmemory-policy noeviction", policy.is_some_and(|it| it.starts_with("all"))),
         ];
         Ok(settings.into_iter().filter_map(|(line, lacks)| lacks.then_some(line)).collect())
     }

@@ -10,11 +10,16 @@ use std::time::Duration;
 use super::rig::{Rig, TICK, TIMEOUT_TICKS};
 use super::world::Floor;
 use crate::{
-    Approval, Area, ChunkPos, Engine, Queues, Rect, Rule, Seed, Site, Snapshot, Spot, Spots,
+    Approval, Area, ChunkPos, Engine, Order, Queues, Rect, Rule, Seed, Site, Snapshot, Spot, Spots,
 };
 
+/// The even order draws only a few chunks ahead at first, and so would fill no backlog.
+fn shuffled() -> Area {
+    Area::everywhere().order(Order::Accumulate)
+}
+
 fn frontier() -> Area {
-    Area::everywhere().ask_host(true)
+    shuffled().ask_host(true)
 }
 
 fn take_all(spots: &Spots) -> Vec<Spot> {
@@ -25,7 +30,7 @@ fn take_all(spots: &Spots) -> Vec<Spot> {
 fn one_pulse_hands_out_many_files() {
     let mut rig = Rig::new(1, 64, (0..40).map(|x| (ChunkPos::new(32 * x, 0), true)));
     rig.engine.set_border(Rect::new((0, 0), (512 * 40, 15)));
-    let spots = rig.add_area("row", Area::everywhere(), Queues::default().backlog(2048).hot(40));
+    let spots = rig.add_area("row", shuffled(), Queues::default().backlog(2048).hot(40));
     assert_eq!(rig.tick().batches, 40);
     rig.tick();
     assert_eq!(spots.len(), 40);
@@ -35,7 +40,7 @@ fn one_pulse_hands_out_many_files() {
 fn each_batch_counts_against_the_budget() {
     let mut rig = Rig::new(1, 512, (0..400).map(|x| (ChunkPos::new(32 * x, 0), true)));
     rig.engine.set_border(Rect::new((0, 0), (512 * 400, 15)));
-    rig.add_area("row", Area::everywhere(), Queues::default().backlog(1 << 14));
+    rig.add_area("row", shuffled(), Queues::default().backlog(1 << 14));
     // A full backlog, with nothing handed out yet.
     let room = std::mem::take(&mut rig.engine.most_in_progress);
     rig.pulse(1_000_000, |_, _| Approval::Accept);
@@ -142,7 +147,7 @@ fn a_hosts_bad_verdicts_survive_a_snapshot_with_files_or_without() {
 fn the_backlog_refills_below_its_threshold() {
     let drawn_after_ten_taken = |queues: Queues| {
         let mut rig = Rig::new(1, 4, (0..1024).map(|at| (ChunkPos::new(at % 32, at / 32), true)));
-        let spots = rig.add_area("all", Area::everywhere(), queues.backlog(100).cold(1).hot(10));
+        let spots = rig.add_area("all", shuffled(), queues.backlog(100).cold(1).hot(10));
         (0..5).for_each(|_| _ = rig.tick());
         take_all(&spots);
         rig.tick().drawn

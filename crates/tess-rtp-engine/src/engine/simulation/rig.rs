@@ -9,10 +9,10 @@ use std::time::Duration;
 use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use rtp_survey::internal::{Job, Pool, Worker};
+use rtp_survey::schedule::{Job, Pool, Worker};
 
 use super::world::{Disk, Floor};
-use crate::reading::{ReadBatch, Report};
+use crate::schedule::reading::{ReadBatch, Report};
 use crate::{Approval, Area, ChunkPos, Engine, Pulse, Queues, Rule, Site, Spot, Spots};
 
 pub(super) const TICK: Duration = Duration::from_millis(50);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use rtp_backlog::{Ticket, Validity};
-use rtp_state::internal::keys;
+use rtp_state::keys;
 
 use super::rig::{Rig, TICK, TIMEOUT_TICKS};
 use super::world::{Fault, Floor};

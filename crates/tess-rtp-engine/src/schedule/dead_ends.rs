@@ -3,8 +3,8 @@
 use hashbrown::HashMap;
 use rtp_curve::ChunkPos;
 use rtp_runtable::RunTable;
-use rtp_state::internal::keys;
-use rtp_survey::internal::Trail;
+use rtp_state::keys;
+use rtp_survey::Trail;
 
 #[derive(Debug)]
 pub(crate) struct WaysOut {

@@ -6,9 +6,9 @@ use rand_core::Rng;
 use rtp_curve::{ChunkPos, Key};
 use rtp_runtable::RunTable;
 use rtp_sampler::{Cursor, Draw, EvenBuilder, EvenSampler, Sampler, Usage};
-use rtp_state::internal::keys::CURVE;
+use rtp_state::keys::CURVE;
 
-use crate::area::Plan;
+use crate::area::settings::Area;
 
 /// Keys that one draw may pass over: some tens of microseconds.
 const STEPS: u64 = 128;
@@ -40,12 +40,12 @@ impl Start {
 }
 
 impl Draws {
-    pub(crate) fn new<R: Rng + ?Sized>(plan: &Plan, start: Start, rng: &mut R) -> Self {
-        if plan.even {
+    pub(crate) fn new<R: Rng + ?Sized>(plan: &Area, start: Start, rng: &mut R) -> Self {
+        let Some(shuffle) = plan.order.shuffle() else {
             return Self::Even(start.even().build(rng).expect(FITS).into());
-        }
+        };
         let builder = Sampler::builder(CURVE, start.table).table_is_marks();
-        Self::Keyed(builder.order(plan.order).stride(plan.stride).build(rng).expect(FITS).into())
+        Self::Keyed(builder.order(shuffle).stride(plan.stride).build(rng).expect(FITS).into())
     }
 
     pub(crate) fn restart(&mut self, start: Start) {

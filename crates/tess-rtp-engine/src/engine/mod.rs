@@ -20,23 +20,22 @@ use rand_core::Rng;
 use rtp_backlog::{Backlog, Ticket};
 use rtp_curve::{ChunkPos, Figure, RegionPos, Shape};
 use rtp_state::Snapshot;
-use rtp_survey::internal::{Pool, VerdictCache};
-use rtp_survey::{ChunkJudge, Site, Spot, Warning, WarningKind};
+use rtp_survey::schedule::{Pool, VerdictCache};
+use rtp_survey::{ChunkJudge, SharedFigure, Site, Spot, Warning, WarningKind};
 
-use crate::area::{AnyFigure, Area, Plan};
-use crate::area_queues::AreaQueues;
-use crate::dead_ends::WaysOut;
+use crate::area::queues::Queues;
+use crate::area::settings::Area;
 use crate::error::Error;
-use crate::memory::MemoryLimit;
-use crate::queues::Queues;
-use crate::reading::{InProgress, ReadBatch};
-use crate::requests::Requests;
-use crate::shared_tables::SharedTables;
-use crate::slice::RightOfWay;
-use crate::spots::Spots;
-use crate::stats::Stats;
-use crate::timers::Timers;
-use crate::weights::Weights;
+use crate::host::spots::Spots;
+use crate::host::stats::Stats;
+use crate::schedule::area_queues::AreaQueues;
+use crate::schedule::dead_ends::WaysOut;
+use crate::schedule::memory::MemoryLimit;
+use crate::schedule::reading::{InProgress, ReadBatch};
+use crate::schedule::requests::Requests;
+use crate::schedule::shared_tables::SharedTables;
+use crate::schedule::slice::RightOfWay;
+use crate::schedule::timers::Timers;
 
 /// Warnings kept for a host that does not collect them.
 const MOST_WARNINGS: usize = 4096;
@@ -98,17 +97,17 @@ impl Engine {
     pub fn add_area<R: Rng + ?Sized>(
         &mut self,
         name: &str,
-        area: Area<impl Figure + Send + Sync + 'static, impl Into<Weights>>,
+        area: Area,
         queues: Queues,
         rng: &mut R,
     ) -> Result<Spots, Error> {
-        self.add_plan(name, area.into_plan(), queues, rng)
+        self.add_plan(name, area.endless(), queues, rng)
     }
 
     pub(crate) fn add_plan<R: Rng + ?Sized>(
         &mut self,
         name: &str,
-        plan: Plan,
+        plan: Area,
         queues: Queues,
         rng: &mut R,
     ) -> Result<Spots, Error> {
@@ -145,7 +144,7 @@ impl Engine {
         name: &str,
         shape: impl Into<Option<Shape>>,
     ) -> Result<(), Error> {
-        self.change_figure(name, shape.into().map(AnyFigure::new))
+        self.change_figure(name, Area::new(shape.into()).figure)
     }
 
     /// [`reshape_area`](Self::reshape_area) to any figure.
@@ -157,10 +156,10 @@ impl Engine {
         name: &str,
         figure: impl Figure + Send + Sync + 'static,
     ) -> Result<(), Error> {
-        self.change_figure(name, Some(AnyFigure::new(figure)))
+        self.change_figure(name, Area::within(figure).figure)
     }
 
-    fn change_figure(&mut self, name: &str, figure: Option<AnyFigure>) -> Result<(), Error> {
+    fn change_figure(&mut self, name: &str, figure: Option<SharedFigure>) -> Result<(), Error> {
         let at = self.area_named(name)?;
         self.areas[at].plan.figure = figure;
         self.withdraw_outsiders();
@@ -189,7 +188,7 @@ impl Engine {
         Snapshot::from_parts(self.tables.given_chunks(), self.bad_chunks())
     }
 
-    pub(crate) fn bad_chunks(&self) -> rtp_state::internal::BadChunks {
+    pub(crate) fn bad_chunks(&self) -> rtp_state::verdicts::BadChunks {
         self.tables.bad_chunks(self.site.rule().fingerprint())
     }
 

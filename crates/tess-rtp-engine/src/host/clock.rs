@@ -21,15 +21,6 @@ impl Clock for SystemClock {
     }
 }
 
-/// **Deprecated:** pass [`SystemClock`]. Any instant stands for that clock, whatever its value.
-impl Clock for Instant {
-    fn now(&self) -> Duration {
-        // Some hosts pass one instant for ever, and some a new one on each tick. Going by the value would
-        // stop the time for one of the two.
-        SystemClock.now()
-    }
-}
-
 impl<F: Fn() -> Duration> Clock for F {
     fn now(&self) -> Duration {
         self()

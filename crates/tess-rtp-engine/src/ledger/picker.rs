@@ -4,23 +4,22 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use rand_core::Rng;
-use rtp_curve::{ChunkPos, Figure};
-use rtp_state::internal::BadChunks;
+use rtp_curve::ChunkPos;
+use rtp_state::verdicts::BadChunks;
 use rtp_state::{Commit, Record, Snapshot, VerdictStore};
-use rtp_survey::internal::load_bad_chunks;
+use rtp_survey::schedule::load_bad_chunks;
 use rtp_survey::{Site, Spot, Tally, Warning};
 
-use crate::area::{AnyFigure, Area, Plan};
+use crate::area::queues::Queues;
+use crate::area::settings::Area;
 use crate::engine::Engine;
 use crate::error::Error;
-use crate::evenly::Evenly;
-use crate::look_ahead::LookAhead;
-use crate::queues::Queues;
-use crate::spacing::Spacing;
-use crate::spots::Spots;
-use crate::stats::Stats;
-use crate::teams::{TeamFinder, Teams};
-use crate::weights::Weights;
+use crate::host::spots::Spots;
+use crate::host::stats::Stats;
+use crate::select::look_ahead::LookAhead;
+use crate::select::spacing::Spacing;
+use crate::teams::evenly::Evenly;
+use crate::teams::finder::{TeamFinder, Teams};
 
 const AREA: &str = "";
 
@@ -32,7 +31,7 @@ const BATCHES_PER_THREAD: usize = 4;
 #[must_use]
 pub struct PickerBuilder {
     site: Site,
-    plan: Plan,
+    plan: Area,
     expected: usize,
     min_distance: u32,
     teams: Option<Teams>,
@@ -85,7 +84,7 @@ impl PickerBuilder {
             self;
         let given = record.as_ref().map(|record| record.given().clone()).unwrap_or_default();
         let bad = store.as_ref().map(|store| load_bad_chunks(&site, store)).transpose()?;
-        let figure = plan.figure.as_ref().map(AnyFigure::shared);
+        let figure = plan.figure.clone();
         let finder = teams.map(|teams| TeamFinder {
             teams,
             site: site.clone(),
@@ -102,7 +101,7 @@ impl PickerBuilder {
         let ready = if teams.is_some() { 1 } else { expected.min(256) };
         let queues = Queues::default().backlog(LookAhead::MOST).cold(ready).hot(ready);
         let clearance = plan.clearance;
-        let spots = engine.add_plan(AREA, Plan { asks_host: false, ..plan }, queues, rng)?;
+        let spots = engine.add_plan(AREA, Area { asks_host: false, ..plan }, queues, rng)?;
         let evenly = finder.as_ref().and_then(|finder| {
             let (ring, (tally, warnings)) = (finder.teams.ring?, Default::default());
             let (finder, start) = (finder.clone(), f64::from(rng.next_u32()) / f64::from(u32::MAX));
@@ -169,16 +168,12 @@ pub struct Picker {
 
 impl Picker {
     /// Starts on a picker for one area.
-    pub fn builder(
-        site: Site,
-        area: Area<impl Figure + Send + Sync + 'static, impl Into<Weights>>,
-    ) -> PickerBuilder {
-        let plan = area.into_plan();
+    pub fn builder(site: Site, area: Area) -> PickerBuilder {
         PickerBuilder {
             site,
-            plan,
+            min_distance: area.min_distance,
+            plan: area,
             expected: 64,
-            min_distance: 0,
             teams: None,
             all_or_nothing: false,
             record: None,

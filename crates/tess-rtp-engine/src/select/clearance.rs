@@ -3,7 +3,7 @@
 use rtp_curve::{ChunkPos, ColumnPos};
 use rtp_runtable::RunTable;
 use rtp_sampler::Nearby;
-use rtp_state::internal::keys::CURVE;
+use rtp_state::keys::CURVE;
 
 /// No column is further than this from the one at (8, 8) in its chunk.
 const HALF_DIAGONAL: u32 = 12;

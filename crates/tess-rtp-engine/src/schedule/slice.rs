@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use crate::clock::Clock;
+use crate::host::clock::Clock;
 
 pub(crate) struct Slice<'a, C: ?Sized> {
     clock: &'a C,

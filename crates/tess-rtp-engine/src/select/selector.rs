@@ -7,18 +7,18 @@ use rand_core::Rng;
 use rtp_curve::{ChunkPos, Key, RegionPos};
 use rtp_runtable::RunTable;
 use rtp_sampler::{Cursor, Usage};
-use rtp_state::internal::keys::{self, CURVE};
-use rtp_survey::internal::ColumnMask;
+use rtp_state::keys::{self, CURVE};
+use rtp_survey::ColumnMask;
 use rtp_survey::{Spot, Tally};
 
-use crate::area::Plan;
-use crate::area_table::reached;
-use crate::clearance::Clearance;
-use crate::draws::{Draws, Start};
-use crate::passes::Passes;
-use crate::shared_tables::SharedTables;
-use crate::spacing::Spacing;
-use crate::teams::TeamFinder;
+use crate::area::settings::Area;
+use crate::schedule::shared_tables::SharedTables;
+use crate::select::area_table::reached;
+use crate::select::clearance::Clearance;
+use crate::select::draws::{Draws, Start};
+use crate::select::passes::Passes;
+use crate::select::spacing::Spacing;
+use crate::teams::finder::TeamFinder;
 
 /// What became of a step, or of a safe spot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +54,7 @@ pub(crate) struct ChunkSelector {
 
 impl ChunkSelector {
     pub(crate) fn new<R: Rng + ?Sized>(
-        plan: &Plan,
+        plan: &Area,
         mask: &ColumnMask,
         tables: &SharedTables,
         tally: &mut Tally,
@@ -70,7 +70,7 @@ impl ChunkSelector {
             counted.union_with(blocker);
             *count = std::mem::replace(&mut before, counted.good_count()) - counted.good_count();
         }
-        if !plan.even {
+        if !plan.is_even() {
             table = counted;
         }
         let draws = Draws::new(plan, start(plan, table, tables, passes.as_mut(), true), rng);
@@ -90,14 +90,14 @@ impl ChunkSelector {
     /// Starts a new epoch on a table derived afresh, less the chunks in `queued`.
     pub(crate) fn rederive(
         &mut self,
-        plan: &Plan,
+        plan: &Area,
         mask: &ColumnMask,
         tables: &SharedTables,
         queued: impl Iterator<Item = ChunkPos>,
     ) {
         let mut start =
             start(plan, reached(plan, mask, tables), tables, self.passes.as_mut(), true);
-        let table = if plan.even { &mut start.taken } else { &mut start.table };
+        let table = if plan.is_even() { &mut start.taken } else { &mut start.table };
         queued.filter_map(keys::key).for_each(|key| _ = table.insert(key));
         self.draws.restart(start);
         self.latecomers = 0;
@@ -106,7 +106,7 @@ impl ChunkSelector {
     /// The same for one region, within the epoch.
     pub(crate) fn rederive_region(
         &mut self,
-        plan: &Plan,
+        plan: &Area,
         region: RegionPos,
         mask: &ColumnMask,
         tables: &SharedTables,
@@ -155,7 +155,7 @@ impl ChunkSelector {
     }
 
     /// Starts on the chunks that wait. Nothing of the last pass may be left in the backlog.
-    pub(crate) fn next_pass(&mut self, plan: &Plan, tables: &SharedTables) {
+    pub(crate) fn next_pass(&mut self, plan: &Area, tables: &SharedTables) {
         if let Some(passes) = &mut self.passes {
             self.draws.restart(start(plan, passes.end(), tables, Some(passes), false));
             self.latecomers = 0;
@@ -230,7 +230,7 @@ impl ChunkSelector {
 
 /// Takes out of `table` what the shared tables block. `is_whole` says that it is all of the area.
 fn start(
-    plan: &Plan,
+    plan: &Area,
     mut table: RunTable,
     tables: &SharedTables,
     passes: Option<&mut Passes>,
@@ -239,7 +239,7 @@ fn start(
     // The even order counts the given chunks in its area, so it takes them out itself.
     let blockers = tables.blockers(plan.asks_host);
     blockers
-        .filter(|it| !plan.even || !std::ptr::eq(*it, &tables.given))
+        .filter(|it| !plan.is_even() || !std::ptr::eq(*it, &tables.given))
         .for_each(|it| table.union_with(it));
     let share = passes.map(|passes| {
         if is_whole {
@@ -249,5 +249,9 @@ fn start(
         }
         passes.share_of(&table)
     });
-    Start { table, taken: if plan.even { tables.given.clone() } else { RunTable::new(0) }, share }
+    Start {
+        table,
+        taken: if plan.is_even() { tables.given.clone() } else { RunTable::new(0) },
+        share,
+    }
 }

@@ -45,12 +45,12 @@ impl Circle {
         circle
     }
 
-    /// The best turn, or the first good one from `start`, which is a share of a whole turn. `None` if there are
-    /// fewer spots than places.
+    /// The best turn, or the first good one from `start`, which is a share of a whole turn. `None` if there is
+    /// no spot.
     pub(crate) fn best_fit(&self, start: f64) -> Option<Fit> {
         let turns = (self.step() * self.radius / 8.0).clamp(1.0, TURNS) as u32;
         let mut best: Option<Fit> = None;
-        for turn in (0..turns).take_while(|_| self.spots.len() >= self.places) {
+        for turn in (0..turns).take_while(|_| !self.spots.is_empty()) {
             let fit = self.fit(start * TAU + self.step() * f64::from(turn) / f64::from(turns));
             best = best.filter(|best| *best <= fit).or(Some(fit));
             if fit.missing == 0 && fit.flaw <= GOOD_ENOUGH {

@@ -1,17 +1,14 @@
-//! A dimension's record and verdicts for one process alone, and the calls that take them as one.
+//! A dimension's record and verdicts for one process alone.
 
 use std::path::Path;
 use std::time::Duration;
 
 use rtp_anvil::{Dimension, DimensionId};
-use rtp_curve::ColumnPos;
 use rtp_state::{FileRecord, Record, Snapshot, StateError};
-use rtp_survey::internal::load_bad_chunks;
-use rtp_survey::{Check, RegionReport, Site, Summary, Survey};
+use rtp_survey::Site;
+use rtp_survey::schedule::load_bad_chunks;
 
-use crate::area::Area;
-use crate::error::Error;
-use crate::picker::PickerBuilder;
+use crate::ledger::picker::PickerBuilder;
 
 /// How to open a [`State`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,35 +126,4 @@ impl PickerBuilder {
             None => self,
         }
     }
-}
-
-/// [`Survey::scan`] of an area, with a state's record and verdicts.
-///
-/// # Errors
-/// If the regions cannot be listed, the state cannot be read or written, or the system refuses a thread.
-pub fn scan(
-    site: &Site,
-    area: &Area,
-    state: Option<&mut State>,
-    visit: impl FnMut(&RegionReport),
-) -> Result<Summary, Error> {
-    Ok(survey(site, area, state.as_deref()).scan(visit)?)
-}
-
-/// [`Survey::check`] in an area, with a state's record.
-///
-/// # Errors
-/// If the chunk cannot be read.
-pub fn check(
-    site: &Site,
-    area: &Area,
-    state: Option<&State>,
-    column: ColumnPos,
-) -> Result<Check, Error> {
-    Ok(survey(site, area, state).check(column)?)
-}
-
-fn survey<'a>(site: &'a Site, area: &Area, state: Option<&'a State>) -> Survey<'a> {
-    let survey = area.figure.into_iter().fold(Survey::new(site), Survey::within);
-    survey.given(state.map(|state| state.0.given())).verdicts(state.map(|state| state.0.verdicts()))
 }

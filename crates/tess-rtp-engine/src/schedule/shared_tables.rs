@@ -7,8 +7,8 @@ use rtp_curve::RegionPos;
 use rtp_runtable::RunTable;
 
 use rtp_state::ChunkSet;
-use rtp_state::internal::keys::{empty_table, region_keys};
-use rtp_state::internal::{BadChunks, Version};
+use rtp_state::keys::{empty_table, region_keys};
+use rtp_state::verdicts::{BadChunks, Version};
 use rtp_survey::Listing;
 
 /// The version of a region that has no file.

@@ -5,11 +5,11 @@ use std::ops::Range;
 use hashbrown::HashSet;
 use rtp_backlog::Ticket;
 use rtp_curve::{ChunkPos, RegionPos};
-use rtp_state::internal::keys;
+use rtp_state::keys;
 use rtp_survey::SourceError;
-use rtp_survey::internal::{Batch, Job, Readings, Worker};
+use rtp_survey::schedule::{Batch, Job, Readings, Worker};
 
-use crate::slice::RightOfWay;
+use crate::schedule::slice::RightOfWay;
 
 /// The engine's job for the pool.
 #[derive(Debug)]

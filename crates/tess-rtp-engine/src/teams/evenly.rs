@@ -1,14 +1,14 @@
 //! Teams at equal angles in a ring.
 
 use rtp_curve::{Figure, Overlap, Rect, Shape};
-use rtp_survey::internal::SharedFigure;
+use rtp_survey::SharedFigure;
 use rtp_survey::{ColumnVerdict, Outcome, Spot, Survey, Tally, Warning};
 
-use crate::circle::{Circle, Fit, GOOD_ENOUGH};
-use crate::clearance::Clearance;
 use crate::error::Error;
-use crate::spacing::Spacing;
-use crate::teams::TeamFinder;
+use crate::select::clearance::Clearance;
+use crate::select::spacing::Spacing;
+use crate::teams::circle::{Circle, Fit, GOOD_ENOUGH};
+use crate::teams::finder::TeamFinder;
 
 /// Spots count as on a circle within this many blocks of it.
 const HALF_BAND: u32 = 50;

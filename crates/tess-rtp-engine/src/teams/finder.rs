@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use rtp_curve::Shape;
 use rtp_state::ChunkSet;
-use rtp_survey::internal::SharedFigure;
+use rtp_survey::SharedFigure;
 use rtp_survey::{Site, Spot, Survey};
 
 /// Makes a [`Picker`](crate::Picker) give teams: safe columns near each other, with a walk between them.
@@ -18,7 +18,7 @@ use rtp_survey::{Site, Spot, Survey};
 /// # tess_rtp_demo::DemoWorld::new(1).radius(64).write(world.path())?;
 /// let site = Site::anvil(&World::open(world.path())?.dimension(None)?, Rule::default())?;
 /// let pairs = Teams::of(NonZeroUsize::new(2).unwrap()).radius(4);
-/// let mut picker = Picker::builder(site, Area::everywhere().even()).teams(pairs).start(&mut Seed::new(7))?;
+/// let mut picker = Picker::builder(site, Area::everywhere()).teams(pairs).start(&mut Seed::new(7))?;
 /// assert_eq!(picker.next_committed(3)?.chunks(2).count(), 3);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

@@ -4,10 +4,10 @@ use rand_core::Rng;
 use rtp_curve::{ChunkPos, Key};
 use rtp_runtable::RunTable;
 use rtp_sampler::{WeightFilter, area_table};
-use rtp_state::internal::keys::{self, CURVE};
+use rtp_state::keys::{self, CURVE};
 use rtp_survey::Spot;
 
-use crate::weights::Weights;
+use crate::area::weights::Weights;
 
 /// How many chunks are weighed to estimate the mean weight.
 const SAMPLE: u64 = 512;

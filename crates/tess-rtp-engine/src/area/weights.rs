@@ -20,7 +20,7 @@ pub struct BadWeight;
 /// let weights = Weights::new()
 ///     .distance(NormalDistance::new((0, 0), 2_000.0, 400.0)?)
 ///     .biome(NamePattern::parse("desert")?, 0.25)?;
-/// let area = Area::everywhere().even().weights(weights);
+/// let area = Area::everywhere().weights(weights);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -75,12 +75,5 @@ impl Weights {
     pub(crate) fn of_unread_biome(&self) -> f64 {
         let lightest = self.biomes.iter().fold(1.0_f64, |least, (_, weight)| least.min(*weight));
         lightest.max(1.0 / 16.0) / self.heaviest.max(1.0)
-    }
-}
-
-/// An [`Area`](crate::Area) that was given no weights has `()` in their place, so that it can be copied.
-impl From<()> for Weights {
-    fn from((): ()) -> Self {
-        Self::default()
     }
 }

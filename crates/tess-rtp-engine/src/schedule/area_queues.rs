@@ -7,23 +7,23 @@ use rand_core::Rng;
 use rtp_backlog::AreaId;
 use rtp_curve::{ChunkPos, RegionPos};
 use rtp_runtable::RunTable;
-use rtp_state::internal::keys;
-use rtp_survey::internal::ColumnMask;
+use rtp_state::keys;
+use rtp_survey::ColumnMask;
 use rtp_survey::{Spot, Tally};
 
-use crate::area::Plan;
-use crate::clearance::Clearance;
-use crate::look_ahead::LookAhead;
-use crate::queues::Queues;
-use crate::selector::ChunkSelector;
-use crate::shared_tables::SharedTables;
-use crate::spots::Spots;
+use crate::area::queues::Queues;
+use crate::area::settings::Area;
+use crate::host::spots::Spots;
+use crate::schedule::shared_tables::SharedTables;
+use crate::select::clearance::Clearance;
+use crate::select::look_ahead::LookAhead;
+use crate::select::selector::ChunkSelector;
 
 #[derive(Debug)]
 pub(crate) struct AreaQueues {
     pub(crate) name: String,
     pub(crate) id: AreaId,
-    pub(crate) plan: Plan,
+    pub(crate) plan: Area,
     pub(crate) queues: Queues,
     pub(crate) selector: ChunkSelector,
     /// For a picker, a limit on the backlog below its capacity.
@@ -44,7 +44,7 @@ impl AreaQueues {
     pub(crate) fn new<R: Rng + ?Sized>(
         name: &str,
         id: AreaId,
-        plan: Plan,
+        plan: Area,
         queues: Queues,
         mask: &ColumnMask,
         tables: &SharedTables,
@@ -124,7 +124,7 @@ impl AreaQueues {
     pub(crate) fn note_others(&mut self, runs: &[Range<u64>], withdrawn: &mut Vec<ChunkPos>) {
         for run in runs {
             self.tally.given += self.cover(run.clone());
-            if self.plan.even || self.plan.clearance > 0 {
+            if self.plan.is_even() || self.plan.clearance > 0 {
                 run.clone().for_each(|key| self.selector.note_given(key, false));
             }
         }

@@ -1,0 +1,3 @@
+//! Spots that are in a record before anyone sees them.
+
+pub(crate) mod picker;
