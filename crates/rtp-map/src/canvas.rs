@@ -1,4 +1,4 @@
-//! A picture in a fixed palette, and its PNG.
+//! The sheet that a map is drawn on, and its PNG.
 
 use std::convert::Infallible;
 use std::io::{self, Write};
@@ -9,6 +9,7 @@ use embedded_graphics::prelude::*;
 use embedded_graphics::text::{Alignment, Baseline, Text, TextStyleBuilder};
 
 use crate::error::{Error, try_vec};
+use crate::picture::{Rgb, Rgba, blend};
 
 /// The width of a character, in pixels.
 pub(crate) const CHAR: i32 = 9;
@@ -30,7 +31,7 @@ pub(crate) enum Ink {
 }
 
 /// In the order of [`Ink`]. The hues are Okabe and Ito's, moved apart in lightness.
-const PALETTE: [[u8; 3]; 12] = [
+const PALETTE: [Rgb; 12] = [
     [0xff, 0xff, 0xff],
     [0x9a, 0x9a, 0x9a],
     [0xd2, 0xd6, 0xd6],
@@ -45,19 +46,25 @@ const PALETTE: [[u8; 3]; 12] = [
     [0x66, 0x11, 0x33],
 ];
 
+impl Ink {
+    pub(crate) fn rgb(self) -> Rgb {
+        PALETTE[self as usize]
+    }
+}
+
 impl PixelColor for Ink {
     type Raw = ();
 }
 
 pub(crate) struct Canvas {
     size: Size,
-    pixels: Vec<u8>,
+    pixels: Vec<Rgb>,
 }
 
 impl Canvas {
     pub(crate) fn new(width: i32, height: i32) -> Result<Self, Error> {
         let size = Size::new(width as u32, height as u32);
-        Ok(Self { size, pixels: try_vec(Ink::White as u8, (width * height) as usize)? })
+        Ok(Self { size, pixels: try_vec(Ink::White.rgb(), (width * height) as usize)? })
     }
 
     /// Paints the part of a rectangle that is on the canvas.
@@ -68,13 +75,28 @@ impl Canvas {
         height: i32,
         ink: impl Fn(i32, i32) -> Ink,
     ) {
+        self.change(at, width, height, |x, y, _| ink(x, y).rgb());
+    }
+
+    /// The same with colours that what is there shows through.
+    pub(crate) fn overlay(
+        &mut self,
+        at: Point,
+        width: i32,
+        height: i32,
+        colour: impl Fn(i32, i32) -> Rgba,
+    ) {
+        self.change(at, width, height, |x, y, below| blend(below, colour(x, y)));
+    }
+
+    fn change(&mut self, at: Point, width: i32, height: i32, new: impl Fn(i32, i32, Rgb) -> Rgb) {
         let (columns, rows) = (self.size.width as i32, self.size.height as i32);
         let (left, right) = (at.x.clamp(0, columns), (at.x + width).clamp(0, columns));
         for y in at.y.max(0)..(at.y + height).min(rows) {
             let row =
                 &mut self.pixels[(y * columns + left) as usize..(y * columns + right) as usize];
             for (x, pixel) in (left..).zip(row) {
-                *pixel = ink(x, y) as u8;
+                *pixel = new(x, y, *pixel);
             }
         }
     }
@@ -109,20 +131,19 @@ impl Canvas {
         if png.out_of_memory {
             return Err(Error::OutOfMemory);
         }
-        encoded.map(|()| png.bytes).map_err(|cause| Error::Encoding(cause.to_string()))
+        encoded.map(|()| png.bytes).map_err(Error::encoding)
     }
 
     fn encode(&self, png: &mut Buffer) -> Result<(), png::EncodingError> {
         let mut encoder = png::Encoder::new(png, self.size.width, self.size.height);
-        encoder.set_color(png::ColorType::Indexed);
-        encoder.set_palette(PALETTE.as_flattened());
+        encoder.set_color(png::ColorType::Rgb);
         // Most rows repeat the one above, which the quickest setting already packs well.
         encoder.set_compression(png::Compression::Fastest);
         encoder.set_filter(png::Filter::Up);
         let mut writer = encoder.write_header()?;
         // Given the whole image at once, the encoder would collect its output in a `Vec` of its own.
         let mut rows = writer.stream_writer()?;
-        rows.write_all(&self.pixels)?;
+        rows.write_all(self.pixels.as_flattened())?;
         rows.finish()?;
         writer.finish()
     }

@@ -10,6 +10,15 @@ pub enum Error {
     /// The PNG encoder refused the picture, for this reason.
     #[error("cannot encode the map: {0}")]
     Encoding(String),
+    /// The regions cannot be listed, or the stored verdicts cannot be read. The text names the file.
+    #[error("{0}")]
+    Reading(String),
+}
+
+impl Error {
+    pub(crate) fn encoding(cause: impl ToString) -> Self {
+        Self::Encoding(cause.to_string())
+    }
 }
 
 /// Like `vec![value; len]`, which would abort where this fails.

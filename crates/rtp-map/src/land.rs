@@ -7,7 +7,7 @@ use rtp_curve::{ChunkPos, RegionPos};
 
 use crate::canvas::Canvas;
 use crate::error::{Error, try_vec};
-use crate::kind::{Kind, MARK, draw_cell};
+use crate::kind::{Kind, MARK, Style, draw_cell};
 use crate::view::{Bounds, INSET, View};
 
 /// The kind of every generated chunk: a kilobyte for each region file.
@@ -52,8 +52,9 @@ impl Land {
         &self,
         canvas: &mut Canvas,
         view: &View,
-    ) -> Result<[u64; Kind::ALL.len()], Error> {
-        let mut counts = [0; Kind::ALL.len()];
+        style: Style,
+    ) -> Result<[u64; Kind::LISTED.len()], Error> {
+        let mut counts = [0; Kind::LISTED.len()];
         let mut votes = try_vec(Vote::default(), (view.columns * view.rows) as usize)?;
         self.chunks().for_each(|(chunk, kind)| {
             if let Some(cell) = view.cell(chunk) {
@@ -65,20 +66,20 @@ impl Land {
             (0..).zip(row).filter_map(move |(x, vote)| Some((Point::new(x, y), vote.leader?)))
         });
         // From far above, a lone region file would be one pixel that nobody finds.
-        if view.cell_chunks > 8 {
+        if view.cell_chunks > 8 && style == Style::Flat || view.cell_chunks > 32 {
             for (cell, kind) in cells.clone() {
                 canvas.paint(INSET + cell - Point::new(2, 2), 5, 5, |x, y| kind.ink_at(x, y));
             }
         }
         cells.clone().for_each(|(cell, kind)| {
-            draw_cell(canvas, INSET + cell * view.cell_pixels, view.cell_pixels, kind);
+            draw_cell(canvas, INSET + cell * view.cell_pixels, view.cell_pixels, kind, style);
         });
         // Small cells get a larger mark, as long as the marks leave most of the land in sight.
         let pixels = u64::from((view.width() * view.height()).unsigned_abs());
         if view.cell_pixels < MARK && counts[Kind::Given as usize] < pixels / 1000 {
             let inset = INSET + Point::new_equal((view.cell_pixels - MARK) / 2);
             for (cell, kind) in cells.filter(|&(_, kind)| kind == Kind::Given) {
-                draw_cell(canvas, inset + cell * view.cell_pixels, MARK, kind);
+                draw_cell(canvas, inset + cell * view.cell_pixels, MARK, kind, style);
             }
         }
         Ok(counts)
@@ -87,13 +88,18 @@ impl Land {
 
 /// Boyer and Moore's majority vote among the chunks of one pixel. A spot given out always shows.
 #[derive(Clone, Copy, Default)]
-struct Vote {
+pub(crate) struct Vote {
     leader: Option<Kind>,
     lead: u16,
 }
 
 impl Vote {
-    fn cast(&mut self, kind: Kind) {
+    pub(crate) fn leader(self) -> Option<Kind> {
+        self.leader
+    }
+
+    #[inline]
+    pub(crate) fn cast(&mut self, kind: Kind) {
         match self.leader {
             Some(Kind::Given) => {}
             Some(leader) if leader == kind => self.lead = self.lead.saturating_add(1),

@@ -2,17 +2,21 @@
 
 use std::fmt;
 
-use rtp_curve::{ChunkPos, Figure, Overlap, Rect, RegionPos};
-use rtp_survey::{Outcome, RegionReport};
+use embedded_graphics::prelude::Point;
+use rtp_anvil::Dimension;
+use rtp_curve::{ChunkPos, ColumnPos, Figure, Overlap, Rect, RegionPos};
+use rtp_survey::{Outcome, RegionReport, Site};
 
+use crate::backdrop::Backdrop;
 use crate::error::Error;
-use crate::kind::Kind;
+use crate::kind::{Kind, Style};
 use crate::land::Land;
 use crate::margins::{self, Legend};
 use crate::outline::{Outline, Role};
-use crate::view::{Bounds, View};
+use crate::view::{Bounds, INSET, View};
 
-/// A picture of a survey, north up, with a legend. Figures are in blocks.
+/// A picture of a survey, north up, with a legend. It shows the whole area and the spawn, however
+/// little of them exists. Figures are in blocks.
 ///
 /// ```
 /// use rtp_curve::{Rect, Shape};
@@ -30,8 +34,8 @@ pub struct Map<'a> {
     title: String,
     size: u16,
     outlines: Vec<Outline<'a>>,
-    /// What the view is widened to hold.
-    landmarks: Vec<Bounds>,
+    spawn: Option<ColumnPos>,
+    backdrop: Option<Backdrop>,
     is_claimed: Box<dyn Fn(ChunkPos) -> bool + 'a>,
     land: Land,
 }
@@ -39,14 +43,14 @@ pub struct Map<'a> {
 impl<'a> Map<'a> {
     /// A map without land. A character of the title that is not in Latin-1 is drawn as `?`.
     pub fn new(title: impl Into<String>) -> Self {
-        let (outlines, landmarks, land) = Default::default();
         Self {
             title: title.into(),
             size: 1024,
-            outlines,
-            landmarks,
+            outlines: Vec::new(),
+            spawn: None,
+            backdrop: None,
             is_claimed: Box::new(|_| false),
-            land,
+            land: Land::default(),
         }
     }
 
@@ -61,7 +65,8 @@ impl<'a> Map<'a> {
         self.outline(Role::Area, Box::new(figure))
     }
 
-    /// Draws a world border as a dashed line. There may be several.
+    /// Draws a world border as a dashed line. There may be several. The view is widened to hold
+    /// one, unless that shrinks the rest to a speck.
     pub fn border(self, figure: impl Figure + 'a) -> Self {
         self.outline(Role::Border, Box::new(figure))
     }
@@ -72,17 +77,20 @@ impl<'a> Map<'a> {
         Self { is_claimed: Box::new(is_claimed), ..self }
     }
 
-    /// Widens the view to hold these blocks, unless that shrinks the land to a speck. The same is
-    /// done for the area and each border.
-    pub fn show(mut self, blocks: Rect) -> Self {
-        self.landmarks.push(Bounds::of_blocks(blocks));
-        self
+    /// Marks the world's spawn.
+    pub fn spawn(self, spawn: impl Into<Option<ColumnPos>>) -> Self {
+        Self { spawn: spawn.into(), ..self }
+    }
+
+    /// Draws the dimension's terrain under the verdicts, with the site's roof and on its threads.
+    pub fn terrain(self, dimension: &Dimension, site: &Site) -> Self {
+        let (roof, threads) = (site.rule().roof(), site.thread_count());
+        Self { backdrop: Some(Backdrop { dimension: dimension.clone(), roof, threads }), ..self }
     }
 
     fn outline(mut self, role: Role, figure: Box<dyn Figure + 'a>) -> Self {
-        let blocks = figure.bounds();
         self.outlines.push(Outline { role, figure });
-        self.show(blocks)
+        self
     }
 
     /// Adds what a scan found in a region file, which takes a kilobyte. Set the area, the
@@ -96,13 +104,10 @@ impl<'a> Map<'a> {
             let kind = match outcome {
                 Outcome::Absent => continue,
                 _ if report.is_given(chunk) => Kind::Given,
-                Outcome::Safe(_) => Kind::Safe,
-                Outcome::Refused(refusal) => Kind::of(refusal.cause),
-                Outcome::Unfinished => Kind::Unfinished,
                 Outcome::Outside if !self.reaches(Rect::columns_of(chunk)) => Kind::Outside,
                 Outcome::Outside if (self.is_claimed)(chunk) => Kind::Claimed,
                 Outcome::Outside => Kind::Excluded,
-                _ => Kind::Unreadable,
+                judged => Kind::of(judged),
             };
             self.land.insert(chunk, kind)?;
         }
@@ -128,7 +133,7 @@ impl<'a> Map<'a> {
     /// A scan skips region files that lie wholly outside the area, so their land would be shown as
     /// not generated. Give their chunks to [`add_outside`](Self::add_outside).
     pub fn missing(&self, regions: impl IntoIterator<Item = RegionPos>) -> Vec<RegionPos> {
-        let shown = self.view_of_judged().map(|view| view.chunks());
+        let shown = self.has_land().then(|| self.view().chunks());
         let in_view =
             |region| shown.is_none_or(|it| it.intersection(Rect::chunks_of(region)).is_some());
         regions.into_iter().filter(|&region| in_view(region) && !self.land.has(region)).collect()
@@ -143,21 +148,31 @@ impl<'a> Map<'a> {
         chunks.into_iter().try_for_each(|chunk| self.land.insert(chunk, Kind::Outside))
     }
 
-    /// Draws the map, with up to five bytes of memory for each pixel.
+    /// Draws the map, with up to seven bytes of memory for each pixel.
     ///
     /// # Errors
     ///
-    /// If there is no memory for it.
+    /// If there is no memory for it, or the regions of its terrain cannot be listed.
     pub fn to_png(&self) -> Result<Vec<u8>, Error> {
-        let view = self.view_of_judged().unwrap_or_else(|| self.view_of_all());
+        let view = self.view();
         let mut canvas = margins::blank_page(&view)?;
         margins::draw_grid(&mut canvas, &view);
-        let counts = self.land.draw(&mut canvas, &view)?;
-        let mut legend = Legend { title: &self.title, counts, outlines: Vec::new() };
+        let mut style = Style::Flat;
+        if let Some(backdrop) = &self.backdrop {
+            backdrop.draw(&mut canvas, &view)?;
+            style = Style::OverTerrain;
+        }
+        let counts = self.land.draw(&mut canvas, &view, style)?;
+        let (title, has_spawn) = (&self.title, self.spawn.is_some());
+        let mut legend = Legend { title, counts, outlines: Vec::new(), has_spawn, style };
         for outline in &self.outlines {
             if outline.draw(&mut canvas, &view) && !legend.outlines.contains(&outline.role) {
                 legend.outlines.push(outline.role);
             }
+        }
+        if let Some(ColumnPos { x, z }) = self.spawn {
+            let pixel = |axis, block: i32| view.pixel(axis, f64::from(block) + 0.5) as i32;
+            margins::draw_spawn(&mut canvas, INSET + Point::new(pixel(0, x), pixel(1, z)));
         }
         legend.draw(&mut canvas, &view);
         canvas.to_png()
@@ -167,20 +182,19 @@ impl<'a> Map<'a> {
         self.land.bounds(|kind| kind != Kind::Outside)
     }
 
-    /// Shows the land inside the area, if any, and the landmarks that do not shrink it to a speck.
-    fn view_of_judged(&self) -> Option<View> {
-        let land = self.judged()?;
-        let near = |both: &Bounds| both.longer_side() <= 3 * land.longer_side();
-        let near = self.landmarks.iter().map(|landmark| landmark.union(land)).filter(near);
-        Some(View::fit(near.fold(land, Bounds::union), self.size.into()))
-    }
-
-    /// Shows where the area lies from the land, which is what helps when the two do not meet.
-    fn view_of_all(&self) -> View {
-        let areas = self.outlines.iter().filter(|outline| outline.role == Role::Area);
-        let areas = areas.map(|area| Bounds::of_blocks(area.figure.bounds()));
-        let all = areas.chain(self.land.bounds(|_| true)).reduce(Bounds::union);
-        View::fit(all.unwrap_or(Bounds::of(ChunkPos::default())), self.size.into())
+    fn view(&self) -> View {
+        let bounds = |role| {
+            let outlines = self.outlines.iter().filter(move |outline| outline.role == role);
+            outlines.map(|outline| Bounds::of_blocks(outline.figure.bounds()))
+        };
+        // With no land in the area, it helps to see where the land is.
+        let land = self.judged().or_else(|| self.land.bounds(|_| true));
+        let spawn = self.spawn.map(|spawn| Bounds::of(spawn.chunk()));
+        let all = bounds(Role::Area).chain(land).chain(spawn).reduce(Bounds::union);
+        let all = all.unwrap_or(Bounds::of(ChunkPos::default()));
+        let near = |both: &Bounds| both.longer_side() <= 3 * all.longer_side();
+        let borders = bounds(Role::Border).map(|border| border.union(all)).filter(near);
+        View::fit(borders.fold(all, Bounds::union), self.size.into())
     }
 }
 

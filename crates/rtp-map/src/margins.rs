@@ -1,17 +1,17 @@
 //! Everything around the land: title, coordinates, legend, compass and scale.
 
 use embedded_graphics::prelude::*;
-use embedded_graphics::primitives::{PrimitiveStyle, Triangle};
+use embedded_graphics::primitives::{Circle, PrimitiveStyle, Triangle};
 use embedded_graphics::text::Alignment;
 
 use crate::canvas::{CHAR, Canvas, Ink};
 use crate::error::Error;
-use crate::kind::{Kind, draw_cell};
+use crate::kind::{Kind, Style, draw_cell};
 use crate::outline::Role;
 use crate::view::{INSET, View};
 
 const LEGEND_WIDTH: i32 = 36 * CHAR;
-const LEGEND_HEIGHT: i32 = 490;
+const LEGEND_HEIGHT: i32 = 514;
 const GAP: i32 = 28;
 const LINE: i32 = 24;
 const SWATCH: i32 = 16;
@@ -19,8 +19,10 @@ const SWATCH: i32 = 16;
 pub(crate) struct Legend<'a> {
     pub(crate) title: &'a str,
     /// Chunks of each of [`Kind::ALL`].
-    pub(crate) counts: [u64; Kind::ALL.len()],
+    pub(crate) counts: [u64; Kind::LISTED.len()],
     pub(crate) outlines: Vec<Role>,
+    pub(crate) has_spawn: bool,
+    pub(crate) style: Style,
 }
 
 pub(crate) fn blank_page(view: &View) -> Result<Canvas, Error> {
@@ -59,10 +61,11 @@ impl Legend<'_> {
 
         let label = Point::new(SWATCH + 10, 0);
         let swatch = Point::new(0, -SWATCH / 2);
-        for (kind, count) in Kind::ALL.into_iter().zip(self.counts) {
+        for (kind, count) in Kind::LISTED.into_iter().zip(self.counts) {
             if count > 0 || kind == Kind::Safe {
                 at.y += LINE;
-                draw_cell(canvas, at + swatch, SWATCH, kind);
+                canvas.fill(at + swatch, SWATCH, SWATCH, Ink::Grey);
+                draw_cell(canvas, at + swatch, SWATCH, kind, self.style);
                 canvas.frame(at + swatch, SWATCH, SWATCH, Ink::Grey);
                 canvas.text(kind.label(), at + label, Alignment::Left);
                 canvas.text(&grouped(count), at + Point::new(LEGEND_WIDTH, 0), Alignment::Right);
@@ -76,7 +79,20 @@ impl Legend<'_> {
             canvas.paint(at - Point::new(0, 1), SWATCH, 2, |x, _| role.ink_at(x - at.x));
             canvas.text(role.label(), at + label, Alignment::Left);
         }
+        if self.has_spawn {
+            at.y += LINE;
+            draw_spawn(canvas, at + Point::new(SWATCH / 2, 0));
+            canvas.text("Spawn", at + label, Alignment::Left);
+        }
         draw_compass_and_scale(canvas, view, at + Point::new(0, 2 * LINE));
+    }
+}
+
+/// A bull's eye, which no chunk looks like.
+pub(crate) fn draw_spawn(canvas: &mut Canvas, at: Point) {
+    for (diameter, ink) in [(17, Ink::White), (15, Ink::Black), (11, Ink::White), (5, Ink::Black)] {
+        let circle = Circle::with_center(at, diameter);
+        let Ok(()) = circle.into_styled(PrimitiveStyle::with_fill(ink)).draw(canvas);
     }
 }
 

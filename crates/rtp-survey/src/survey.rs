@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use rtp_curve::{ColumnPos, Figure};
+use rtp_curve::{ColumnPos, Figure, RegionPos};
 use rtp_state::{ChunkSet, VerdictStore};
 
 use crate::check::{Check, check};
@@ -38,17 +38,24 @@ pub struct Survey<'a> {
     given: Option<&'a ChunkSet>,
     store: Option<VerdictStore>,
     cancel: CancelFlag,
+    regions: Option<&'a [RegionPos]>,
 }
 
 impl<'a> Survey<'a> {
     /// A survey of everything inside the site's border.
     pub fn new(site: &'a Site) -> Self {
-        Self { site, figure: None, given: None, store: None, cancel: CancelFlag::default() }
+        let cancel = CancelFlag::default();
+        Self { site, figure: None, given: None, store: None, cancel, regions: None }
     }
 
     /// Keeps to the columns of a figure, which is measured in blocks.
     pub fn within(self, figure: impl Figure + Send + Sync + 'static) -> Self {
         Self { figure: Some(Arc::new(figure)), ..self }
+    }
+
+    /// Has a scan keep to these regions, which spares it listing them all.
+    pub fn regions(self, regions: &'a [RegionPos]) -> Self {
+        Self { regions: Some(regions), ..self }
     }
 
     /// Reports these chunks as given out. They are judged like any other.
@@ -81,7 +88,7 @@ impl<'a> Survey<'a> {
             figure: self.figure.clone(),
             store: self.store.clone(),
         };
-        scan(scope, self.given, || self.cancel.is_cancelled(), visit)
+        scan(scope, self.regions, self.given, || self.cancel.is_cancelled(), visit)
     }
 
     /// Reads a column's chunk and explains the verdict on both, with their ways out.

@@ -13,6 +13,7 @@ pub struct Level {
     version_name: String,
     border_center: (f64, f64),
     border_size: f64,
+    spawn: Option<(i32, i32)>,
 }
 
 impl Level {
@@ -24,6 +25,7 @@ impl Level {
             version_name: "1.21.4".into(),
             border_center: (0.0, 0.0),
             border_size: f64::from(2 * crate::MAX_RADIUS),
+            spawn: None,
         }
     }
 
@@ -35,6 +37,11 @@ impl Level {
     /// Sets the world border. `size` is its full width in blocks.
     pub fn border(self, center_x: f64, center_z: f64, size: f64) -> Self {
         Self { border_center: (center_x, center_z), border_size: size, ..self }
+    }
+
+    /// Sets the world's spawn. By default the file names none.
+    pub fn spawn(self, x: i32, z: i32) -> Self {
+        Self { spawn: Some((x, z)), ..self }
     }
 
     /// The file before it is compressed with gzip.
@@ -54,6 +61,11 @@ impl Level {
                 data.double("BorderCenterX", self.border_center.0);
                 data.double("BorderCenterZ", self.border_center.1);
                 data.double("BorderSize", self.border_size);
+                if let Some((x, z)) = self.spawn {
+                    data.int("SpawnX", x);
+                    data.int("SpawnY", 64);
+                    data.int("SpawnZ", z);
+                }
             });
         })
     }

@@ -105,7 +105,8 @@ impl DemoWorld {
             written += records.len() as u64;
             progress(written);
         }
-        Level::new(self.seed.cast_signed()).border(0.0, 0.0, (2 * self.radius).into()).write(folder)
+        let level = Level::new(self.seed.cast_signed()).spawn(0, 0);
+        level.border(0.0, 0.0, (2 * self.radius).into()).write(folder)
     }
 
     fn regions(&self) -> impl Iterator<Item = RegionPos> {

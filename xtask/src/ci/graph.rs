@@ -48,7 +48,7 @@ const LAYERS: &[(&str, MayUse)] = &[
             "rtp-survey",
         ]),
     ),
-    ("rtp-map", Only(&["rtp-curve", "rtp-landing", "rtp-survey"])),
+    ("rtp-map", Only(&["rtp-curve", "rtp-anvil", "rtp-landing", "rtp-survey"])),
     ("rtp-game", Only(&["rtp-curve", "rtp-anvil", "rtp-landing"])),
     ("tess-rtp-service", AllAbove),
     ("tess-rtp-demo", Only(&["rtp-curve"])),

@@ -11,6 +11,7 @@ mod locate;
 mod properties;
 mod region_files;
 mod server;
+mod spawn;
 
 use std::path::{Path, PathBuf};
 

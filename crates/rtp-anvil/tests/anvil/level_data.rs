@@ -210,3 +210,24 @@ fn a_dimensions_type_gives_its_ceiling_and_scale() {
         assert_eq!(edges(root.path(), name)[1], center, "{name}");
     }
 }
+
+#[test]
+fn the_spawn_is_in_the_dimension_that_the_level_names() {
+    let old = compound([("SpawnX", Tag::Int(-8)), ("SpawnZ", Tag::Int(40))]);
+    let new = |dimension: &str| {
+        let spawn = [("pos", Tag::Ints(vec![-8, 70, 40])), ("dimension", dimension.into())];
+        compound([("spawn", compound(spawn))])
+    };
+    let spawn = Some(ColumnPos::new(-8, 40));
+    for (data, expected) in [
+        (old, [spawn, None]),
+        (new("minecraft:overworld"), [spawn, None]),
+        (new("minecraft:the_nether"), [None, spawn]),
+        (old_border(0.0, 0.0, 9.0), [None, None]),
+    ] {
+        let root = tree(&["region", "DIM-1/region"]);
+        write_level(root.path(), data);
+        let found = ["overworld", "nether"].map(|it| dimension(root.path(), it).spawn().unwrap());
+        assert_eq!(found, expected);
+    }
+}

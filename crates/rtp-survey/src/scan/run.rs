@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use rtp_curve::Rect;
+use rtp_curve::{Rect, RegionPos};
 use rtp_state::ChunkSet;
 
 use super::region::{RegionScan, Scanned, Scope};
@@ -19,12 +19,13 @@ const JOBS_PER_THREAD: usize = 3;
 
 pub(crate) fn scan(
     scope: Scope,
+    regions: Option<&[RegionPos]>,
     given: Option<&ChunkSet>,
     is_cancelled: impl Fn() -> bool,
     mut visit: impl FnMut(&RegionReport),
 ) -> Result<Summary, Error> {
     let scope = Arc::new(scope);
-    let mut regions = scope.site.regions()?;
+    let mut regions = regions.map_or_else(|| scope.site.regions(), |it| Ok(it.to_vec()))?;
     regions.retain(|region| scope.zone().reaches(Rect::chunks_of(*region)));
     let rule = scope.site.rule.fingerprint();
     let stored = scope.store.as_ref().map(|store| store.read_bad_chunks(rule)).transpose()?;

@@ -3,7 +3,6 @@
 use anyhow::{Context, Result};
 use tess_rtp::anvil::RegionFile;
 use tess_rtp::claims::Source;
-use tess_rtp::curve::Shape;
 use tess_rtp::map::Map;
 
 use super::scan::{NO_LAND, scan};
@@ -52,9 +51,7 @@ pub(super) fn run(args: args::Map) -> Result<()> {
 fn blank_map(job: &Job) -> Map<'_> {
     let name = job.world.path().file_name().unwrap_or_default().to_string_lossy();
     let title = format!("Where players can land: {name}, {}", job.dimension.id());
-    let hole = job.settings.place.hole();
     let map = job.shape.iter().fold(Map::new(printable(&title)), Map::area);
-    let map = hole.map(Shape::bounds).into_iter().fold(map, Map::show);
     let map = job.border.into_iter().fold(map, Map::border);
     let is_claimed = |chunk| lost_to(&job.claims, chunk).is_some_and(|it| it != Source::Exclusion);
     job.claims.borders().iter().fold(map, Map::border).claimed(is_claimed)

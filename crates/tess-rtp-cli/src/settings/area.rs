@@ -138,10 +138,4 @@ impl Place {
             ),
         }))
     }
-
-    /// The square around the hole, if there is one.
-    pub(crate) fn hole(&self) -> Option<Shape> {
-        let ColumnPos { x, z } = self.center.unwrap_or_default();
-        Shape::square((x, z), self.min_radius.max(self.min_radius_z)?).ok()
-    }
 }

@@ -54,7 +54,7 @@ fn north_is_up_and_east_is_right_at_any_scale_within_the_stated_size() {
             [SAFE, WATER, LAVA].map(|colour| picture.find(colour)[0]);
         assert!(north_east.0 > north_west.0 && north_east.1 == north_west.1);
         assert!(south_west.1 > north_west.1 && south_west.0 == north_west.0);
-        assert!(picture.width <= 256 + 498 && picture.height <= 582);
+        assert!(picture.width <= 256 + 498 && picture.height <= 606);
     }
 }
 
@@ -69,7 +69,7 @@ fn spots_given_out_and_outlines_are_marked() {
     assert!(one > 0 && marks("--state state") == 3 * one);
 
     assert!(marks("--radius 40") > 0);
-    assert_eq!(marks("--radius 29000000"), 0);
+    assert!(marks("--radius 29000000") > 0);
     tess_rtp::demo::Level::new(1).border(0.0, 0.0, 80.0).write(sandbox.path("world")).unwrap();
     assert!(marks("") > 0);
 }
@@ -85,7 +85,7 @@ fn an_area_without_land_is_called_so() {
 
 #[test]
 fn claims_and_the_borders_of_plugins_are_drawn() {
-    const CLAIM: [u8; 3] = [0x14, 0x50, 0xa0];
+    const CLAIM: [u8; 3] = [0xff, 0xf2, 0x3c];
     let sandbox = Sandbox::with_meadow(4);
     sandbox.write("plugins/Towny/data/townblocks/world/-4_-4_16.data", "");
     assert_eq!(Picture::of(&sandbox, "--no-claims").find(CLAIM), []);
