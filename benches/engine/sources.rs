@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use rtp_landing::Layer;
+use rtp_landing::{Artifact, BlockPos, Layer};
 use tess_rtp_engine::{
     AnvilSource, Block, ChunkJudge, ChunkPos, Dimension, Id, Listing, RegionPos, RegionReader,
     Rule, Source, SourceError, Stamp, Terrain,
@@ -106,6 +106,10 @@ impl Terrain for Flat {
 
     fn biome(&self, _: u8, _: i32, _: u8) -> Option<Id<'_>> {
         Some("plains".into())
+    }
+
+    fn find_artifact(&self, _: &dyn Fn(Artifact, BlockPos) -> bool) -> Option<BlockPos> {
+        None
     }
 
     fn layer(&self, y: i32, rule: &Rule) -> Layer {

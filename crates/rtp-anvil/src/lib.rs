@@ -16,12 +16,13 @@ mod roof;
 mod world;
 
 pub use chunk::{
-    Biome, BlockState, Blocks, Chunk, Indices, NumericBlock, NumericBlocks, Palette, Section,
+    Biome, BlockEntity, BlockState, Blocks, Chunk, Indices, NumericBlock, NumericBlocks, Palette,
+    Section,
 };
 pub use compression::Compression;
 pub use damage::Damage;
 pub use error::{ChunkError, Error};
 pub use nbt::NbtError;
 pub use region::{Batch, ChunkEntry, ChunkReader, Fingerprint, RawChunk, RegionFile};
-pub use rtp_curve::{ChunkPos, ColumnPos, RegionPos};
+pub use rtp_curve::{BlockPos, ChunkPos, ColumnPos, RegionPos};
 pub use world::{Border, Dimension, DimensionId, ParseDimensionError, Server, World};

@@ -1,7 +1,8 @@
 //! The block stream of lz4-java, which is not the standard LZ4 frame.
 //!
 //! Each block is `LZ4Block`, a token, then its packed length, its length and a checksum as
-//! little-endian 32-bit numbers, then its bytes. An empty block ends the stream.
+//! little-endian 32-bit numbers, then its bytes. An empty block ends the stream. Pumpkin leaves
+//! that out, so the stream also ends where no block follows: if that is too soon, the NBT is cut short.
 
 use twox_hash::XxHash32;
 
@@ -46,6 +47,10 @@ pub(crate) fn decode(mut stream: &[u8], out: &mut Vec<u8>) -> Result<usize, Dama
         }
         if XxHash32::oneshot(CHECKSUM_SEED, block) & CHECKSUM_MASK != checksum {
             return Err(Damage::Lz4Checksum);
+        }
+        // A reader passes on one byte more than the record states.
+        if rest.len() <= 1 {
+            return Ok(end);
         }
         (stream, filled) = (rest, end);
     }

@@ -87,6 +87,11 @@ causes! {
     Structure = 15, "structure", "denied structure";
     /// The spot cannot be left on foot. This depends on other chunks, so it is never stored.
     NoWayOut = 16, "no_way_out", "no way out on foot";
+    /// The chunk holds an [`Artifact`](crate::Artifact) that no generated structure explains, or
+    /// the ground is not natural.
+    Built = 17, "built", "built by players";
+    /// The spot is on an island that floats far above the land or the sea.
+    Floating = 18, "floating", "island in the sky";
 }
 
 impl Cause {

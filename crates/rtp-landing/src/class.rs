@@ -13,9 +13,10 @@ pub enum BlockClass {
     Obstacle = 0b0001,
     /// Not ground, and what lies under it is still the surface: leaves, logs, mushroom caps.
     Canopy = 0b0010,
-    /// Natural ground, which is preferred: grass, stone, netherrack.
+    /// Natural ground: grass, stone, ores, netherrack.
     Ground = 0b0100,
-    /// Any other block that is fit to land on: planks, bricks, glass.
+    /// Firm and harmless, but built: planks, bricks, glass. A player may walk on it, and lands on it
+    /// only where the rule [allows](crate::RuleBuilder::allow_built) that.
     Floor = 0b0101,
     /// Ground that falls unless something holds it up: sand, gravel.
     Loose = 0b0110,
@@ -31,13 +32,14 @@ pub enum BlockClass {
     Unknown = 0b1110,
     /// Fit to land on, unless it floats on water.
     Ice = 0b0111,
-    /// Water that nobody can swim in, such as a waterlogged fence. Only layers tell it from water.
+    /// Water that nobody can swim in, such as a waterlogged fence. Only
+    /// [`Rule::classify_for_layer`](crate::Rule::classify_for_layer) tells it from water.
     #[cfg_attr(feature = "serde", serde(skip))]
     Waterlogged = 0b1011,
 }
 
 impl BlockClass {
-    /// Every class.
+    /// Every class that [`Rule::classify`](crate::Rule::classify) gives.
     pub const ALL: &'static [Self] = &[
         Self::Free,
         Self::Obstacle,
@@ -71,8 +73,8 @@ impl BlockClass {
         }
     }
 
-    /// Whether a player may land on it: [`Ground`](Self::Ground), [`Floor`](Self::Floor),
-    /// [`Loose`](Self::Loose) or [`Ice`](Self::Ice).
+    /// Whether a player can stand on it: [`Ground`](Self::Ground), [`Floor`](Self::Floor),
+    /// [`Loose`](Self::Loose) or [`Ice`](Self::Ice). See also [`Rule::lands_on`](crate::Rule::lands_on).
     pub const fn is_ground(self) -> bool {
         matches!(self, Self::Ground | Self::Floor | Self::Loose | Self::Ice)
     }

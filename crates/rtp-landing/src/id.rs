@@ -41,9 +41,16 @@ impl Id<'static> {
 }
 
 impl<'a> Id<'a> {
+    /// The name, without `minecraft:`. `None` for a number.
+    #[inline]
+    pub(crate) fn text(self) -> Option<&'a [u8]> {
+        let Key::Text(text) = self.0 else { return None };
+        Some(text)
+    }
+
     /// The namespace and the path. `None` for a number.
     pub(crate) fn parts(self) -> Option<(&'a [u8], &'a [u8])> {
-        let Key::Text(text) = self.0 else { return None };
+        let text = self.text()?;
         Some(match text.iter().position(|&byte| byte == b':') {
             Some(colon) => (&text[..colon], &text[colon + 1..]),
             None => (b"minecraft", text),

@@ -1,11 +1,14 @@
 //! Applies a rule to a chunk.
 //!
 //! The work is done on whole layers, 256 columns at a time, and a layer is asked of the terrain
-//! only when the search first needs it. `surface` and `floors` find the heights to try, `checks`
-//! and `room` strike out the columns that fail there, and `tally` keeps the reasons.
+//! only when the search first needs it. `surface` and `floors` find the heights to try, `checks`,
+//! `island` and `room` strike out the columns that fail there, and `tally` keeps the reasons. Before
+//! all that, `base` looks whether players have built in the chunk.
 
+mod base;
 mod checks;
 mod floors;
+mod island;
 mod room;
 mod spot;
 mod surface;
@@ -19,13 +22,13 @@ use rtp_curve::BlockPos;
 use self::room::Room;
 use self::spot::Spot;
 use self::surface::Surface;
-use self::tally::{Note, Notes, Tally};
+use self::tally::{Culprits, Note, Notes, Tally};
 use self::view::{Layers, View};
 use crate::flood::{Flood, HARMLESS_FALL};
 use crate::storeys::Storeys;
 use crate::{Cause, Columns, Landing, Refusal, Rule, Terrain, Verdict, WORLD_HEIGHTS};
 
-/// Where the biome of a column without a floor is read.
+/// The lowest air over the sea. The biome of a column without a floor is read there.
 const SEA_LEVEL: i32 = 63;
 
 /// Under a sky, the distances from the usual height of the ground that are tried first, and then.
@@ -136,7 +139,7 @@ impl Judge {
         terrain: &'t T,
         feet: BlockPos,
     ) -> Verdict<'t> {
-        let spot = Spot { x: feet.x as u8 & 15, y: feet.y, z: feet.z as u8 & 15 };
+        let spot = Spot::from(feet);
         let column = Columns::square(spot.x, spot.z, 1);
         let landing = self.search(rule, terrain, column, |search| search.only(spot, column))?;
         away_from_edge(rule, landing)
@@ -184,6 +187,12 @@ impl Judge {
             Err(Note::floorless(Cause::Inhabited, columns))
         } else if structure.is_some() {
             Err(Note::floorless(Cause::Structure, columns))
+        } else if !rule.allows_built()
+            && let Some(artifact) = base::evidence(terrain)
+        {
+            let blocks = Columns::square(artifact.x, artifact.z, 1);
+            let culprits = Some(Culprits { y: artifact.y, blocks, radius: 15 });
+            Err(Note { culprits, ..Note::floorless(Cause::Built, columns) })
         } else {
             let view = View::new(terrain, rule, heights.clone(), &mut self.layers);
             self.memory.passed_over.clear();

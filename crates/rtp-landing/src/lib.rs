@@ -4,6 +4,7 @@
 
 extern crate alloc;
 
+mod artifact;
 mod block;
 mod cause;
 mod class;
@@ -21,6 +22,7 @@ mod terrain;
 mod verdict;
 mod walk;
 
+pub use artifact::Artifact;
 pub use block::Block;
 pub use cause::Cause;
 pub use class::BlockClass;

@@ -6,7 +6,7 @@ mod fingerprint;
 mod lists;
 #[cfg(feature = "serde")]
 mod serialize;
-mod structures;
+pub(crate) mod structures;
 
 use alloc::collections::BTreeMap;
 use alloc::string::String;
@@ -39,7 +39,7 @@ use crate::{Block, BlockClass, Id};
 /// ```
 #[derive(Clone)]
 pub struct Rule {
-    settings: RuleBuilder,
+    pub(crate) settings: RuleBuilder,
     blocks: BlockLists,
     biomes: BiomeLists,
     fingerprint: u64,
@@ -78,10 +78,22 @@ impl Rule {
         }
     }
 
-    /// The same, but for waterlogged blocks that are in a swimmer's way.
+    /// The same for a [`Layer`](crate::Layer), in which a waterlogged block that is in a swimmer's
+    /// way is [`Waterlogged`](BlockClass::Waterlogged).
     #[inline]
     pub fn classify_for_layer(&self, block: Block<'_>) -> BlockClass {
         self.blocks.classify(block)
+    }
+
+    /// Whether a spot may be on a block of this class: on natural ground, or on any
+    /// [ground](BlockClass::is_ground) if the rule [allows built land](RuleBuilder::allow_built).
+    pub fn lands_on(&self, class: BlockClass) -> bool {
+        class.is_ground() && (class != BlockClass::Floor || self.allows_built())
+    }
+
+    /// See [`RuleBuilder::allow_built`].
+    pub fn allows_built(&self) -> bool {
+        self.settings.allow_built
     }
 
     /// Whether a player may land in a chunk that this structure reaches into. The name may be
@@ -160,7 +172,7 @@ impl Rule {
 
     /// See [`RuleBuilder::max_inhabited_ticks`]. `None` if there is no limit.
     pub fn max_inhabited_ticks(&self) -> Option<u64> {
-        Some(self.settings.max_inhabited_ticks).filter(|&ticks| ticks < u64::MAX)
+        self.settings.max_inhabited_ticks
     }
 
     /// The denied biomes, in ascending order.

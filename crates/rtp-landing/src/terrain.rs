@@ -2,9 +2,9 @@
 
 use core::ops::Range;
 
-use rtp_curve::ChunkPos;
+use rtp_curve::{BlockPos, ChunkPos};
 
-use crate::{Block, Columns, Id, Layer, Row, Rule};
+use crate::{Artifact, Block, Columns, Id, Layer, Row, Rule};
 
 /// One chunk, wherever it is kept. The [crate's example](crate) implements it.
 ///
@@ -42,7 +42,31 @@ pub trait Terrain {
         None
     }
 
-    /// [`Rule::classify`] of each [`block`](Self::block) at a height, asked at most once for each
+    /// Whether the chest or barrel at a place has a loot table, as a generated one has until it is
+    /// opened. The default is that none has.
+    fn has_loot_table(&self, x: u8, y: i32, z: u8) -> bool {
+        let _ = (x, y, z);
+        false
+    }
+
+    /// The place in the world of any [`Artifact`] for which `wanted` is true. Chests that
+    /// [have a loot table](Self::has_loot_table) are passed over.
+    ///
+    /// The default looks at every block. A chunk with palettes can answer much faster.
+    fn find_artifact(&self, wanted: &dyn Fn(Artifact, BlockPos) -> bool) -> Option<BlockPos> {
+        let origin = self.position().origin();
+        self.heights().find_map(|y| {
+            (0..=u8::MAX).find_map(|column| {
+                let (x, z) = (column & 15, column >> 4);
+                let artifact = Artifact::of(self.block(x, y, z).id())?;
+                let at = BlockPos::new(origin.x | i32::from(x), y, origin.z | i32::from(z));
+                let is_loot = artifact == Artifact::Chest && self.has_loot_table(x, y, z);
+                (!is_loot && wanted(artifact, at)).then_some(at)
+            })
+        })
+    }
+
+    /// [`Rule::classify_for_layer`] of each [`block`](Self::block) at a height, asked at most once for each
     /// verdict. A chunk with palettes can answer much faster than the default does.
     fn layer(&self, y: i32, rule: &Rule) -> Layer {
         let mut last = None;

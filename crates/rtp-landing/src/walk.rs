@@ -25,7 +25,8 @@ const SIDES: [(i32, i32); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 ///
 /// The player walks north, south, east or west, steps up one block, drops at most three, may swim
 /// on the surface, and touches nothing harmful or unknown. There is a way out if they get
-/// [`Rule::way_out`] blocks away along x or z, or to land that is not generated.
+/// [`Rule::way_out`] blocks away along x or z. Under a sky it is enough to get to land that is not
+/// generated. Under a [roof](Rule::roof) that is a wall, since it often turns out to be rock.
 ///
 /// The walk does no I/O: it [names](Progress::Needs) the chunk that it must see next. It heads for
 /// the goal, so in open land it sees three chunks. What it has seen serves later walks too, until
@@ -93,6 +94,8 @@ struct Course {
     /// The player is out once beyond these columns. With `None` the walk only explores.
     near: Option<Rect>,
     fall: i32,
+    /// Whether land that is not generated counts as a way out.
+    trusts_new_land: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -124,14 +127,15 @@ impl Walk {
         let room = [x - bounds.min_x(), bounds.max_x() - x, z - bounds.min_z(), bounds.max_z() - z];
         let distance = room.into_iter().fold(0, i32::max);
         let near = Some(around(from, (distance - 1).max(0)));
-        self.set_out(Some(Course { from, bounds, near, fall: HARMLESS_FALL }));
+        let trusts_new_land = rule.roof().is_none();
+        self.set_out(Some(Course { from, bounds, near, fall: HARMLESS_FALL, trusts_new_land }));
         self.out = distance == 0;
     }
 
     /// Starts to look for every place in `bounds` that the player can walk to and back from. Such
     /// a walk drops one block at most, and always ends [`Stuck`](Progress::Stuck).
     pub fn start_round_trips(&mut self, from: BlockPos, bounds: Rect) {
-        self.set_out(Some(Course { from, bounds, near: None, fall: 1 }));
+        self.set_out(Some(Course { from, bounds, near: None, fall: 1, trusts_new_land: false }));
     }
 
     fn set_out(&mut self, course: Option<Course>) {
@@ -261,7 +265,7 @@ impl Walk {
         let slices = match self.seen.get_mut(&chunk)? {
             Seen::Land(slices) => slices,
             other => {
-                let is_out = matches!(other, Seen::Ungenerated) && course.near.is_some();
+                let is_out = matches!(other, Seen::Ungenerated) && course.trusts_new_land;
                 (*entered, self.out) = (is_out, is_out);
                 flood.clear();
                 return Some(());

@@ -75,7 +75,7 @@ impl Kind {
     fn of_cause(cause: Cause) -> Self {
         match cause {
             Cause::Unfinished => Self::Unfinished,
-            Cause::Inhabited | Cause::Height | Cause::Structure => Self::OverLimit,
+            Cause::Inhabited | Cause::Built | Cause::Height | Cause::Structure => Self::OverLimit,
             Cause::DeniedBiome => Self::DeniedBiome,
             Cause::Water => Self::Water,
             Cause::Lava | Cause::Hazard => Self::Harmful,

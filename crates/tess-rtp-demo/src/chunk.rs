@@ -4,7 +4,7 @@ use std::{
     ops::{Bound, Range, RangeBounds},
 };
 
-use rtp_curve::ChunkPos;
+use rtp_curve::{BlockPos, ChunkPos};
 
 use crate::state::{State, namespaced};
 
@@ -35,6 +35,8 @@ pub struct Chunk {
     pub(crate) biomes: [Cow<'static, str>; 16],
     pub(crate) status: Cow<'static, str>,
     pub(crate) structures: Vec<String>,
+    /// The place of each chest in the world, and its loot table.
+    pub(crate) chests: Vec<(BlockPos, Option<String>)>,
     pub(crate) inhabited_time: i64,
     pub(crate) data_version: i32,
 }
@@ -55,6 +57,7 @@ impl Chunk {
             biomes: [const { Cow::Borrowed("minecraft:plains") }; 16],
             status: "minecraft:full".into(),
             structures: Vec::new(),
+            chests: Vec::new(),
             inhabited_time: 0,
             data_version: crate::DATA_VERSION,
         }
@@ -92,6 +95,15 @@ impl Chunk {
     /// Sets one block, as [`fill`](Self::fill) does.
     pub fn set(self, x: i32, y: i32, z: i32, block: &str) -> Self {
         self.fill(x..=x, y..=y, z..=z, block)
+    }
+
+    /// Sets a chest with its block entity. A generated one has a loot table, such as
+    /// `chests/simple_dungeon`.
+    pub fn chest(mut self, x: i32, y: i32, z: i32, loot_table: Option<&str>) -> Self {
+        let origin = self.pos.origin();
+        let pos = BlockPos::new(origin.x + x, y, origin.z + z);
+        self.chests.push((pos, loot_table.map(namespaced)));
+        self.set(x, y, z, "chest")
     }
 
     /// Sets the biome of the whole chunk.

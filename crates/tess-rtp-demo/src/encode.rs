@@ -23,7 +23,7 @@ impl Chunk {
         nbt::document(|root| {
             root.string("Status", &self.status);
             root.int("zPos", self.pos.z);
-            root.empty_list("block_entities");
+            self.write_chests(root);
             root.int("yPos", self.sections.start.into());
             root.long("LastUpdate", 0);
             root.compound("structures", |structures| {
@@ -41,6 +41,21 @@ impl Chunk {
             root.empty_list("fluid_ticks");
             root.int("DataVersion", self.data_version);
         })
+    }
+
+    fn write_chests(&self, root: &mut Fields) {
+        if self.chests.is_empty() {
+            return root.empty_list("block_entities");
+        }
+        root.compounds("block_entities", self.chests.iter(), |chest, (pos, loot_table)| {
+            if let Some(name) = loot_table {
+                chest.string("LootTable", name);
+            }
+            chest.int("x", pos.x);
+            chest.int("y", pos.y);
+            chest.int("z", pos.z);
+            chest.string("id", "minecraft:chest");
+        });
     }
 
     fn write_heightmaps(&self, maps: &mut Fields) {

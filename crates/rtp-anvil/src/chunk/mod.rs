@@ -2,6 +2,7 @@
 
 mod biome;
 mod biome_ids;
+mod block_entities;
 mod indices;
 mod numeric;
 mod outline;
@@ -12,6 +13,7 @@ mod structures;
 mod view;
 
 pub use biome::Biome;
+pub use block_entities::BlockEntity;
 pub use indices::Indices;
 pub use numeric::{NumericBlock, NumericBlocks};
 pub(crate) use outline::Outline;

@@ -52,6 +52,8 @@ pub(super) struct Facts {
     pub(super) biomes: Option<(u8, Span)>,
     /// The tag of `structures`, and the length of the NBT from its value on.
     pub(super) structures: Option<(u8, usize)>,
+    /// The same for `block_entities`.
+    pub(super) block_entities: Option<(u8, usize)>,
     status: Option<Span>,
     populated: Option<bool>,
     x: Option<i32>,
@@ -111,6 +113,10 @@ impl Outline {
                 }
                 (b"structures" | b"Structures", _) => {
                     facts.structures = Some((tag, cursor.0.len()));
+                    cursor.skip(tag, depth)?;
+                }
+                (b"block_entities" | b"TileEntities", _) => {
+                    facts.block_entities = Some((tag, cursor.0.len()));
                     cursor.skip(tag, depth)?;
                 }
                 (b"below_zero_retrogen" | b"retrogen", _) => {

@@ -77,6 +77,11 @@ impl<'a> Cursor<'a> {
         Ok(head)
     }
 
+    #[inline]
+    pub(crate) fn int(&mut self) -> Result<i32, NbtError> {
+        self.fixed().map(i32::from_be_bytes)
+    }
+
     /// A negative count reads as more than two billion, which no buffer within the limits holds.
     #[inline]
     fn count(&mut self) -> Result<usize, NbtError> {

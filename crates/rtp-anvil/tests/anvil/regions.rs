@@ -174,12 +174,24 @@ fn a_damaged_stream_costs_its_chunk_alone() {
         let mut record = stored(2, scheme).1;
         let len = record.len();
         let cut = if scheme == Compression::Lz4 { Damage::BadLz4 } else { Damage::BadDeflate };
-        assert_third(&with_third(record[..len - 21].to_vec()), cut);
+        assert_third(&with_third(record[..len - 23].to_vec()), cut);
         record[len - from_end] ^= 1;
         assert_third(&with_third(record), cause);
     }
     assert_third(&with_third(b"\x63????".to_vec()), Damage::UnknownCompression(99));
     assert_third(&with_third(zlib(9).1), Damage::Misplaced(REGION.chunk(9)));
+}
+
+#[test]
+fn an_lz4_stream_needs_no_empty_block_but_all_the_others() {
+    let whole = stored(2, Compression::Lz4).1;
+    let folder = Folder::new(&with_third(whole[..whole.len() - 21].to_vec()));
+    assert_eq!(folder.outcomes(), [Ok(()); 3]);
+
+    let nbt = tess_rtp_demo::Chunk::new(ORIGIN).to_nbt();
+    let first_half = lz4_block(&nbt[..nbt.len() / 2], false);
+    let cause = ChunkReader::new().decode(ORIGIN, Compression::Lz4, &first_half).unwrap_err();
+    assert_eq!(cause, Damage::Nbt(rtp_anvil::NbtError::Truncated));
 }
 
 #[test]

@@ -41,6 +41,7 @@ pub(crate) static BIOMES: &[&str] = &[
     "minecraft:giant_tree_taiga_hills",
     "minecraft:gravelly_mountains",
     "minecraft:grove",
+    "minecraft:ice_caves",
     "minecraft:ice_spikes",
     "minecraft:jagged_peaks",
     "minecraft:jungle",

@@ -2,7 +2,7 @@
 
 use super::tally::{Culprits, Note, Notes};
 use super::{Search, Spot};
-use crate::BlockClass::{self, Free, Harmful, Ice, Lava, Loose, Unknown, Water};
+use crate::BlockClass::{self, Floor, Free, Harmful, Ice, Lava, Loose, Unknown, Water};
 use crate::flood::{HARMLESS_FALL, Limits};
 use crate::{Cause, Columns, Layer, Terrain};
 
@@ -73,6 +73,10 @@ impl<T: Terrain + ?Sized> Search<'_, T> {
             sieve.strike(Cause::Height, Columns::ALL, None);
             return None;
         }
+        if self.floats(feet) {
+            sieve.strike(Cause::Floating, Columns::ALL, None);
+            return None;
+        }
         self.check_square(sieve)?;
         self.check_drops(sieve)?;
         self.check_footing(sieve)?;
@@ -129,7 +133,7 @@ impl<T: Terrain + ?Sized> Search<'_, T> {
         sieve.strike(Cause::WalledIn, pen, None);
     }
 
-    /// The ground is fit, and the feet and the head are free.
+    /// The ground is fit and natural, and the feet and the head are free.
     fn check_stance(&mut self, sieve: &mut Sieve<'_, impl Notes>) -> Option<()> {
         let y = sieve.feet - 1;
         let layer = self.view.at(y);
@@ -138,6 +142,10 @@ impl<T: Terrain + ?Sized> Search<'_, T> {
             sieve.blame(Cause::Water, y, unfit & layer.of(Water), 0);
             sieve.blame_dangers(y, layer, unfit, 0);
             sieve.blame(Cause::UnfitGround, y, unfit, 0);
+            sieve.any_left()?;
+        }
+        if !self.rule.allows_built() {
+            sieve.blame(Cause::Built, y, sieve.live & layer.of(Floor), 0);
             sieve.any_left()?;
         }
         let mut ice = sieve.live & self.view.at(y).of(Ice);

@@ -55,6 +55,12 @@ impl<'a, T: Terrain + ?Sized> View<'a, T> {
         place
     }
 
+    /// Whether all blocks at one of the terrain's heights are free. Mostly one of them tells.
+    pub(super) fn is_empty(&mut self, y: i32) -> bool {
+        self.rule.classify(self.terrain.block(0, y, 0)) == BlockClass::Free
+            && self.at(y).free() == Columns::ALL
+    }
+
     /// The columns in which a player can stand with the feet at this height.
     pub(super) fn standable(&mut self, feet: i32) -> Columns {
         self.at(feet - 1).ground() & self.at(feet).free() & self.at(feet + 1).free()

@@ -23,25 +23,26 @@ use crate::{BlockClass, WORLD_HEIGHTS, canonical_name};
 /// assert_eq!(rule.to_builder().min_room(0).build().unwrap_err(), RuleError::Room(0));
 /// # Ok::<(), RuleError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct RuleBuilder {
-    pub(super) roof: Option<i32>,
-    pub(super) safety_radius: u8,
-    pub(super) max_drop: u8,
-    pub(super) min_room: u16,
-    pub(super) way_out: u16,
-    pub(super) min_y: i32,
-    pub(super) max_y: i32,
-    pub(super) max_inhabited_ticks: u64,
-    pub(super) denied: BTreeSet<String>,
+    pub(crate) roof: Option<i32>,
+    pub(crate) safety_radius: u8,
+    pub(crate) max_drop: u8,
+    pub(crate) min_room: u16,
+    pub(crate) way_out: u16,
+    pub(crate) min_y: i32,
+    pub(crate) max_y: i32,
+    pub(crate) max_inhabited_ticks: Option<u64>,
+    pub(crate) allow_built: bool,
+    pub(crate) denied: BTreeSet<String>,
     /// Allowed although a denied pattern matches them.
-    pub(super) excepted: BTreeSet<String>,
-    pub(super) allowed: BTreeSet<String>,
-    pub(super) classes: BTreeMap<String, BlockClass>,
-    pub(super) structures: BTreeSet<String>,
+    pub(crate) excepted: BTreeSet<String>,
+    pub(crate) allowed: BTreeSet<String>,
+    pub(crate) classes: BTreeMap<String, BlockClass>,
+    pub(crate) structures: BTreeSet<String>,
     /// The first name that was not one, kept for `build` to report.
-    pub(super) bad_name: Option<RuleError>,
+    pub(crate) bad_name: Option<RuleError>,
 }
 
 impl Default for RuleBuilder {
@@ -54,7 +55,8 @@ impl Default for RuleBuilder {
             way_out: 32,
             min_y: i32::MIN,
             max_y: i32::MAX,
-            max_inhabited_ticks: u64::MAX,
+            max_inhabited_ticks: Some(15 * 60 * 20),
+            allow_built: false,
             denied: biomes::DENIED.iter().map(|&name| name.into()).collect(),
             excepted: BTreeSet::new(),
             allowed: BTreeSet::new(),
@@ -117,10 +119,17 @@ impl RuleBuilder {
         self
     }
 
-    /// Refuses chunks whose `InhabitedTime` is above this, at 20 ticks a second. By default there
-    /// is no limit.
-    pub fn max_inhabited_ticks(mut self, ticks: u64) -> Self {
-        self.max_inhabited_ticks = ticks;
+    /// Refuses chunks whose `InhabitedTime` is above this, at 20 ticks a second. The default is
+    /// 15 minutes, and `None` is no limit.
+    pub fn max_inhabited_ticks(mut self, ticks: impl Into<Option<u64>>) -> Self {
+        self.max_inhabited_ticks = ticks.into();
+        self
+    }
+
+    /// Whether players may land on what was built, as in a creative world or an arena. By default a
+    /// spot is on natural ground, in a chunk with no [`Artifact`](crate::Artifact) of a player's.
+    pub fn allow_built(mut self, allowed: bool) -> Self {
+        self.allow_built = allowed;
         self
     }
 

@@ -10,7 +10,7 @@ pub(super) const MAX_STRUCTURES: usize = 1000;
 pub(super) const MAX_PATTERNS: usize = 1000;
 
 /// Settings that no spot could meet, or that mean nothing.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
 pub enum RuleError {
     /// Not of the form `name` or `namespace:name`.

@@ -22,6 +22,7 @@ struct Settings {
     min_y: Option<i32>,
     max_y: Option<i32>,
     max_inhabited_ticks: Option<u64>,
+    allow_built: bool,
     /// Left out, it is the default list without the allowed biomes.
     denied_biomes: Option<Vec<String>>,
     /// Allowed although a denied pattern matches them.
@@ -41,7 +42,8 @@ impl Settings {
             way_out: builder.way_out,
             min_y: Some(builder.min_y).filter(|&y| y > i32::MIN),
             max_y: Some(builder.max_y).filter(|&y| y < i32::MAX),
-            max_inhabited_ticks: Some(builder.max_inhabited_ticks).filter(|&t| t < u64::MAX),
+            max_inhabited_ticks: builder.max_inhabited_ticks,
+            allow_built: builder.allow_built,
             denied_biomes: Some(builder.denied.iter().cloned().collect()),
             excepted_biomes: builder.excepted.iter().cloned().collect(),
             allowed_biomes: builder.allowed.iter().cloned().collect(),
@@ -59,7 +61,8 @@ impl Settings {
             .denied_structures(self.denied_structures)
             .min_y(self.min_y.unwrap_or(i32::MIN))
             .max_y(self.max_y.unwrap_or(i32::MAX))
-            .max_inhabited_ticks(self.max_inhabited_ticks.unwrap_or(u64::MAX))
+            .max_inhabited_ticks(self.max_inhabited_ticks)
+            .allow_built(self.allow_built)
             .allowed_biomes(self.allowed_biomes);
         builder = self.excepted_biomes.into_iter().fold(builder, RuleBuilder::allow_biome);
         if let Some(denied) = self.denied_biomes {

@@ -38,14 +38,27 @@ fn is_kind_of(kind: &[u8], family: &str) -> bool {
         && FAMILIES.contains(&family)
 }
 
+/// The namespace and the path of a name as some version stored it. Its letter case may be any.
+fn parts(stored: Id<'_>) -> Option<(&[u8], &[u8])> {
+    let (namespace, path) = stored.parts()?;
+    let is_end_city = namespace == b"minecraft" && path.eq_ignore_ascii_case(b"endcity");
+    Some((namespace, if is_end_city { b"end_city" } else { path }))
+}
+
+/// Whether a stored name is that of a family or of one of its kinds. Mods and datapacks name their
+/// own villages and shipwrecks in the same way, so the namespace plays no part.
+pub(crate) fn is_of_family(stored: Id<'_>, family: &str) -> bool {
+    let split = parts(stored).and_then(|(_, path)| path.split_at_checked(family.len()));
+    matches!(split, Some((start, [] | [b'_', ..])) if start.eq_ignore_ascii_case(family.as_bytes()))
+}
+
 /// Whether a name on the list stands for a name as some version stored it.
 ///
 /// A family stands for its kinds. So does a kind for `village` or `ocean_ruin`, since a chunk from
 /// before 1.18.2 does not tell which it has.
 pub(super) fn denies(list: &BTreeSet<String>, stored: Id<'_>) -> bool {
-    let Some((namespace, path)) = stored.parts() else { return false };
+    let Some((namespace, path)) = parts(stored) else { return false };
     let vanilla = namespace == b"minecraft";
-    let path = if vanilla && path.eq_ignore_ascii_case(b"endcity") { b"end_city" } else { path };
     let is = |name: &str| path.eq_ignore_ascii_case(name.as_bytes());
     let vague = ["village", "ocean_ruin"].into_iter().find(|family| is(family));
     list.iter().filter_map(|name| name.split_once(':')).any(|(listed_namespace, listed)| {

@@ -2,7 +2,7 @@
 
 use rtp_landing::{Block, BlockPos, Cause, ChunkPos, Columns, Judge, Rule};
 
-use crate::grid::{Grid, nether};
+use crate::grid::{Grid, built_land_too, nether};
 
 #[test]
 fn the_one_safe_column_is_found_at_negative_coordinates() {
@@ -15,7 +15,7 @@ fn the_one_safe_column_is_found_at_negative_coordinates() {
 
 #[test]
 fn level_natural_ground_beats_a_higher_ridge_or_roof() {
-    let rule = Rule::default();
+    let rule = built_land_too();
     assert_eq!(Grid::meadow().spot(&rule), Ok((7, 64, 7)));
     assert_eq!(Grid::meadow().fill(7..9, 64..66, .., "stone").feet(&rule), Ok(64));
     assert_eq!(Grid::meadow().fill(4..12, 68..69, 4..12, "oak_planks").feet(&rule), Ok(64));
@@ -96,7 +96,7 @@ fn a_warm_judge_allocates_nothing() {
 
 #[test]
 fn the_ground_that_most_of_the_chunk_has_beats_what_stands_in_it() {
-    let rule = Rule::default();
+    let rule = built_land_too();
     let rough =
         || Grid::meadow().fill_where(Block::new("dirt"), |x, y, z| y == 64 && x % 3 + z % 3 == 0);
     for (case, grid) in [
@@ -156,7 +156,7 @@ fn ice_is_ground_unless_it_floats() {
     let (rule, lake) = (Rule::default(), Grid::meadow().layers(50..63, "water"));
     assert_eq!(lake.clone().layer(63, "ice").feet(&rule), Err(Cause::Water));
     assert_eq!(lake.clone().layers(60..64, "packed_ice").feet(&rule), Err(Cause::Water));
-    assert_eq!(lake.layer(63, "oak_planks").feet(&rule), Ok(64));
+    assert_eq!(lake.layer(63, "oak_planks").feet(&built_land_too()), Ok(64));
     assert_eq!(Grid::meadow().layer(63, "ice").feet(&rule), Ok(64));
 }
 

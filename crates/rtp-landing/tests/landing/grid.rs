@@ -15,6 +15,9 @@ pub(crate) struct Grid {
     pub(crate) biomes: [[Option<&'static str>; 4]; 4],
     pub(crate) finished: bool,
     pub(crate) inhabited: u64,
+    pub(crate) structures: Vec<&'static str>,
+    /// The places that have a loot table.
+    pub(crate) loot: Vec<(u8, i32, u8)>,
 }
 
 impl Grid {
@@ -26,6 +29,8 @@ impl Grid {
             biomes: [[Some("plains"); 4]; 4],
             finished: true,
             inhabited: 0,
+            structures: Vec::new(),
+            loot: Vec::new(),
         }
     }
 
@@ -132,6 +137,14 @@ impl Terrain for Grid {
     fn inhabited_ticks(&self) -> u64 {
         self.inhabited
     }
+
+    fn find_structure(&self, wanted: &dyn Fn(Id<'_>) -> bool) -> Option<Id<'_>> {
+        self.structures.iter().map(|&name| Id::from(name)).find(|&name| wanted(name))
+    }
+
+    fn has_loot_table(&self, x: u8, y: i32, z: u8) -> bool {
+        self.loot.contains(&(x, y, z))
+    }
 }
 
 /// Every column, row by row.
@@ -141,4 +154,8 @@ pub(crate) fn columns() -> impl Iterator<Item = (u8, u8)> + Clone {
 
 pub(crate) fn nether() -> Rule {
     Rule::builder().roof(Rule::NETHER_ROOF).build().unwrap()
+}
+
+pub(crate) fn built_land_too() -> Rule {
+    Rule::builder().allow_built(true).build().unwrap()
 }

@@ -3,7 +3,7 @@
 use rtp_landing::Cause::*;
 use rtp_landing::{Block, Rule};
 
-use crate::grid::{Grid, nether};
+use crate::grid::{Grid, built_land_too, nether};
 
 const HARMFUL: &[&str] = &[
     "fire",
@@ -71,7 +71,7 @@ fn nobody_lands_inside_a_block() {
 
 #[test]
 fn ground_is_a_full_block_or_nearly() {
-    let rule = Rule::default();
+    let rule = built_land_too();
     for block in [
         "mud",
         "soul_sand",
@@ -132,7 +132,7 @@ fn corals_are_waterlogged_unless_they_say_otherwise() {
         assert_eq!(Grid::meadow().layer(64, block).feet(&rule), Err(Water), "{block}");
     }
     assert_eq!(Grid::meadow().layer(64, "dead_tube_coral[waterlogged=false]").feet(&rule), Ok(64));
-    assert_eq!(Grid::meadow().layer(63, "dead_tube_coral_block").feet(&rule), Ok(64));
+    assert_eq!(Grid::meadow().layer(63, "dead_tube_coral_block").feet(&built_land_too()), Ok(64));
 }
 
 #[test]
@@ -227,7 +227,7 @@ fn nobody_lands_in_or_beside_the_void() {
 
 #[test]
 fn loose_ground_needs_something_under_it() {
-    let rule = Rule::default();
+    let rule = built_land_too();
     for loose in ["sand", "gravel", "red_concrete_powder", "suspicious_sand"] {
         let dune = Grid::meadow().layers(58..64, loose);
         assert_eq!(dune.feet(&rule), Ok(64));
@@ -245,7 +245,7 @@ fn loose_ground_needs_something_under_it() {
 
 #[test]
 fn nothing_overhead_can_fall_or_pour() {
-    let (sky, roof) = (Rule::default(), nether());
+    let (sky, roof) = (built_land_too(), nether().to_builder().allow_built(true).build().unwrap());
     for (block, cause) in [
         ("lava", Lava),
         ("water", Water),
@@ -272,7 +272,7 @@ fn under_a_sky_only_the_surface_counts() {
     assert_eq!(forest.feet(&rule), Ok(64));
     assert_eq!(Grid::meadow().layers(65..70, "oak_leaves").feet(&rule), Err(Obstructed));
     assert_eq!(Grid::meadow().layer(75, "barrier").feet(&rule), Err(UnfitGround));
-    assert_eq!(Grid::meadow().layer(79, "glass").feet(&rule), Ok(80));
+    assert_eq!(Grid::meadow().layer(79, "stone").feet(&rule), Ok(80));
 }
 
 #[test]

@@ -7,7 +7,8 @@ use std::ops::Range;
 use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use rtp_landing::{
-    Block, BlockClass, Cause, ChunkPos, Columns, Id, Judge, Layer, Row, Rule, Terrain,
+    Artifact, Block, BlockClass, BlockPos, Cause, ChunkPos, Columns, Id, Judge, Layer, Row, Rule,
+    Terrain,
 };
 
 use crate::grid::{Grid, columns};
@@ -43,6 +44,7 @@ impl Dice {
     fn rule(&mut self) -> Rule {
         let rule = Rule::builder()
             .safety_radius(self.pick(&[0, 1, 1, 1, 2, 3, 7]))
+            .allow_built(self.below(3) == 0)
             .max_drop(self.pick(&[0, 1, 3, 3, 20]))
             .min_room(self.pick(&[1, 4, 9, 9, 10, 40, 256]));
         let rule = match self.below(6) {
@@ -84,7 +86,40 @@ impl Dice {
                 row.map(|_| self.pick(&[Some("plains"), Some("river"), Some("river"), None]))
             });
         }
-        grid
+        match self.below(5) {
+            0 => self.settled(grid),
+            1 => self.lifted(grid),
+            _ => grid,
+        }
+    }
+
+    /// With traces of players, or of what the game generates.
+    fn settled(&mut self, mut grid: Grid) -> Grid {
+        const STRUCTURES: &[&str] = &[
+            "village_plains",
+            "trial_chambers",
+            "shipwreck",
+            "mineshaft",
+            "mineshaft",
+            "fortress",
+        ];
+        grid.inhabited = self.pick(&[0, 0, 0, 0, 0, 18_000, 18_000, 18_001]);
+        grid.structures = (0..self.below(2)).map(|_| self.pick(STRUCTURES)).collect();
+        let (x, y, z) = (self.below(12) as u8, 25 + self.below(16) as i32, self.below(16) as u8);
+        grid = grid.set(x, y, z, self.pick(&["chest", "chest", "chest", "red_bed", "shulker_box"]));
+        grid.loot.extend((self.below(4) == 0).then_some((x, y, z)));
+        let (block, y) = self.pick(&[("spawner", y), ("mossy_cobblestone", y - 1)]);
+        grid.set(x + 1 + self.below(4) as u8, y, z, block)
+    }
+
+    /// Raised over a gap that is about as high as an island's must be, above land or the void.
+    fn lifted(&mut self, grid: Grid) -> Grid {
+        let (depth, surface) = (self.pick(&[0, 4, 10, 10]), self.pick(&[56, 63, 63, 70]));
+        let below = Grid::air(surface - depth..surface + 20 + self.below(10) as i32);
+        let pillar = self.pick(&[0, 0, 4, 5]);
+        let mut below = below.layers(..surface, "stone").fill(..pillar, .., ..4, "stone");
+        below.blocks.extend(grid.blocks);
+        below
     }
 
     fn columns(&mut self) -> Columns {
@@ -94,11 +129,24 @@ impl Dice {
     }
 }
 
-/// A grid that takes both of the trait's fast paths.
+/// A grid that takes all of the trait's fast paths.
 struct Quick<'a> {
     grid: &'a Grid,
     layers: Vec<Layer>,
     asked: RefCell<BTreeSet<i32>>,
+    artifacts: Vec<(Artifact, BlockPos)>,
+}
+
+impl<'a> Quick<'a> {
+    fn new(grid: &'a Grid, rule: &Rule) -> Self {
+        let layers = grid.heights().map(|y| Terrain::layer(grid, y, rule)).collect();
+        let artifacts = RefCell::new(Vec::new());
+        grid.find_artifact(&|artifact, at| {
+            artifacts.borrow_mut().push((artifact, at));
+            false
+        });
+        Self { grid, layers, asked: RefCell::default(), artifacts: artifacts.take() }
+    }
 }
 
 impl Terrain for Quick<'_> {
@@ -116,6 +164,18 @@ impl Terrain for Quick<'_> {
 
     fn biome(&self, x: u8, y: i32, z: u8) -> Option<Id<'_>> {
         Terrain::biome(self.grid, x, y, z)
+    }
+
+    fn inhabited_ticks(&self) -> u64 {
+        self.grid.inhabited
+    }
+
+    fn find_structure(&self, wanted: &dyn Fn(Id<'_>) -> bool) -> Option<Id<'_>> {
+        self.grid.find_structure(wanted)
+    }
+
+    fn find_artifact(&self, wanted: &dyn Fn(Artifact, BlockPos) -> bool) -> Option<BlockPos> {
+        self.artifacts.iter().find(|&&(artifact, at)| wanted(artifact, at)).map(|found| found.1)
     }
 
     fn layer(&self, y: i32, _: &Rule) -> Layer {
@@ -139,6 +199,7 @@ fn explains(class: Option<BlockClass>, cause: Cause) -> bool {
         Cause::FallingBlock => class == Some(Loose),
         Cause::Drop => matches!(class, Some(Free | Obstacle)),
         Cause::UnfitGround => matches!(class, Some(Solid | Canopy | Obstacle)),
+        Cause::Built => matches!(class, Some(Floor | Obstacle)),
         Cause::Obstructed => matches!(class, Some(Canopy | Obstacle) | None),
         _ => class.is_none(),
     }
@@ -148,12 +209,11 @@ fn explains(class: Option<BlockClass>, cause: Cause) -> bool {
 fn the_judge_equals_its_plain_twin() {
     let mut judge = Judge::new();
     let mut outcomes = BTreeMap::new();
-    for seed in 0..250 {
+    for seed in 0..300 {
         let mut dice = Dice(Pcg64::seed_from_u64(seed));
         let (rule, grid, within) = (dice.rule(), dice.grid(), dice.columns());
         let twin = Twin::new(&rule, &grid);
-        let layers = grid.heights().map(|y| Terrain::layer(&grid, y, &rule)).collect();
-        let quick = Quick { grid: &grid, layers, asked: RefCell::default() };
+        let quick = Quick::new(&grid, &rule);
 
         let verdict = judge.judge(&rule, &quick, within);
         let found = verdict
@@ -176,8 +236,8 @@ fn the_judge_equals_its_plain_twin() {
             *outcomes.entry(verdict.err().map(|refusal| refusal.cause)).or_insert(0) += 1;
         }
     }
-    // Safe, and each cause that the blocks and biomes can give.
-    assert_eq!(outcomes.len(), 1 + Cause::ALL.len() - 4, "{outcomes:?}");
+    // Safe, and each cause but `Unfinished` and `NoWayOut`.
+    assert_eq!(outcomes.len(), 1 + Cause::ALL.len() - 2, "{outcomes:?}");
     assert!(outcomes.values().all(|&count| count >= 3), "{outcomes:?}");
 }
 

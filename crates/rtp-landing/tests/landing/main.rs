@@ -1,8 +1,10 @@
 //! The rule as its users see it.
 
+mod bases;
 mod choice;
 mod grid;
 mod hazards;
+mod islands;
 mod laws;
 mod patterns;
 #[cfg(feature = "serde")]

@@ -12,7 +12,8 @@ fn a_rule_comes_back_with_its_fingerprint() {
         .min_room(20)
         .min_y(5)
         .max_y(90)
-        .max_inhabited_ticks(7)
+        .max_inhabited_ticks(None)
+        .allow_built(true)
         .allowed_biomes(["plains", "river"])
         .deny_biome("plains")
         .block("somemod:marble", BlockClass::Ground);

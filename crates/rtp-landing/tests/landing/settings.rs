@@ -114,7 +114,7 @@ fn the_tables_know_every_vanilla_name_and_number() {
 }
 
 #[test]
-fn the_blocks_of_26_2_and_26_3_are_known() {
+fn the_blocks_of_26_2_to_26_4_are_known() {
     for (state, class) in [
         ("polished_cinnabar", BlockClass::Floor),
         ("sulfur_brick_wall", BlockClass::Obstacle),
@@ -122,6 +122,8 @@ fn the_blocks_of_26_2_and_26_3_are_known() {
         ("stripped_poplar_log", BlockClass::Canopy),
         ("poplar_pressure_plate", BlockClass::Harmful),
         ("straw_bed", BlockClass::Obstacle),
+        ("icicle", BlockClass::Harmful),
+        ("ice_crystal", BlockClass::Obstacle),
     ] {
         assert_eq!(Rule::default().classify(Block::parse(state)), class, "{state}");
     }
@@ -141,6 +143,8 @@ fn every_setting_but_the_way_out_changes_the_fingerprint() {
         rule().allow_structure("mansion"),
         rule().max_y(5),
         rule().max_inhabited_ticks(5),
+        rule().max_inhabited_ticks(None),
+        rule().allow_built(true),
         rule().denied_biomes([""; 0]),
         rule().denied_biomes(["desert"]),
         rule().denied_biomes([""; 0]).allowed_biomes(["desert"]),
@@ -156,7 +160,7 @@ fn every_setting_but_the_way_out_changes_the_fingerprint() {
 /// It changes, as it should, with the tables and the version of the algorithm.
 #[test]
 fn the_fingerprint_is_the_same_on_every_platform() {
-    assert_eq!(Rule::default().fingerprint(), 17_638_849_951_933_012_903);
+    assert_eq!(Rule::default().fingerprint(), 7_603_342_029_501_358_780);
 }
 
 #[test]
@@ -167,6 +171,7 @@ fn the_codes_and_names_of_causes_are_stable() {
     assert_eq!(
         by_code.iter().map(|cause| cause.name()).collect::<Vec<_>>().join(" "),
         "unfinished inhabited denied_biome water lava void unknown_block hazard unfit_ground \
-         obstructed drop walled_in falling_block height chunk_edge structure no_way_out"
+         obstructed drop walled_in falling_block height chunk_edge structure no_way_out \
+         built floating"
     );
 }

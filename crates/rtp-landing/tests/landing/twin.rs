@@ -16,6 +16,10 @@ pub(crate) struct Twin<'a> {
     grid: &'a Grid,
     classes: Vec<[[BlockClass; 16]; 16]>,
     usual: i32,
+    /// Why the whole chunk is refused, if it is.
+    refused: Option<Cause>,
+    /// Ground at this height or above floats.
+    islands_from: Option<i32>,
 }
 
 fn danger(class: BlockClass) -> Option<Cause> {
@@ -58,8 +62,59 @@ impl<'a> Twin<'a> {
     pub(crate) fn new(rule: &'a Rule, grid: &'a Grid) -> Self {
         let classes =
             grid.blocks.iter().map(|layer| layer.map(|row| row.map(|block| rule.classify(block))));
-        let twin = Self { rule, grid, classes: classes.collect(), usual: 0 };
-        Self { usual: twin.usual_height().unwrap_or(0), ..twin }
+        let twin = Self {
+            rule,
+            grid,
+            classes: classes.collect(),
+            usual: 0,
+            refused: None,
+            islands_from: None,
+        };
+        let (refused, islands_from) = (twin.check_chunk().err(), twin.top_of_lowest_gap());
+        Self { usual: twin.usual_height().unwrap_or(0), refused, islands_from, ..twin }
+    }
+
+    fn check_chunk(&self) -> Result<(), Cause> {
+        let (rule, grid) = (self.rule, self.grid);
+        require(
+            rule.max_inhabited_ticks().is_none_or(|max| grid.inhabited <= max),
+            Cause::Inhabited,
+        )?;
+        require(grid.structures.iter().all(|&name| rule.allows_structure(name)), Cause::Structure)?;
+        let mut places = grid.heights().flat_map(|y| columns().map(move |(x, z)| (x, y, z)));
+        require(rule.allows_built() || !places.any(|at| self.is_a_players(at)), Cause::Built)
+    }
+
+    /// It knows the blocks and the structures that the seeded grids have.
+    fn is_a_players(&self, at @ (x, y, z): (u8, i32, u8)) -> bool {
+        let is = |(x, z): Column, y: i32, name: &str| {
+            self.grid.heights().contains(&y)
+                && self.grid.block(x as u8, y, z as u8).id() == name.into()
+        };
+        let (column, has) = ((x.into(), z.into()), |name| self.grid.structures.contains(&name));
+        let is_furnished = has("village_plains") || (has("trial_chambers") && y < 32);
+        if is(column, y, "chest") {
+            let in_dungeon = square(column, 3).iter().any(|&near| is(near, y, "spawner"))
+                || square(column, 1).iter().any(|&near| is(near, y - 1, "mossy_cobblestone"));
+            return !(self.grid.loot.contains(&at)
+                || in_dungeon
+                || is_furnished
+                || has("shipwreck"));
+        }
+        is(column, y, "shulker_box") || (is(column, y, "red_bed") && !is_furnished)
+    }
+
+    /// The height above the lowest 24 open layers that lie over land and are no cave.
+    fn top_of_lowest_gap(&self) -> Option<i32> {
+        let blocks =
+            |y| columns().filter(|&(x, z)| self.at((x.into(), z.into()), y) != Free).count();
+        let bottom = self.grid.bottom;
+        if self.rule.roof().is_some() || blocks(bottom) <= 16 {
+            return None;
+        }
+        let is_flat = blocks(bottom + 8) == 0;
+        let mut starts = self.grid.heights().filter(|&y| is_flat || y >= 63);
+        starts.find(|&start| (start..start + 24).all(|y| blocks(y) <= 16)).map(|start| start + 24)
     }
 
     /// Under a sky, the height of the ground that most of the chunk has.
@@ -97,6 +152,7 @@ impl<'a> Twin<'a> {
 
     /// The chunk's spot as x, y and z.
     pub(crate) fn judge(&self, within: impl Fn(u8, u8) -> bool) -> Result<(i32, i32, i32), Cause> {
+        self.refused.map_or(Ok(()), Err)?;
         let columns = columns().filter(|&(x, z)| within(x, z)).map(|(x, z)| (x.into(), z.into()));
         let columns: Vec<_> = columns.filter(|&column| margin(column) >= self.radius()).collect();
         let verdicts: Vec<_> = columns.iter().map(|&column| self.column(column)).collect();
@@ -120,6 +176,7 @@ impl<'a> Twin<'a> {
 
     /// The height of the column's spot, or the cause and the height that was tried.
     pub(crate) fn explain(&self, column: Column) -> Result<i32, (Cause, Option<i32>)> {
+        self.refused.map_or(Ok(()), |cause| Err((cause, None)))?;
         let feet = self.column(column)?;
         if margin(column) >= self.radius() { Ok(feet) } else { Err((Cause::ChunkEdge, Some(feet))) }
     }
@@ -193,10 +250,12 @@ impl<'a> Twin<'a> {
         require(at(feet - 1) != Water, Cause::Water)?;
         harmless([at(feet - 1)].into_iter())?;
         require(at(feet - 1).is_ground(), Cause::UnfitGround)?;
+        require(at(feet - 1) != Floor || self.rule.allows_built(), Cause::Built)?;
         let under_ice = (feet - 9..feet).rev().map(at).find(|&class| class != Ice);
         require(under_ice != Some(Water), Cause::Water)?;
         require(self.standable(column, feet), Cause::Obstructed)?;
         require(self.rule.y_range().contains(&feet), Cause::Height)?;
+        require(self.islands_from.is_none_or(|from| feet - 1 < from), Cause::Floating)?;
 
         for y in feet - 1..=feet + 2 {
             harmless(square.iter().map(|&near| self.at(near, y)))?;

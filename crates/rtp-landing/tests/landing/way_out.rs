@@ -6,7 +6,7 @@ use rand_core::SeedableRng;
 use rand_pcg::Pcg64;
 use rtp_landing::{Block, BlockClass, BlockPos, ChunkPos, Progress, Rect, Rule, Walk};
 
-use crate::grid::{Grid, columns};
+use crate::grid::{Grid, columns, nether};
 use crate::laws::Dice;
 use crate::walker::{self, Place};
 
@@ -102,10 +102,12 @@ fn classes(world: &World) -> BTreeMap<(i32, i32), Vec<[[BlockClass; 16]; 16]>> {
 #[test]
 fn the_walk_equals_its_plain_twin() {
     let mut outcomes = BTreeMap::new();
-    let rules = [5, 12, 20, 32].map(|blocks| Rule::builder().way_out(blocks).build().unwrap());
+    let rules = [Rule::default(), nether()].map(|rule| {
+        [5, 12, 20, 32].map(|blocks| rule.to_builder().way_out(blocks).build().unwrap())
+    });
     for seed in 0..24 {
         let mut dice = Dice(Pcg64::seed_from_u64(seed));
-        let world = rough_world(&mut dice);
+        let (world, rules) = (rough_world(&mut dice), &rules[usize::from(seed % 3 == 0)]);
         let grid = |x: i32, z: i32| world.get(&ChunkPos::new(x >> 4, z >> 4));
         let is_new = |x, z| grid(x, z).is_none_or(|it| it.as_ref().is_some_and(|it| !it.finished));
         let classes = classes(&world);
@@ -135,7 +137,8 @@ fn the_walk_equals_its_plain_twin() {
             let distance = room.unwrap_or(i32::MAX).min(rule.way_out().into());
             let twin = walker::search(&class, (x, y, z), 3, |(x, _, z)| {
                 let sides = [(x + 1, z), (x - 1, z), (x, z + 1), (x, z - 1)];
-                away(x, z) >= distance || sides.iter().any(|&(x, z)| is_new(x, z) && inside(x, z))
+                let meets_new_land = sides.iter().any(|&(x, z)| is_new(x, z) && inside(x, z));
+                away(x, z) >= distance || (meets_new_land && rule.roof().is_none())
             });
             walk.start(rule, from, border);
             assert_eq!(finish(&mut walk, rule, &world).0, twin.is_ok(), "{case}");
@@ -209,6 +212,19 @@ fn what_a_player_can_cross_and_what_not() {
         let mut walk = Walk::new();
         walk.start(&near, BlockPos::new(7, 64, 7), None);
         assert_eq!(finish(&mut walk, &near, &meadow_with(Some(steps_down(depth)))).0, is_out);
+    }
+}
+
+#[test]
+fn under_a_roof_land_that_is_not_generated_is_a_wall() {
+    let unfinished = meadow_with(Some(Grid { finished: false, ..Grid::meadow() }));
+    let absent = World::from([(ChunkPos::new(0, 0), Some(Grid::meadow()))]);
+    for world in [unfinished, absent] {
+        for (rule, is_out) in [(Rule::default(), true), (nether(), false)] {
+            let mut walk = Walk::new();
+            walk.start(&rule, BlockPos::new(7, 64, 7), None);
+            assert_eq!(finish(&mut walk, &rule, &world).0, is_out);
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The game's own region files, as a source of chunks for the rule.
 
+mod artifacts;
 mod census;
 mod classes;
 mod dimension;

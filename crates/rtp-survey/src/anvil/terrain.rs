@@ -5,9 +5,10 @@ use std::ops::Range;
 use std::ptr;
 
 use rtp_anvil::{Biome, Blocks, Chunk, Damage};
-use rtp_curve::ChunkPos;
-use rtp_landing::{Block, BlockClass, Columns, Id, Layer, Rule, Terrain};
+use rtp_curve::{BlockPos, ChunkPos};
+use rtp_landing::{Artifact, Block, BlockClass, Columns, Id, Layer, Rule, Terrain};
 
+use super::artifacts::ArtifactSearch;
 use super::classes::{self, Classes};
 use super::unpack::Unpacker;
 
@@ -44,7 +45,7 @@ impl<'a> ChunkTerrain<'a> {
         let (mut top, mut bottom, mut air) = (None, 0, None::<&[u8]>);
         for section in chunk.sections().rev() {
             bottom = 16 * section.y();
-            // Matched in place: `?` would copy the blocks, which costs more than verdict them.
+            // Matched in place: `?` would copy the blocks, which costs more than checking them.
             match section.blocks() {
                 Err(damage) => return Err(damage),
                 Ok(_) if top.is_some() => {}
@@ -149,6 +150,12 @@ impl Terrain for ChunkTerrain<'_> {
 
     fn find_structure(&self, wanted: &dyn Fn(Id<'_>) -> bool) -> Option<Id<'_>> {
         let found = self.chunk.structures().map(|names| names.map(Id::from).find(|id| wanted(*id)));
+        self.or_note(found, || None)
+    }
+
+    fn find_artifact(&self, wanted: &dyn Fn(Artifact, BlockPos) -> bool) -> Option<BlockPos> {
+        let block = |at: BlockPos| self.read_block(at.x as usize, at.y, at.z as usize);
+        let found = ArtifactSearch { chunk: self.chunk, wanted }.run(self.heights.end, block);
         self.or_note(found, || None)
     }
 

@@ -18,6 +18,10 @@ fn meadow() -> Drawn {
     Drawn::with_sections(POS, 0..16).fill(.., ..63, .., "stone").fill(.., 63..64, .., "grass_block")
 }
 
+fn built_land_too() -> Arc<Rule> {
+    Rule::builder().allow_built(true).build().unwrap().into()
+}
+
 fn read<T>(nbt: &[u8], then: impl FnOnce(&Chunk<'_>) -> T) -> T {
     then(&ChunkReader::new().decode(POS, Compression::None, nbt).unwrap())
 }
@@ -50,7 +54,7 @@ impl AnvilJudge {
 }
 
 /// A stored chunk read block by block, from its lowest section to its highest.
-struct Plain<'a>(&'a ChunkTerrain<'a>, Range<i32>);
+struct Plain<'a>(&'a ChunkTerrain<'a>, Range<i32>, Chunk<'a>);
 
 impl Terrain for Plain<'_> {
     fn position(&self) -> ChunkPos {
@@ -72,6 +76,12 @@ impl Terrain for Plain<'_> {
     fn find_structure(&self, wanted: &dyn Fn(Id<'_>) -> bool) -> Option<Id<'_>> {
         self.0.find_structure(wanted)
     }
+
+    fn has_loot_table(&self, x: u8, y: i32, z: u8) -> bool {
+        let origin = self.position().origin();
+        let at = BlockPos::new(origin.x + i32::from(x), y, origin.z + i32::from(z));
+        self.2.block_entities().unwrap().any(|entity| entity.pos == at && entity.has_loot_table)
+    }
 }
 
 /// Compares each layer, and the spot or the cause, with those found block by block.
@@ -79,7 +89,7 @@ fn assert_equals_plain(judge: &mut AnvilJudge, chunk: &Chunk<'_>) {
     let (rule, mut tables) = (judge.rule.clone(), Tables::default());
     let terrain = ChunkTerrain::new(*chunk, &rule, &mut tables).unwrap();
     let top = chunk.sections().next_back().map_or(0, |section| 16 * section.y() + 16);
-    let plain = Plain(&terrain, terrain.heights().start..top + 1);
+    let plain = Plain(&terrain, terrain.heights().start..top + 1, *chunk);
     for y in terrain.heights() {
         assert_eq!(terrain.layer(y, &rule), plain.layer(y, &rule), "{chunk:?} at {y}");
     }
@@ -94,7 +104,7 @@ fn assert_equals_plain(judge: &mut AnvilJudge, chunk: &Chunk<'_>) {
 
 #[test]
 fn indices_of_every_width_unpack_as_they_do_block_by_block() {
-    let mut judge = AnvilJudge::new(Arc::default());
+    let mut judge = AnvilJudge::new(built_land_too());
     for (len, stride) in
         [(2, 37), (16, 71), (17, 67), (32, 35), (33, 31), (64, 17), (65, 13), (300, 3)]
     {
@@ -173,6 +183,10 @@ fn numeric_blocks_and_biomes_get_names() {
     assert_eq!(found(&[(2, 0)], 24), "denied_biome None");
     assert_eq!(found(&[(2, 0), (78, 4)], 1), "obstructed None");
     assert_eq!(found(&[(2, 0), (258, 0)], 1), "unknown_block Some(\"legacy:258\")");
+    for id in [26, 58, 145, 252] {
+        assert_eq!(found(&[(id, 0), (2, 0)], 1), "built None", "{id}");
+        assert_eq!(found(&[(id + 256, 0), (2, 0)], 1), "2 minecraft:grass_block minecraft:plains");
+    }
 }
 
 #[test]
@@ -210,6 +224,26 @@ fn the_state_of_the_chunk_counts() {
     assert_eq!(cause(Drawn::new(POS)), Some(Cause::Void));
 }
 
+#[test]
+fn a_chest_with_a_loot_table_is_no_sign_of_a_base() {
+    let dungeon = || meadow().chest(2, 20, 2, Some("chests/simple_dungeon"));
+    for (case, drawn, is_built) in [
+        ("a dungeon", dungeon(), false),
+        ("a player's chest beside it", dungeon().chest(3, 20, 2, None), true),
+        ("a bed beside it", dungeon().set(3, 20, 2, "red_bed[part=foot]"), true),
+        ("a chest with no block entity", meadow().set(3, 20, 2, "chest"), true),
+        ("a sign in the sky", meadow().set(3, 250, 2, "oak_sign"), true),
+        ("a village", meadow().chest(3, 64, 2, None).structure("village_taiga"), false),
+    ] {
+        let nbt = drawn.to_nbt();
+        read(&nbt, |chunk| assert_equals_plain(&mut AnvilJudge::new(Arc::default()), chunk));
+        match judge(&nbt).unwrap() {
+            ChunkVerdict::Refused(it) => assert!(is_built && it.cause == Cause::Built, "{case}"),
+            verdict => assert!(!is_built && matches!(verdict, ChunkVerdict::Safe(_)), "{case}"),
+        }
+    }
+}
+
 /// Where the contents of the first block array start.
 fn first_array(nbt: &[u8]) -> usize {
     nbt.windows(7).position(|field| field == b"\x0c\0\x04data").unwrap() + 7 + 4
@@ -217,6 +251,7 @@ fn first_array(nbt: &[u8]) -> usize {
 
 #[test]
 fn an_index_beyond_the_palette_is_damage_and_no_unknown_block() {
+    let judge = |nbt: &[u8]| read(nbt, |chunk| AnvilJudge::new(built_land_too()).judge(chunk));
     for kinds in [1, 20, 40, 70] {
         let names = (0..).zip(vanilla_blocks().skip(300).take(kinds));
         let sound =

@@ -50,7 +50,7 @@ impl Sandbox {
         let regions = sandbox.regions("world/region");
         let chunks = [
             meadow(0, 0).set(2, 63, 2, "lava"),
-            meadow(1, 0).biome("forest").inhabited_time(72_000),
+            meadow(1, 0).biome("forest").inhabited_time(12_000),
             meadow(2, 0).fill(.., 64..80, .., "sandstone").biome("desert"),
             lake(3, 0).biome("ocean"),
             meadow(4, 0).biome("river"),

@@ -21,8 +21,8 @@ fn each_flag_of_the_rule_changes_the_spots() {
         ("--only-biome river --only-biome forest", &[1, 4]),
         ("--min-y 65", &[2]),
         ("--min-y -10 --max-y 64", &[0, 1]),
-        ("--max-inhabited 59m", &[0, 2]),
-        ("--max-inhabited 1h", &[0, 1, 2]),
+        ("--max-inhabited 9m", &[0, 2]),
+        ("--max-inhabited 10m", &[0, 1, 2]),
     ] {
         assert_eq!(picked(&sandbox, options), chunks, "{options}");
     }

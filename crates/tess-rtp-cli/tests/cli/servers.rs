@@ -80,8 +80,9 @@ fn a_mines_roof_is_found_and_a_config_overrides_it() {
     };
     let chunks = [(-1, -1), (-1, 0), (0, -1), (0, 0)].map(roofed);
     sandbox.regions("server/mine/region").write(chunks).unwrap();
-    let height =
-        |flags| sandbox.rtp(&format!("pick server/mine --format csv {flags}")).spots()[0][1];
+    let height = |flags| {
+        sandbox.rtp(&format!("pick server/mine --way-out 0 --format csv {flags}")).spots()[0][1]
+    };
     assert_eq!(height("-n 1"), 40);
     for name in ["'minecraft:mine'", "overworld"] {
         sandbox.write("rtp.toml", format!("[roofs]\n{name} = false"));

@@ -64,7 +64,7 @@ fn a_roof_is_landed_under_and_never_on() {
     sandbox.regions("world/DIM-1/region").write([&cave]).unwrap();
     sandbox.regions("world/region").write([&cave]).unwrap();
     sandbox.write("rtp.toml", "[roofs]\noverworld = 70\nnether = false");
-    let height = |options| sandbox.pick(options).exits(0).spots()[0][1];
+    let height = |options| sandbox.pick(&format!("--way-out 0 {options}")).exits(0).spots()[0][1];
     assert_eq!(height("-n 1"), 72);
     assert_eq!(height("-n 1 --config rtp.toml"), 64);
     assert_eq!(height("-n 1 --config rtp.toml --dimension nether"), 72);
@@ -154,7 +154,8 @@ fn only_a_lone_region_folder_is_of_the_dimension_asked_for() {
     }
     tess_rtp::demo::Level::new(1).write(sandbox.path("a")).unwrap();
     let pick = |world| {
-        sandbox.rtp(&format!("pick {world} -n 1 --max-y 69 --dimension nether --format commands"))
+        let flags = "-n 1 --max-y 69 --way-out 0 --dimension nether --format commands";
+        sandbox.rtp(&format!("pick {world} {flags}"))
     };
     for lone in ["copy/region", "hell"] {
         assert!(pick(lone).exits(0).out.starts_with("execute in minecraft:the_nether "));
