@@ -1,7 +1,10 @@
 //! Why a file could not be read.
 
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
+
+use crate::source::Source;
 
 /// A file that could not be read. The message names the file, the line if there is one, and the
 /// cause. It may quote the file, so escape it before it reaches a terminal.
@@ -17,6 +20,8 @@ use std::{fmt, io};
 pub struct Error {
     path: PathBuf,
     fault: Fault,
+    /// What a search found by itself and cannot obey, and how many more of its files are faulty.
+    plugin: Option<(Source, usize)>,
 }
 
 /// The sort of an [`Error`].
@@ -33,6 +38,10 @@ pub enum ErrorKind {
     Malformed,
     /// The file says that its plugin keeps the claims in a database.
     Sql,
+    /// The plugin, its tables or the shape of its border is not one that can be read.
+    Unsupported,
+    /// A program keeps the database to itself.
+    Locked,
 }
 
 impl Error {
@@ -45,13 +54,30 @@ impl Error {
     pub fn kind(&self) -> ErrorKind {
         self.fault.kind
     }
+
+    /// The plugin or mod whose file it is, if [`Search::ignore`](crate::Search::ignore) would let a
+    /// search go on without it.
+    pub fn plugin(&self) -> Option<Source> {
+        self.plugin.map(|(plugin, _)| plugin)
+    }
+
+    pub(crate) fn of_plugin(self, plugin: Source, more_faults: usize) -> Self {
+        Self { plugin: Some((plugin, more_faults)), ..self }
+    }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let was_read = self.fault.line.is_some() || self.fault.kind == ErrorKind::Sql;
         let lead = if was_read { "" } else { "cannot read " };
-        write!(f, "{lead}{}: {}", self.path.display(), self.fault)
+        if let Some((plugin, _)) = self.plugin {
+            write!(f, "{} cannot be obeyed: ", plugin.land())?;
+        }
+        write!(f, "{lead}{}: {}", self.path.display(), self.fault)?;
+        match self.plugin {
+            Some((_, more @ 1..)) => write!(f, " (and {more} more)"),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -62,7 +88,9 @@ impl std::error::Error for Error {}
 pub(crate) struct Fault {
     kind: ErrorKind,
     line: Option<u64>,
-    cause: String,
+    /// The line that a parser's own message names.
+    parser_line: Option<NonZeroU32>,
+    cause: Box<str>,
 }
 
 impl Fault {
@@ -70,16 +98,39 @@ impl Fault {
         // A parser may quote a value of any length.
         let mut cause = cause.to_string();
         cause.truncate(cause.floor_char_boundary(400));
-        Self { kind, line: None, cause }
+        Self { kind, line: None, parser_line: None, cause: cause.into() }
     }
 
     pub(crate) fn malformed(cause: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Malformed, cause)
     }
 
+    pub(crate) fn of_parser(cause: impl fmt::Display, line: Option<u64>) -> Self {
+        let parser_line = line.and_then(|line| NonZeroU32::new(line.try_into().ok()?));
+        Self { parser_line, ..Self::malformed(cause) }
+    }
+
+    pub(crate) fn unknown_tables(cause: impl fmt::Display) -> Self {
+        let cause = format!("its tables are not those of a known version: {cause}");
+        Self::new(ErrorKind::Unsupported, cause)
+    }
+
+    /// Drops a parser's message, which may quote the file.
+    pub(crate) fn without_quotes(self) -> Self {
+        if self.kind != ErrorKind::Malformed {
+            return self;
+        }
+        let line = self.parser_line.map(|line| line.get().into());
+        Self { line, ..Self::malformed("it is damaged, or a value is of the wrong kind") }
+    }
+
+    pub(crate) fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
     /// Adds what may be behind the fault.
     pub(crate) fn and(self, cause: &str) -> Self {
-        Self { cause: format!("{}; {cause}", self.cause), ..self }
+        Self { cause: format!("{}; {cause}", self.cause).into(), ..self }
     }
 
     pub(crate) fn on_line(self, line: u64) -> Self {
@@ -87,7 +138,7 @@ impl Fault {
     }
 
     pub(crate) fn in_file(self, path: &Path) -> Error {
-        Error { path: path.to_owned(), fault: self }
+        Error { path: path.to_owned(), fault: self, plugin: None }
     }
 }
 

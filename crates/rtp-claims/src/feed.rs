@@ -1,6 +1,6 @@
 //! One source of land, which is read and followed by itself.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
@@ -11,12 +11,14 @@ use crate::error::{Error, ErrorKind, Fault};
 use crate::file::File;
 use crate::finder::{Finder, Stamp};
 use crate::holdings::Holdings;
+use crate::list::MAX_STRAY_WORLDS;
 use crate::origin::Origin;
 use crate::scope::Scope;
+use crate::source::Source;
 use crate::warning::Warning;
 
 /// As many as the largest exclusion file can hold. With their index they take about a gigabyte.
-const MAX_CLAIMS: usize = 1 << 23;
+pub(crate) const MAX_CLAIMS: usize = 1 << 23;
 
 /// Time for a plugin to finish writing a file.
 const RETRY_PAUSE: Duration = Duration::from_millis(200);
@@ -68,7 +70,9 @@ impl Feed {
     /// A plugin may have been writing a file, so a new fault gets a second look.
     fn read_patiently(&self, scope: &Scope, now: Instant) -> Arc<Self> {
         let mut feed = self.read(scope, now);
-        if !feed.faults.is_empty() && feed.faults != self.faults {
+        // Later, an empty file keeps the land that it held.
+        let is_filling = self.files.is_empty() && feed.files.iter().any(|it| it.may_be_filling());
+        if is_filling || !feed.faults.is_empty() && feed.faults != self.faults {
             thread::sleep(RETRY_PAUSE);
             feed = feed.read(scope, now);
         }
@@ -93,7 +97,7 @@ impl Feed {
             earlier.remove(&*file.path);
             files.push(file);
         }
-        let Finder { seen, mut faults } = finder;
+        let Finder { seen, mut faults, stray_worlds } = finder;
         for file in self.files.iter().filter(|file| earlier.contains_key(&*file.path)) {
             // Where the listing failed, the file may well be there.
             files.extend(if faults.is_empty() { file.gone(now) } else { Some(file.clone()) });
@@ -108,24 +112,55 @@ impl Feed {
         let borders = files.iter().flat_map(|file| file.claims.borders()).cloned().collect();
         let origin = self.origin.clone();
         let feed = Self { origin, files, seen, holdings, borders, faults, warnings: Vec::new() };
-        Self { warnings: feed.doubts(scope), ..feed }
+        Self { warnings: feed.doubts(scope, &stray_worlds), ..feed }
     }
 
-    fn doubts(&self, scope: &Scope) -> Vec<Warning> {
+    fn doubts(&self, scope: &Scope, stray_worlds: &[(String, PathBuf)]) -> Vec<Warning> {
         let consequence = "only what could be read of it, now or before, is obeyed";
         let faults = self.faults.iter().map(|error| Warning::after(error, consequence));
         let mut warnings: Vec<_> = faults.collect();
         for file in &self.files {
             warnings.extend(file.claims.remarks.iter().map(|it| Warning::new(&file.path, it)));
         }
-        warnings.extend(self.borders.iter().filter_map(Border::doubt));
+        if let Origin::Found(source) = *self.origin {
+            warnings.extend(self.remark_on_worlds(source, scope, stray_worlds));
+        }
         if let Origin::Named(path) = &*self.origin
             && self.holdings.is_empty()
         {
-            let (id, name) = (&scope.dimension, &scope.world_name);
+            let (id, name) = (&scope.dimension, scope.worlds.usual_name());
             let remark = format!("it holds no claim in {id}, which plugins call `{name}`");
             warnings.push(Warning::new(path, remark));
         }
         warnings
+    }
+
+    fn remark_on_worlds(
+        &self,
+        source: Source,
+        scope: &Scope,
+        listed: &[(String, PathBuf)],
+    ) -> Option<Warning> {
+        // Old servers are full of homes in deleted worlds, so those count only if no other does.
+        if source.is_home() && !self.holdings.is_empty() {
+            return None;
+        }
+        let in_files = self.files.iter().flat_map(|file| {
+            file.claims.stray_worlds.iter().map(|world| (world.as_str(), &file.path))
+        });
+        let mut worlds = BTreeMap::new();
+        for (world, path) in listed.iter().map(|(world, path)| (&**world, path)).chain(in_files) {
+            worlds.entry(world).or_insert(path);
+        }
+        let path = worlds.values().next()?;
+        let shown = worlds.keys().take(MAX_STRAY_WORLDS).map(|world| format!("`{world:.60}`"));
+        let shown = Vec::from_iter(shown).join(", ");
+        let more = if worlds.len() > MAX_STRAY_WORLDS { " and more" } else { "" };
+        let remark = format!(
+            "{} in {shown}{more} match no dimension, and are not obeyed; this one is `{}`",
+            source.land(),
+            scope.worlds.usual_name()
+        );
+        Some(Warning::new(path, remark))
     }
 }

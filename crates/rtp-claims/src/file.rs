@@ -73,11 +73,21 @@ impl File {
         file
     }
 
+    /// Whether it is empty and so new that a plugin may be about to fill it.
+    pub(crate) fn may_be_filling(&self) -> bool {
+        self.stamp == Some(Stamp::Recent)
+            && self.claims.is_empty()
+            && self.path.metadata().is_ok_and(|metadata| metadata.len() == 0)
+    }
+
     /// False if reading it again would surely give the same.
     pub(crate) fn has_changed(&self) -> bool {
         let Some(stamp) = self.stamp else { return false };
         // Such as too many open files, or a lock.
-        let may_pass = self.fault.as_ref().is_some_and(|it| matches!(it.kind(), ErrorKind::Io(_)));
+        let may_pass = self
+            .fault
+            .as_ref()
+            .is_some_and(|it| matches!(it.kind(), ErrorKind::Io(_) | ErrorKind::Locked));
         may_pass
             || self.format.changes_in_place() && !stamp.is_same(Stamp::of(&self.path))
             || self.companions.iter().any(|(path, stamp)| !stamp.is_same(Stamp::of(path)))

@@ -9,6 +9,7 @@ use std::time::{Duration, SystemTime};
 use crate::error::{Error, ErrorKind, Fault};
 use crate::scope::Scope;
 use crate::source::Source;
+use crate::worlds::Where;
 
 /// Far above any server's players, claims or town blocks.
 const MAX_FOLDER_ENTRIES: usize = 1_000_000;
@@ -63,6 +64,8 @@ pub(crate) struct Finder {
     pub(crate) seen: Vec<(PathBuf, Stamp)>,
     /// What keeps claims from being read.
     pub(crate) faults: Vec<Error>,
+    /// The worlds that match no dimension, each with the file or folder of its land.
+    pub(crate) stray_worlds: Vec<(String, PathBuf)>,
 }
 
 impl Finder {
@@ -73,7 +76,7 @@ impl Finder {
     }
 
     /// A link that leads nowhere, and a path that may not be looked at, count as there: reading
-    /// them then gives the warning.
+    /// them then gives the fault.
     pub(crate) fn exists(&mut self, path: &Path) -> bool {
         self.look(path) != Stamp::Absent || !path.symlink_metadata().is_err_and(|it| is_absent(&it))
     }
@@ -110,17 +113,35 @@ impl Finder {
         names.into_iter().map(path).collect()
     }
 
-    /// The folders in `folder` that are named after the dimension.
-    pub(crate) fn world_folders(&mut self, folder: &Path, scope: &Scope) -> Vec<PathBuf> {
-        let mut folders = self.entries(folder, |name| scope.has_name(name));
-        // A world called `maps/survival` makes two levels.
-        for level in scope.levels.iter().filter_map(|level| level.parent()) {
-            let between = scope.server.as_ref().and_then(|server| level.strip_prefix(server).ok());
-            if let Some(between) = between.filter(|between| !between.as_os_str().is_empty()) {
-                folders.extend(self.entries(&folder.join(between), |name| scope.has_name(name)));
+    /// The entries of a folder that are named after the dimension, between a prefix and a suffix.
+    /// One that is named after no world at all is noted, if it holds land.
+    pub(crate) fn of_world(
+        &mut self,
+        folder: &Path,
+        [prefix, suffix]: [&str; 2],
+        scope: &Scope,
+        holds_land: impl Fn(&Path) -> bool,
+    ) -> Vec<PathBuf> {
+        let mut own = Vec::new();
+        for path in self.entries(folder, |_| true) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let world = name.strip_prefix(prefix).and_then(|rest| rest.strip_suffix(suffix));
+            match world.map(|world| (scope.worlds.by_name(world), world)) {
+                Some((Where::Here, _)) => own.push(path),
+                Some((Where::Nowhere, world)) if holds_land(&path) => {
+                    self.stray_worlds.push((world.to_owned(), path.clone()));
+                }
+                _ => {}
             }
         }
-        folders
+        // A name such as `world/DIM-1` makes folders within folders.
+        for name in scope.worlds.nested_names() {
+            let forms = [name.to_lowercase(), name];
+            let mut paths =
+                forms.iter().rev().map(|it| folder.join(format!("{prefix}{it}{suffix}")));
+            own.extend(paths.find(|path| self.exists(path)));
+        }
+        own
     }
 
     /// Reads a small file of a plugin's, if it is there. A fault is noted.
@@ -138,8 +159,13 @@ impl Finder {
 
     /// Notes that the settings in this file put a plugin's claims out of reach.
     pub(crate) fn stored_in_sql(&mut self, settings: &Path, plugin: Source) {
-        let cause = format!("{plugin} keeps its claims in an SQL database");
+        let land = if plugin.is_home() { "homes" } else { "claims" };
+        let cause = format!("{plugin} keeps its {land} in an SQL database that cannot be read");
         self.faults.push(Fault::new(ErrorKind::Sql, cause).in_file(settings));
+    }
+
+    pub(crate) fn unsupported(&mut self, path: &Path, cause: &str) {
+        self.faults.push(Fault::new(ErrorKind::Unsupported, cause).in_file(path));
     }
 }
 

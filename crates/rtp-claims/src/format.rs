@@ -19,8 +19,25 @@ pub(crate) const MAX_SMALL_FILE_BYTES: u64 = 4 << 20;
 /// The folder of a format's files.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Place {
-    InServer(&'static str),
-    InWorld(&'static str),
+    Server(&'static str),
+    World(&'static str),
+    Dimension(&'static str),
+}
+
+impl Place {
+    pub(crate) fn below(self) -> &'static str {
+        let (Self::Server(below) | Self::World(below) | Self::Dimension(below)) = self;
+        below
+    }
+
+    pub(crate) fn folders(self, scope: &Scope) -> impl Iterator<Item = PathBuf> {
+        let roots = match self {
+            Self::Server(_) => scope.server.as_slice(),
+            Self::World(_) => &scope.levels,
+            Self::Dimension(_) => scope.folder.as_slice(),
+        };
+        roots.iter().map(move |root| root.join(self.below()))
+    }
 }
 
 /// One kind of file that holds land to keep out of.
@@ -48,7 +65,8 @@ pub(crate) trait Format: Debug + Sync {
         Vec::new()
     }
 
-    /// Adds the file's claims in the dimension. Those added before a fault are obeyed.
+    /// Adds the file's claims in the dimension. While a file is followed, those added before a
+    /// fault are obeyed.
     fn read(&self, path: &Path, scope: &Scope, claims: &mut ClaimList) -> Result<(), Fault>;
 }
 
@@ -59,8 +77,13 @@ pub(crate) fn stem(path: &Path) -> Cow<'_, str> {
 
 /// Whether a file lies in a folder that is named after another dimension.
 pub(crate) fn is_filed_elsewhere(path: &Path, scope: &Scope) -> bool {
-    let folder = path.parent().and_then(Path::file_name).unwrap_or_default();
-    scope.is_other_name(&folder.to_string_lossy())
+    path.parent().is_some_and(|folder| scope.worlds.is_folder_of_other(folder))
+}
+
+/// Whether a file of a world that matches no dimension is worth a word.
+pub(crate) fn holds_land(format: &dyn Format, path: &Path, scope: &Scope) -> bool {
+    let mut claims = ClaimList::default();
+    path.is_file() && (format.read(path, scope, &mut claims).is_err() || !claims.is_empty())
 }
 
 /// The value of the first of `keys` that has one, in text of `key=value` lines.

@@ -58,7 +58,7 @@ impl Found {
     pub fn warnings(&self) -> &[Warning] {
         self.warnings.get_or_init(|| {
             let of_feeds = self.feeds.iter().flat_map(|feed| &feed.warnings);
-            self.scope.doubt.iter().chain(of_feeds).cloned().collect()
+            self.scope.doubt(&self.search).into_iter().chain(of_feeds).cloned().collect()
         })
     }
 

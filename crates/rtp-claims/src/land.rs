@@ -85,6 +85,11 @@ impl Figure for Land {
     }
 }
 
+/// The block that holds a coordinate, if that is a number.
+pub(crate) fn block(at: f64) -> Option<i32> {
+    at.is_finite().then(|| at.floor() as i32)
+}
+
 #[inline]
 pub(crate) fn grow(rect: Rect, margin: u32) -> Rect {
     Rect::new(

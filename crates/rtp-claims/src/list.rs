@@ -7,6 +7,10 @@ use rtp_curve::Figure;
 
 use crate::borders::Border;
 use crate::land::Land;
+use crate::worlds::Where;
+
+/// So many are named in a warning.
+pub(crate) const MAX_STRAY_WORLDS: usize = 3;
 
 /// The names lie in one string, and claims in a row with one name share it.
 #[derive(Clone, Debug, Default)]
@@ -22,11 +26,25 @@ pub(crate) struct ClaimList {
     borders: Vec<(Border, Option<Instant>)>,
     /// What the reader doubts, for a warning.
     pub(crate) remarks: Vec<String>,
+    /// The first few worlds that it has land in, and that match no dimension.
+    pub(crate) stray_worlds: Vec<String>,
 }
 
 impl ClaimList {
     /// A longer name is cut off: names are only shown and matched.
     const MAX_NAME_BYTES: usize = 256;
+
+    /// Whether land in a world belongs in this list. A world that is nowhere is noted.
+    #[inline]
+    pub(crate) fn admits(&mut self, place: Where, world: &str) -> bool {
+        if place == Where::Nowhere
+            && self.stray_worlds.len() <= MAX_STRAY_WORLDS
+            && self.stray_worlds.iter().all(|known| known != world)
+        {
+            self.stray_worlds.push(world.to_owned());
+        }
+        place == Where::Here
+    }
 
     pub(crate) fn push(&mut self, name: &str, land: Land) {
         self.named(name)(land);

@@ -5,7 +5,7 @@ use std::path::{self, Path, PathBuf};
 use crate::error::Fault;
 use crate::exclusions::Exclusions;
 use crate::finder::Finder;
-use crate::format::{Format, Place};
+use crate::format::Format;
 use crate::formats;
 use crate::scope::Scope;
 use crate::source::Source;
@@ -32,26 +32,17 @@ impl Origin {
             Self::Exclusions(path) => vec![(path.clone(), &Exclusions)],
             Self::Named(path) => named(path, scope, finder),
             Self::Found(source) => {
-                let formats = formats::ALL.iter().filter(|format| format.source() == *source);
-                formats.flat_map(|&format| found(format, scope, finder)).collect()
+                let formats = formats::all().filter(|format| format.source() == *source);
+                formats.flat_map(|format| found(format, scope, finder)).collect()
             }
         }
     }
 }
 
 fn found(format: &'static dyn Format, scope: &Scope, finder: &mut Finder) -> Listing {
-    let mut files = Vec::new();
-    for place in format.places() {
-        let (roots, below) = match *place {
-            Place::InServer(below) => (scope.server.as_slice(), below),
-            Place::InWorld(below) => (&scope.levels[..], below),
-        };
-        for root in roots {
-            let listed = format.list(&root.join(below), scope, finder);
-            files.extend(listed.into_iter().map(|path| (path, format)));
-        }
-    }
-    files
+    let folders = format.places().iter().flat_map(|place| place.folders(scope));
+    let files = folders.flat_map(|folder| format.list(&folder, scope, finder));
+    files.map(|path| (path, format)).collect()
 }
 
 /// A folder may be any on the way to a format's place, or one that holds files of claims.
@@ -66,10 +57,10 @@ fn named(given: &Path, scope: &Scope, finder: &mut Finder) -> Listing {
         }
     }
     let mut lists = Vec::new();
-    for format in formats::of_claims() {
-        for Place::InServer(place) | Place::InWorld(place) in format.places() {
+    for &format in formats::CLAIMS {
+        for place in format.places().iter().map(|place| place.below()) {
             let tails = place.match_indices('/').map(|(at, _)| &place[at + 1..]);
-            let folders = tails.chain([*place]).map(|tail| path.join(tail));
+            let folders = tails.chain([place]).map(|tail| path.join(tail));
             let last = Path::new(place).file_name();
             let mut folders = folders.chain((path.file_name() == last).then(|| path.clone()));
             if let Some(folder) = folders.find(|folder| finder.exists(folder)) {
@@ -77,8 +68,8 @@ fn named(given: &Path, scope: &Scope, finder: &mut Finder) -> Listing {
             }
         }
     }
-    if lists.is_empty() {
-        for format in formats::of_claims() {
+    if lists.iter().all(|(_, files)| files.is_empty()) {
+        for &format in formats::CLAIMS {
             lists.push((format, finder.entries(&path, |name| format.has_name(name))));
         }
     }

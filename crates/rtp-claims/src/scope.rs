@@ -1,58 +1,73 @@
-//! The dimension that is searched, and the names by which files know it.
+//! The dimension that is searched, and the folders around it.
 
 use std::path::{Path, PathBuf};
 
 use rtp_anvil::{Dimension, DimensionId, World};
 
+use crate::search::Search;
 use crate::warning::Warning;
+use crate::worlds::{Where, Worlds, folded};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Scope {
     pub(crate) dimension: DimensionId,
     /// Whether a world that a plugin added is an Overworld, a Nether or an End; else `dimension`.
     pub(crate) layout: DimensionId,
-    /// The dimension's name among Bukkit's worlds.
-    pub(crate) world_name: String,
-    /// The ids and Bukkit names of the world's other dimensions.
-    others: Vec<(DimensionId, String)>,
+    /// The other dimensions of the world and of its server.
+    others: Vec<DimensionId>,
+    pub(crate) worlds: Worlds,
     /// The folder of `plugins`.
     pub(crate) server: Option<PathBuf>,
     /// The folders that hold mods' and players' files.
     pub(crate) levels: Vec<PathBuf>,
-    /// Why the server's folder may be the wrong one.
-    pub(crate) doubt: Option<Warning>,
+    /// The folder that holds `region`.
+    pub(crate) folder: Option<PathBuf>,
+    /// Why plugins' files may have been missed.
+    doubt: Option<Warning>,
 }
 
 impl Scope {
     pub(crate) fn new(world: &World, dimension: &Dimension) -> Self {
-        let others = world.dimensions().filter(|&id| id != dimension.id());
-        let others = others
-            .filter_map(|id| Some((id.clone(), world.dimension(Some(id)).ok()?.bukkit_name())));
-
-        let (server, doubt) = match world.server() {
+        let (server, error) = match world.server() {
             Ok(server) => (server, None),
-            Err(error) => {
-                let remark =
-                    format!("{error}; the claims of its server may not be found and obeyed");
-                (None, Some(Warning::new(world.path(), remark)))
-            }
+            Err(error) => (None, Some(error)),
         };
         // A backup may lack the server's settings.
         let beside = world.path().parent().filter(|folder| folder.join("plugins").is_dir());
-        let mut levels = vec![world.path().to_owned()];
+        let folder = server.as_ref().map(|server| server.folder()).or(beside);
+        let container = server.as_ref().map(|server| server.container()).or(beside);
+        let doubt = match error {
+            Some(error) => Some(format!("{error}; the claims of its server may not be obeyed")),
+            None if folder.is_none() && dimension.is_saved_by_bukkit() => Some(NO_SERVER.into()),
+            None => None,
+        };
+
         // Players of a world that a plugin added are saved with the main world.
         let is_added = dimension.id() != dimension.layout_id();
-        let main = server.iter().map(|server| server.main_world());
-        levels.extend(main.filter(|main| is_added && main != world.path()));
+        let main = server.as_ref().map(|server| server.main_world());
+        let main = main.filter(|main| is_added && main != world.path());
+        let main_world = main.as_ref().and_then(|main| World::open(main).ok());
+        let mut others = Vec::new();
+        for world in main_world.iter().chain([world]) {
+            let ids = world.dimensions().filter(|&id| id != dimension.id());
+            others.extend(ids.filter_map(|id| world.dimension(Some(id)).ok()));
+        }
+        others.retain(|other| other.region_dir() != dimension.region_dir());
         Self {
             dimension: dimension.id().clone(),
             layout: dimension.layout_id().clone(),
-            world_name: dimension.bukkit_name(),
-            others: others.collect(),
-            server: server.as_ref().map(|server| server.folder()).or(beside).map(Path::to_owned),
-            levels,
-            doubt,
+            others: others.iter().map(|other| other.id().clone()).collect(),
+            worlds: Worlds::new(dimension, &others, container),
+            server: folder.map(Path::to_owned),
+            levels: [world.path().to_owned()].into_iter().chain(main).collect(),
+            folder: dimension.region_dir().parent().map(Path::to_owned),
+            doubt: doubt.map(|remark| Warning::new(world.path(), remark)),
         }
+    }
+
+    /// An admin who says where the claims are, or wants none, needs no word of the server.
+    pub(crate) fn doubt(&self, search: &Search) -> Option<&Warning> {
+        self.doubt.as_ref().filter(|_| self.server.is_some() || search.relies_on_server())
     }
 
     /// Whether a mod's or the game's id names the dimension.
@@ -63,51 +78,54 @@ impl Scope {
         let is_added = self.dimension != self.layout;
         id == own
             || own.strip_prefix("minecraft:") == Some(name)
-            || is_added && name == folded(&self.world_name)
+            || is_added && name == folded(self.worlds.usual_name())
+    }
+
+    /// Where the dimension of a mod's or the game's id lies.
+    pub(crate) fn by_id(&self, id: &str) -> Where {
+        match id {
+            _ if self.has_id(id) => Where::Here,
+            _ if id.parse().is_ok_and(|id| self.knows(&id)) => Where::Elsewhere,
+            _ => Where::Nowhere,
+        }
     }
 
     /// Whether a plugin's name of a world names the dimension.
     pub(crate) fn has_name(&self, name: &str) -> bool {
-        is_named(name, &self.dimension, &self.world_name)
+        self.worlds.by_name(name) == Where::Here
     }
 
     /// Whether a plugin's name of a world names another dimension, and not this one.
     pub(crate) fn is_other_name(&self, name: &str) -> bool {
-        !self.has_name(name) && self.others.iter().any(|(id, other)| is_named(name, id, other))
+        self.worlds.by_name(name) == Where::Elsewhere
     }
 
     /// Whether the world has this dimension, or the game makes it when a player first goes there.
     pub(crate) fn knows(&self, id: &DimensionId) -> bool {
         [&self.dimension, &DimensionId::OVERWORLD, &DimensionId::NETHER, &DimensionId::END]
             .contains(&id)
-            || self.others.iter().any(|(other, _)| other == id)
+            || self.others.contains(id)
     }
 }
 
-/// Paper makes `minecraft:my_map` of `My Map`.
-fn folded(name: &str) -> String {
-    name.to_lowercase().replace(' ', "_")
-}
-
-fn is_named(name: &str, id: &DimensionId, world_name: &str) -> bool {
-    // A `level-name` such as `maps/survival` is part of the world's name.
-    let last = name.rsplit(['/', '\\']).next().unwrap_or(name);
-    // Forge hybrids name a world after its folder.
-    let is_folder = last.starts_with("DIM") && last.parse().as_ref() == Ok(id);
-    last == world_name || name == id.as_str() || is_folder || folded(last) == folded(world_name)
-}
+const NO_SERVER: &str = "a server with plugins saved this world, but there is no server folder \
+    around it, so no plugin's claims or homes are obeyed; use the world in its server's folder";
 
 #[cfg(test)]
 impl Scope {
     /// The Overworld of `world`, which has a Nether.
     pub(crate) fn overworld() -> Self {
+        let mut worlds = Worlds::default();
+        worlds.add(&DimensionId::NETHER, vec!["world_nether".into()], Where::Elsewhere);
+        worlds.add(&DimensionId::OVERWORLD, vec!["world".into()], Where::Here);
         Self {
             dimension: DimensionId::OVERWORLD,
             layout: DimensionId::OVERWORLD,
-            world_name: "world".into(),
-            others: vec![(DimensionId::NETHER, "world_nether".into())],
+            others: vec![DimensionId::NETHER],
+            worlds,
             server: None,
             levels: Vec::new(),
+            folder: None,
             doubt: None,
         }
     }

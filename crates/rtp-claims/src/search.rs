@@ -6,10 +6,9 @@ use std::path::PathBuf;
 use rtp_anvil::{Dimension, World};
 
 use crate::error::Error;
-use crate::formats;
 use crate::found::Found;
 use crate::origin::Origin;
-use crate::source::Kind;
+use crate::source::{Kind, Source};
 use crate::watch::Watch;
 
 /// The options of a search for land to keep out of.
@@ -33,6 +32,7 @@ pub struct Search {
     exclusions: Vec<PathBuf>,
     claims: Vec<PathBuf>,
     finds_claims: bool,
+    ignored: BTreeSet<Source>,
     pub(crate) skip: Vec<String>,
     pub(crate) margin: u32,
     pub(crate) home_radius: u32,
@@ -51,6 +51,7 @@ impl Search {
             exclusions: Vec::new(),
             claims: Vec::new(),
             finds_claims: true,
+            ignored: BTreeSet::new(),
             skip: Vec::new(),
             margin: Self::DEFAULT_MARGIN,
             home_radius: Self::DEFAULT_HOME_RADIUS,
@@ -76,6 +77,13 @@ impl Search {
         self
     }
 
+    /// Goes on without the claims, homes or border of a plugin, whether they can be read or not.
+    /// Paths that are named still count.
+    pub fn ignore(mut self, plugin: Source) -> Self {
+        self.ignored.insert(plugin);
+        self
+    }
+
     /// Leaves out the claims whose [name](crate::Claim::name), alone or after its source and a
     /// colon, matches in any letter case. `*` is any text and `?` one character.
     pub fn skip(mut self, pattern: impl Into<String>) -> Self {
@@ -88,25 +96,29 @@ impl Search {
         Self { margin: blocks, ..self }
     }
 
-    /// Keeps out of a circle of this radius around each player's respawn point. With 0 the players'
+    /// Keeps out of a circle of this radius around each bed and each home. With 0 the players'
     /// files are not read.
     pub fn avoid_homes(self, blocks: u32) -> Self {
         Self { home_radius: blocks, ..self }
     }
 
-    /// Reads the files for one dimension of a world. A file that was found and cannot be read
-    /// gives a [warning](Found::warnings).
+    /// Reads the files for one dimension of a world.
     ///
     /// # Errors
     ///
-    /// If a file that was named cannot be read.
+    /// If a file that was named cannot be read, or a plugin keeps claims, homes or a border that
+    /// cannot. [`Error::plugin`] then tells which to [`ignore`](Self::ignore).
     pub fn run(&self, world: &World, dimension: &Dimension) -> Result<Found, Error> {
         Watch::new(world, dimension).search(self)
     }
 
+    pub(crate) fn relies_on_server(&self) -> bool {
+        self.finds_claims && self.claims.is_empty()
+    }
+
     /// What to read, each once.
     pub(crate) fn origins(&self) -> BTreeSet<Origin> {
-        let sources = formats::ALL.iter().map(|format| format.source());
+        let sources = Source::found().filter(|source| !self.ignored.contains(source));
         let wanted = sources.filter(|source| match source.kind() {
             Kind::Claim => self.finds_claims,
             Kind::Home => self.home_radius > 0,

@@ -39,6 +39,7 @@ use crate::warning::Warning;
 pub struct Watch {
     scope: Arc<Scope>,
     feeds: BTreeMap<Origin, Arc<Feed>>,
+    doubt: Option<Warning>,
 }
 
 impl Watch {
@@ -48,7 +49,7 @@ impl Watch {
 
     /// A watch that has read nothing yet.
     pub fn new(world: &World, dimension: &Dimension) -> Self {
-        Self { scope: Arc::new(Scope::new(world, dimension)), feeds: BTreeMap::new() }
+        Self { scope: Arc::new(Scope::new(world, dimension)), feeds: BTreeMap::new(), doubt: None }
     }
 
     /// Like [`Search::run`], but it reads only the sources that no earlier search has needed.
@@ -61,11 +62,15 @@ impl Watch {
         for origin in search.origins() {
             let new = |origin: &Origin| Feed::new(origin.clone(), &self.scope);
             let feed = self.feeds.entry(origin).or_insert_with_key(new);
-            if let Some(error) = feed.faults.first().filter(|_| feed.origin.is_named()) {
-                return Err(error.clone());
+            if let [error, more @ ..] = &feed.faults[..] {
+                return Err(match *feed.origin {
+                    Origin::Found(plugin) => error.clone().of_plugin(plugin, more.len()),
+                    _ => error.clone(),
+                });
             }
             feeds.push(feed.clone());
         }
+        self.doubt = self.doubt.take().or_else(|| self.scope.doubt(search).cloned());
         Ok(Found::new(self.scope.clone(), Arc::new(search.clone()), feeds))
     }
 
@@ -102,7 +107,7 @@ impl Watch {
 
     /// The warnings of all searches, each once.
     pub fn warnings(&self) -> impl Iterator<Item = &Warning> {
-        self.scope.doubt.iter().chain(self.feeds.values().flat_map(|feed| &feed.warnings))
+        self.doubt.iter().chain(self.feeds.values().flat_map(|feed| &feed.warnings))
     }
 }
 

@@ -98,6 +98,13 @@ impl<'a> Compound<'a> {
         Ok([value.fixed()?, value.fixed()?, value.fixed()?].map(i32::from_be_bytes))
     }
 
+    /// The field of this name, if it is a UUID as the game writes one: an array of four ints.
+    pub(crate) fn uuid(self, name: &str) -> Option<u128> {
+        let (tag, mut value) = self.find(name)?;
+        let is_uuid = tag == INT_ARRAY && value.count().ok()? == 4;
+        value.fixed().ok().filter(|_| is_uuid).map(u128::from_be_bytes)
+    }
+
     /// The first field of this name, which must be a list of compounds. It may be long, so nothing
     /// is walked over before it is needed.
     ///

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::border::Keys;
-use super::{dat, listing, server};
+use super::{dat, server};
 use crate::nbt::Compound;
 use crate::{Border, Damage, DimensionId, Error};
 
@@ -30,6 +30,8 @@ pub struct Dimension {
     pub(super) id_is_known: bool,
     /// The folder of its server.
     pub(super) server: Option<PathBuf>,
+    /// The folder of its server's worlds.
+    pub(super) container: Option<PathBuf>,
     /// The folder of the `level.dat` that governs it.
     pub(super) world: PathBuf,
     /// The folder of its `data`.
@@ -57,6 +59,7 @@ impl Dimension {
             layout_id,
             id_is_known,
             server: None,
+            container: None,
             world,
             folder,
             region_dir,
@@ -82,17 +85,6 @@ impl Dimension {
     /// Overworld, a Nether or an End, and for a folder that tells no id, where it is the Overworld's.
     pub fn layout_id(&self) -> &DimensionId {
         &self.layout_id
-    }
-
-    /// The name by which Bukkit's plugins know it, such as `world_nether`.
-    pub fn bukkit_name(&self) -> String {
-        let (world, id) = (listing::name(&self.world), &self.layout_id);
-        match id.as_str().strip_prefix("minecraft:") {
-            _ if self.own_world || *id == DimensionId::OVERWORLD => world.to_owned(),
-            // From 26.1 Paper keeps a plugin's world among the main world's dimensions.
-            Some(name) if !DimensionId::VANILLA.contains(id) => name.to_owned(),
-            _ => format!("{world}_{}", id.bukkit_suffix()),
-        }
     }
 
     /// The folder of its region files, as an absolute path.

@@ -1,31 +1,44 @@
 //! The worlds that plugins add to a Bukkit server, and the ids that the game gives them.
 //!
-//! Such a world is a folder beside the main one, with a `uid.dat`. Its files are laid out as those
+//! Such a world is a folder beside the main one or in a subfolder, with a `uid.dat`. Its files are laid out as those
 //! of an Overworld, a Nether or an End, but its id is `minecraft:` and its name in lower case.
 
 use std::path::Path;
 
+use super::bukkit::{UID_FILE, name_in};
 use super::layout;
 use super::listing::{folders, name};
 use super::server::{self, is_same};
-use crate::{Dimension, DimensionId};
+use crate::{Dimension, DimensionId, Server};
 
 /// Gives a world's dimensions their ids on a server. If the world is the main one, it adds the
 /// extra worlds.
 pub(super) fn apply(dimensions: &mut Vec<Dimension>, world: &Path, server: &Path) {
     let level = server::level_name(server);
-    let main = world.with_file_name(name(Path::new(level.as_deref().unwrap_or("world"))));
-    for dimension in dimensions.iter_mut().filter(|dimension| is_extra(dimension, &main)) {
+    let level_path = Path::new(level.as_deref().unwrap_or("world"));
+    let container = Server::open(server).ok().flatten().map(|it| it.container().to_owned());
+    // A world may be reached through a link, and then only its own name tells.
+    let container = container.filter(|container| world.starts_with(container));
+    let main = match &container {
+        Some(container) => container.join(level_path).components().collect(),
+        None => world.with_file_name(name(level_path)),
+    };
+    for dimension in dimensions.iter_mut() {
+        dimension.container.clone_from(&container);
         match level {
+            _ if !is_extra(dimension, &main) => {}
             Ok(_) => rename(dimension),
             Err(_) => dimension.id_is_known = false,
         }
     }
-    let (Ok(_), Some(container)) = (level, world.parent().filter(|_| is_same(world, &main))) else {
+    if level.is_err() || !is_same(world, &main) {
         return;
-    };
-    for (_, folder) in folders(container, |_| true) {
-        let live = folder.join("uid.dat").exists().then(|| live_dimension(&folder)).flatten();
+    }
+    let mut places = Vec::from_iter(container.as_deref().into_iter().chain(world.parent()));
+    places.dedup();
+    for (_, folder) in places.into_iter().flat_map(|place| folders(place, |_| true)) {
+        let live = folder.join(UID_FILE).exists().then(|| live_dimension(&folder)).flatten();
+        let live = live.map(|live| Dimension { container: container.clone(), ..live });
         if let Some(mut extra) = live.filter(|dimension| is_extra(dimension, &main)) {
             rename(&mut extra);
             if dimensions.iter().all(|known| known.id != extra.id) {
@@ -36,22 +49,22 @@ pub(super) fn apply(dimensions: &mut Vec<Dimension>, world: &Path, server: &Path
 }
 
 fn is_extra(dimension: &Dimension, main: &Path) -> bool {
-    let (folder, level) = (&dimension.world, name(main));
+    let (name, level) = (dimension.world_name(), name_in(dimension.container.as_deref(), main));
     let companion = format!("{level}_{}", dimension.layout_id.bukkit_suffix());
-    folder.join("uid.dat").exists()
-        && ![level, &companion].iter().any(|own| own.eq_ignore_ascii_case(name(folder)))
-        && !is_same(folder, main)
+    dimension.world.join(UID_FILE).exists()
+        && ![level, companion].iter().any(|own| own.eq_ignore_ascii_case(&name))
+        && !is_same(&dimension.world, main)
 }
 
 fn rename(dimension: &mut Dimension) {
-    let folder = name(&dimension.world);
+    let folder = dimension.world_name();
     let is_live =
         live_dimension(&dimension.world).is_none_or(|live| live.id == dimension.layout_id);
     let id = DimensionId::from_parts("minecraft", &folder.to_lowercase());
     match id.filter(|id| is_live && !DimensionId::VANILLA.contains(id)) {
         Some(id) => dimension.id = id,
         None if is_live => {
-            (dimension.id, dimension.id_is_known) = (DimensionId::made_up(folder), false);
+            (dimension.id, dimension.id_is_known) = (DimensionId::made_up(&folder), false);
         }
         None => dimension.id_is_known = false,
     }

@@ -1,6 +1,7 @@
 //! World folders: finding the dimensions, and what the small files beside the terrain say.
 
 mod border;
+mod bukkit;
 mod dat;
 mod dimension;
 mod extra;

@@ -5,6 +5,7 @@ use std::{fs, io};
 
 use serde::Deserialize;
 
+use super::bukkit::UID_FILE;
 use super::properties;
 use crate::Error;
 use crate::files::read_file;
@@ -76,17 +77,30 @@ fn is_server(folder: &Path) -> bool {
 }
 
 /// The folder of the server that a world belongs to: the world's parent, or one further up whose
-/// settings lead back here.
+/// settings lead back here, or whose plugins keep the world in a subfolder.
 pub(super) fn above(world: &Path) -> Option<PathBuf> {
     let parent = world.parent()?;
     let folder = parent.ancestors().take(MAX_DEPTH).find(|folder| is_server(folder))?;
     let leads_here = |server: Server| {
         let main = server.main_world();
-        is_same(&server.container, parent) || main.parent().is_some_and(|it| is_same(it, parent))
+        // A backup has the UUID of the world that it was made from, and Bukkit loads no such twin.
+        let is_in_subfolder = |uid: Vec<u8>| {
+            let name = |part: &str| format!("{}{part}", server.level_name);
+            let mut own = ["", "_nether", "_the_end"].map(name).into_iter();
+            let is_twin = |name| uid_file(&server.container.join(name)).as_ref() == Some(&uid);
+            world.starts_with(&server.container) && !own.any(is_twin)
+        };
+        is_same(&server.container, parent)
+            || main.parent().is_some_and(|it| is_same(it, parent))
+            || uid_file(world).is_some_and(is_in_subfolder)
     };
     // Settings that cannot be read might lead here, and whoever needs them reports why.
     let belongs = folder == parent || Server::open(folder).ok().flatten().is_none_or(leads_here);
     belongs.then(|| folder.to_owned())
+}
+
+fn uid_file(world: &Path) -> Option<Vec<u8>> {
+    read(&world.join(UID_FILE)).ok().filter(|bytes| !bytes.is_empty())
 }
 
 /// Whether two paths lead to one folder.

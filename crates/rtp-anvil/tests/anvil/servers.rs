@@ -116,6 +116,29 @@ fn an_id_that_the_folders_do_not_tell_is_not_the_overworlds() {
 }
 
 #[test]
+fn a_world_in_a_subfolder_is_named_by_its_path_unless_it_is_a_backup() {
+    let root = tree(&["server.properties"]);
+    let worlds = [("world", 1), ("maps/wild", 2), ("maps/world", 3), ("backups/world", 1)];
+    for (folder, uid) in worlds {
+        write::file(root.path().join(folder).join("region/r.0.0.mca"), []);
+        write::file(root.path().join(folder).join("uid.dat"), u128::to_be_bytes(uid));
+    }
+    let told = worlds.map(|(folder, uid)| {
+        let found = default_dimension(root.path().join(folder));
+        assert_eq!(found.bukkit_uid(), Some(uid));
+        let has_server = World::open(root.path().join(folder)).unwrap().server().unwrap().is_some();
+        format!("{} {} {has_server}", found.id(), found.bukkit_name())
+    });
+    let expected = [
+        "minecraft:overworld world true",
+        "minecraft:maps/wild maps/wild true",
+        "minecraft:maps/world maps/world true",
+        "minecraft:overworld world false",
+    ];
+    assert_eq!(told, expected);
+}
+
+#[test]
 fn a_copy_away_from_its_server_is_an_overworld() {
     let root = tree(&["backup/region", "backup/level.dat", "backup/uid.dat"]);
     assert_eq!(game_id(root.path().join("backup")).unwrap(), "minecraft:overworld");

@@ -7,7 +7,6 @@ use rtp_curve::{Ellipse, Figure, Overlap, Rect};
 use crate::error::Fault;
 use crate::land::Land;
 use crate::source::Source;
-use crate::warning::Warning;
 
 /// The columns inside a plugin's border, as a [`Figure`] in blocks.
 ///
@@ -18,26 +17,13 @@ pub struct Border {
     plugin: Source,
     path: PathBuf,
     inside: Land,
-    unknown_shape: Option<String>,
 }
 
 impl Border {
     pub(super) fn new(plugin: Source, path: &Path, inside: Option<Land>) -> Result<Self, Fault> {
         let inside =
             inside.ok_or_else(|| Fault::malformed("the border is too small to land in"))?;
-        Ok(Self { plugin, path: path.to_owned(), inside, unknown_shape: None })
-    }
-
-    pub(super) fn standing_in_for(self, unknown_shape: Option<String>) -> Self {
-        Self { unknown_shape, ..self }
-    }
-
-    pub(crate) fn doubt(&self) -> Option<Warning> {
-        let shape = self.unknown_shape.as_ref()?;
-        let remark = format!(
-            "the border's shape `{shape:.40}` is not known, so only the rectangle around it is obeyed"
-        );
-        Some(Warning::new(&self.path, remark))
+        Ok(Self { plugin, path: path.to_owned(), inside })
     }
 
     /// The name of the plugin, such as `ChunkyBorder`.

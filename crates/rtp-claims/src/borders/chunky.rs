@@ -6,12 +6,12 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::border::{Border, Extent};
-use crate::error::Fault;
+use crate::error::{ErrorKind, Fault};
 use crate::format::{Format, MAX_SMALL_FILE_BYTES, Place};
 use crate::list::ClaimList;
 use crate::scope::Scope;
 use crate::source::Source;
-use crate::{json5, text};
+use crate::syntax::{json5, text};
 
 /// A star's inner corners, as a share of its radius.
 const STAR_NOTCH: f64 = 0.381_966;
@@ -29,7 +29,7 @@ struct Entry {
 }
 
 #[derive(Debug)]
-pub(crate) struct Chunky;
+pub(super) struct Chunky;
 
 impl Format for Chunky {
     fn source(&self) -> Source {
@@ -37,7 +37,7 @@ impl Format for Chunky {
     }
 
     fn places(&self) -> &'static [Place] {
-        &[Place::InServer("plugins/ChunkyBorder"), Place::InServer("config/chunkyborder")]
+        &[Place::Server("plugins/ChunkyBorder"), Place::Server("config/chunkyborder")]
     }
 
     fn has_name(&self, name: &str) -> bool {
@@ -66,7 +66,6 @@ fn border(path: &Path, entry: Entry) -> Result<Border, Fault> {
             if corner % 2 == 0 { (cos, sin) } else { (notch * cos, notch * sin) }
         }))
     };
-    let mut unknown = None;
     let inside = match entry.shape.as_deref().unwrap_or("square").to_lowercase().as_str() {
         "square" => regular.rectangle(),
         "rectangle" => oblong.rectangle(),
@@ -77,10 +76,10 @@ fn border(path: &Path, entry: Entry) -> Result<Border, Fault> {
         "pentagon" => ring(5, 54.0, 1.0),
         "hexagon" => ring(6, 0.0, 1.0),
         "star" => ring(10, 54.0, STAR_NOTCH),
-        _ => {
-            unknown = entry.shape;
-            oblong.rectangle()
+        shape => {
+            let cause = format!("the border's shape `{shape:.40}` is not known");
+            return Err(Fault::new(ErrorKind::Unsupported, cause));
         }
     };
-    Ok(Border::new(Source::ChunkyBorder, path, inside)?.standing_in_for(unknown))
+    Border::new(Source::ChunkyBorder, path, inside)
 }

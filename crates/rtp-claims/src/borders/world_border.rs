@@ -11,7 +11,7 @@ use crate::format::{Format, Place};
 use crate::list::ClaimList;
 use crate::scope::Scope;
 use crate::source::Source;
-use crate::yaml;
+use crate::syntax::yaml;
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -31,10 +31,13 @@ struct Entry {
     radius_z: Option<f64>,
     #[serde(rename = "shape-round")]
     shape_round: Option<bool>,
+    /// Of another plugin with the same name and file. It only sets the game's own border.
+    #[serde(rename = "border_size")]
+    border_size: Option<f64>,
 }
 
 #[derive(Debug)]
-pub(crate) struct WorldBorder;
+pub(super) struct WorldBorder;
 
 impl Format for WorldBorder {
     fn source(&self) -> Source {
@@ -42,7 +45,7 @@ impl Format for WorldBorder {
     }
 
     fn places(&self) -> &'static [Place] {
-        &[Place::InServer("plugins/WorldBorder")]
+        &[Place::Server("plugins/WorldBorder")]
     }
 
     fn has_name(&self, name: &str) -> bool {
@@ -53,7 +56,7 @@ impl Format for WorldBorder {
         let config: Config = yaml::read_settings(path)?;
         for (world, entry) in config.worlds.iter().flatten() {
             // A dot would start a section, so the plugin writes `<` for it.
-            if !scope.has_name(&world.replace('<', ".")) {
+            if entry.border_size.is_some() || !scope.has_name(&world.replace('<', ".")) {
                 continue;
             }
             let radius = |along: Option<f64>| along.unwrap_or(entry.radius).trunc();

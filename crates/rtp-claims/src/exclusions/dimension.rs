@@ -46,7 +46,7 @@ impl<'a> DimensionFilter<'a> {
         let stem = |name: &'_ str| {
             name.trim_end_matches("_nether").trim_end_matches("_the_end").to_lowercase()
         };
-        stem(name) == stem(&self.scope.world_name)
+        stem(name) == stem(self.scope.worlds.usual_name())
     }
 
     pub(super) fn remarks(self) -> impl Iterator<Item = String> {

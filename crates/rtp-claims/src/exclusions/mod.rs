@@ -28,7 +28,7 @@ use crate::land::Land;
 use crate::list::ClaimList;
 use crate::scope::Scope;
 use crate::source::Source;
-use crate::text;
+use crate::syntax::text;
 
 const DELIMITERS: [u8; 5] = *b"\t;,| ";
 

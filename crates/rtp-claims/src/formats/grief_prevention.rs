@@ -12,7 +12,7 @@ use crate::land::Land;
 use crate::list::ClaimList;
 use crate::scope::Scope;
 use crate::source::Source;
-use crate::{text, yaml};
+use crate::syntax::{text, yaml};
 
 #[derive(Debug)]
 pub(super) struct GriefPrevention;
@@ -23,7 +23,7 @@ impl Format for GriefPrevention {
     }
 
     fn places(&self) -> &'static [Place] {
-        &[Place::InServer("plugins/GriefPreventionData/ClaimData")]
+        &[Place::Server("plugins/GriefPreventionData/ClaimData")]
     }
 
     /// The oldest versions give a file no extension.
@@ -54,13 +54,20 @@ impl Format for GriefPrevention {
 
     fn read(&self, path: &Path, scope: &Scope, claims: &mut ClaimList) -> Result<(), Fault> {
         let claim = text::parse(path, MAX_SMALL_FILE_BYTES, |text| match path.extension() {
-            Some(_) => yaml::parse(text),
-            None => Ok(File::of_bare_lines(text)),
+            _ if text.trim().is_empty() => Ok(None),
+            Some(_) => yaml::parse(text).map(Some),
+            None => Ok(Some(File::of_bare_lines(text))),
         })?;
+        let Some(claim) = claim else {
+            claims.remarks.push("it is empty, so the plugin has lost this claim".to_owned());
+            return Ok(());
+        };
         let (world, lesser) = corner(claim.lesser.as_deref(), "Lesser")?;
         let (_, greater) = corner(claim.greater.as_deref(), "Greater")?;
         // A subdivision lies inside its parent.
-        if scope.has_name(world) && claim.parent.is_none_or(|parent| parent == -1) {
+        if claim.parent.is_none_or(|parent| parent == -1)
+            && claims.admits(scope.worlds.find(world, world), world)
+        {
             claims.push(&stem(path), Land::Rect(Rect::new(lesser, greater)));
         }
         Ok(())

@@ -10,7 +10,7 @@ use crate::land::{Land, Selection};
 use crate::list::ClaimList;
 use crate::scope::Scope;
 use crate::source::Source;
-use crate::text;
+use crate::syntax::text;
 
 #[derive(Debug)]
 pub(super) struct McaSelector;

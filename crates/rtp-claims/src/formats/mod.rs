@@ -1,42 +1,65 @@
-//! The readers. A new plugin is one more file here, a line in [`ALL`] and a variant of `Source`.
+//! The readers of claims. A new plugin is one more file here, a line in [`CLAIMS`] and a variant of
+//! `Source`.
 
+mod factions;
+mod flan;
+pub(crate) mod ftb;
 mod ftb_chunks;
+mod grief_defender;
 mod grief_prevention;
-mod homes;
+pub(crate) mod husk;
+mod husk_claims;
+mod husk_towns;
+mod lands;
 pub(crate) mod mca_selector;
-mod nbt;
 mod open_parties;
+mod plot_squared;
+mod red_protect;
+mod residence;
 mod towny;
+mod unread;
 mod world_guard;
 
 use std::path::Path;
 
-use crate::borders::{chunky, world_border};
+use crate::borders::BORDERS;
 use crate::format::Format;
-use crate::source::Kind;
+use crate::homes::HOMES;
 
-/// Every format of claims, homes and borders.
-pub(crate) const ALL: &[&dyn Format] = &[
+pub(crate) const CLAIMS: &[&dyn Format] = &[
     &world_guard::WorldGuard,
     &grief_prevention::GriefPrevention,
     &towny::Towny,
+    &lands::Lands,
+    &residence::Residence,
+    &red_protect::RedProtect,
+    &factions::Board,
+    &factions::MassiveBoard,
+    &grief_defender::GriefDefender,
+    &plot_squared::PlotSquared,
+    &husk_claims::HuskClaims,
+    &husk_towns::HuskTowns,
     &ftb_chunks::FtbChunks,
     &open_parties::OpenParties,
+    &flan::Flan,
     &mca_selector::McaSelector,
-    &homes::Homes,
-    &chunky::Chunky,
-    &world_border::WorldBorder,
 ];
 
-pub(crate) fn of_claims() -> impl Iterator<Item = &'static dyn Format> {
-    ALL.iter().copied().filter(|format| format.source().kind() == Kind::Claim)
+/// Every format of claims, homes and borders. Those of one source are next to each other.
+pub(crate) fn all() -> impl Iterator<Item = &'static dyn Format> {
+    let unread = unread::UNREAD.iter().map(|plugin| plugin as &dyn Format);
+    [CLAIMS, HOMES, BORDERS].into_iter().flatten().copied().chain(unread)
 }
 
 /// The format of a file that the admin named, and may have renamed.
 pub(crate) fn of_file(path: &Path) -> &'static dyn Format {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_yaml = name.ends_with(".yml") || name.ends_with(".yaml");
-    let otherwise: &dyn Format =
-        if is_yaml { &world_guard::WorldGuard } else { &mca_selector::McaSelector };
-    of_claims().find(|format| format.has_name(&name)).unwrap_or(otherwise)
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let lower = name.to_lowercase();
+    let otherwise: &dyn Format = match lower.rsplit('.').next() {
+        Some("yml" | "yaml") => &world_guard::WorldGuard,
+        Some("json") => &factions::MassiveBoard,
+        _ => &mca_selector::McaSelector,
+    };
+    let mut formats = CLAIMS.iter().copied();
+    formats.find(|format| format.has_name(&name) || format.has_name(&lower)).unwrap_or(otherwise)
 }

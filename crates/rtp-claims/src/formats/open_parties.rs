@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use super::nbt;
 use crate::error::Fault;
 use crate::format::{Format, Place, stem};
 use crate::land::Land;
 use crate::list::ClaimList;
 use crate::scope::Scope;
 use crate::source::Source;
+use crate::syntax::nbt;
 
 #[derive(Debug)]
 pub(super) struct OpenParties;
@@ -19,7 +19,7 @@ impl Format for OpenParties {
     }
 
     fn places(&self) -> &'static [Place] {
-        &[Place::InWorld("data/openpartiesandclaims/player-claims")]
+        &[Place::World("data/openpartiesandclaims/player-claims")]
     }
 
     /// Expired claims have a file too. They are obeyed, since what was built there still stands.
@@ -43,5 +43,6 @@ impl Format for OpenParties {
             }
             Ok(())
         })
+        .map(drop)
     }
 }

@@ -12,7 +12,7 @@ use crate::land::Land;
 use crate::list::ClaimList;
 use crate::scope::Scope;
 use crate::source::Source;
-use crate::{text, yaml};
+use crate::syntax::{text, yaml};
 
 #[derive(Debug)]
 pub(super) struct Towny;
@@ -23,7 +23,7 @@ impl Format for Towny {
     }
 
     fn places(&self) -> &'static [Place] {
-        &[Place::InServer("plugins/Towny/data/townblocks")]
+        &[Place::Server("plugins/Towny/data/townblocks")]
     }
 
     fn has_name(&self, name: &str) -> bool {
@@ -49,7 +49,10 @@ impl Format for Towny {
             size.is_some_and(|size| square().is_some_and(|square| square.width() != size))
         };
         // The folders below hold released claims.
-        let folders = finder.world_folders(folder, scope);
+        let holds_land = |folder: &Path| {
+            !Finder::default().entries(folder, |name| self.has_name(name)).is_empty()
+        };
+        let folders = finder.of_world(folder, ["", ""], scope, holds_land);
         folders
             .iter()
             .flat_map(|it| finder.entries(it, |name| self.has_name(name) && !is_stale(name)))

@@ -9,15 +9,12 @@ use serde::{Deserialize, Deserializer};
 
 use crate::error::Fault;
 use crate::finder::Finder;
-use crate::format::{Format, Place, is_filed_elsewhere};
-use crate::land::Land;
+use crate::format::{Format, Place, holds_land, is_filed_elsewhere};
+use crate::land::{Land, block};
 use crate::list::ClaimList;
 use crate::scope::Scope;
 use crate::source::Source;
-use crate::{text, yaml};
-
-/// A region with its flags and members can take a kilobyte.
-const MAX_BYTES: u64 = 128 << 20;
+use crate::syntax::{text, yaml};
 
 #[derive(Debug)]
 pub(super) struct WorldGuard;
@@ -28,7 +25,7 @@ impl Format for WorldGuard {
     }
 
     fn places(&self) -> &'static [Place] {
-        &[Place::InServer("plugins/WorldGuard/worlds")]
+        &[Place::Server("plugins/WorldGuard/worlds")]
     }
 
     fn has_name(&self, name: &str) -> bool {
@@ -41,7 +38,8 @@ impl Format for WorldGuard {
         if config.and_then(|config| config.regions?.sql?.r#use) == Some(true) {
             finder.stored_in_sql(&path, self.source());
         }
-        let mut files = finder.world_folders(folder, scope);
+        let holds_land = |folder: &Path| holds_land(self, &folder.join("regions.yml"), scope);
+        let mut files = finder.of_world(folder, ["", ""], scope, holds_land);
         files.iter_mut().for_each(|folder| folder.push("regions.yml"));
         // A save writes the `.tmp`, deletes the file, and renames the one to the other.
         files.retain(|file| {
@@ -51,7 +49,7 @@ impl Format for WorldGuard {
     }
 
     fn read(&self, path: &Path, scope: &Scope, claims: &mut ClaimList) -> Result<(), Fault> {
-        let file: File = text::parse(path, MAX_BYTES, yaml::parse)?;
+        let file: File = text::parse(path, yaml::MAX_REGIONS_BYTES, yaml::parse)?;
         let stray = file.stray.map(|key| format!("`{key:.60}` is not indented under `regions`"));
         let Some(regions) = file.regions else {
             return stray.map_or(Ok(()), |it| Err(Fault::malformed(it)));
@@ -172,8 +170,7 @@ struct Point {
 
 impl Point {
     fn column(self) -> Option<(i32, i32)> {
-        let block = |at: Option<f64>| at.filter(|at| at.is_finite()).map(|at| at.floor() as i32);
-        block(self.x).zip(block(self.z))
+        self.x.and_then(block).zip(self.z.and_then(block))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rtp_curve::{Figure, Rect};
 
-use crate::server::{Server, warning};
+use crate::server::{Server, saved_otherwise};
 
 const CHUNKY: &str = "plugins/ChunkyBorder/borders.json";
 const WORLD_BORDER: &str = "plugins/WorldBorder/config.yml";
@@ -66,13 +66,6 @@ fn every_shape_of_chunky() {
 }
 
 #[test]
-fn an_unknown_shape_gets_a_warning_and_its_rectangle() {
-    let found = Server::with(CHUNKY, chunky("world", "blob")).find_in("");
-    assert!(warning(&found).contains("`blob` is not known"));
-    assert_eq!(found.borders()[0].bounds(), Rect::new((-63, -23), (55, 36)));
-}
-
-#[test]
 fn a_border_holds_in_its_own_world() {
     let server =
         Server::with("config/chunkyborder/borders.json", chunky("minecraft:overworld", "circle"));
@@ -102,10 +95,36 @@ fn world_border_is_round_unless_told_otherwise() {
 }
 
 #[test]
-fn a_border_that_cannot_be_read_gets_a_warning() {
-    for (file, text) in [(CHUNKY, "{\"world\": {"), (WORLD_BORDER, "worlds: {world: {radius: -5}}")]
-    {
-        let said = warning(&Server::with(file, text).find_in(""));
-        assert!(said.contains(file) && said.ends_with("is obeyed"), "{said}");
+fn the_other_plugin_called_world_border_is_passed_over() {
+    let config = "worlds:\n  world: {border_size: 9000, center_x: 40, center_z: 8}\n";
+    assert_eq!(Server::with(WORLD_BORDER, config).find().borders(), []);
+}
+
+#[test]
+fn the_world_border_mod_ends_a_block_short_of_its_lines() {
+    let config =
+        "{\n// é\n\"overworldBorderPositiveX\": 64,\n\"overworldBorderNegativeZ\": -32,\n}";
+    for bytes in saved_otherwise(config) {
+        let server = Server::with("config/worldborder.json5", bytes);
+        assert_eq!(server.find().borders()[0].bounds(), Rect::new((-4999, -31), (63, 4999)));
+        assert_eq!(server.find_in("world_nether").borders(), []);
+    }
+    let config = "{enableCustomOverworldBorder: false, enableCustomNetherBorder: true}";
+    let server = Server::with("config/worldborder.json5", config);
+    assert_eq!(["", "world_nether"].map(|world| server.find_in(world).borders().len()), [0, 1]);
+}
+
+#[test]
+fn a_border_that_cannot_be_obeyed_stops_the_search() {
+    for (file, text, cause) in [
+        (CHUNKY, "{\"world\": {", "EOF"),
+        (CHUNKY, &*chunky("world", "blob"), "`blob` is not known"),
+        (WORLD_BORDER, "worlds: {world: {radius: -5}}", "too small"),
+    ] {
+        let said = Server::with(file, text).error().to_string();
+        assert!(
+            said.starts_with("the border of") && said.contains(file) && said.contains(cause),
+            "{said}"
+        );
     }
 }

@@ -3,7 +3,7 @@
 use fastnbt::{IntArray, nbt};
 use rtp_claims::{Figure, Search};
 
-use crate::server::{REGIONS, Server, at, count, cuboid, gzipped, warning};
+use crate::server::{REGIONS, Server, UID, at, count, cuboid, gzipped, saved_otherwise, warning};
 
 const WORLD_GUARD: &str = "#\r\n# Generated.\r\nregions:
     '7':
@@ -34,11 +34,7 @@ const WORLD_GUARD: &str = "#\r\n# Generated.\r\nregions:
 
 #[test]
 fn world_guard_in_any_ordinary_encoding() {
-    let utf16 = format!("\u{feff}{WORLD_GUARD}");
-    let utf16 = utf16.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let latin1 = WORLD_GUARD.chars().map(|c| c as u8).collect();
-    for bytes in [WORLD_GUARD.into(), WORLD_GUARD.replace('\n', "\r\n").into_bytes(), utf16, latin1]
-    {
+    for bytes in saved_otherwise(WORLD_GUARD) {
         let server = Server::with(REGIONS, bytes);
         let found = server.find();
         assert_eq!(count(&found), 3);
@@ -167,10 +163,98 @@ fn open_parties_positions_in_any_form_and_those_before_a_fault() {
                  \t\0\x06claims\n\0\0\0\x01\t\0\x09positions\n\0\0\0\x06";
     let bytes = [&head[..], &positions.join(&0), &[0; 5]].concat();
     let file = "world/data/openpartiesandclaims/player-claims/a.nbt";
-    let found = Server::with(file, bytes).find_in("");
-    assert_eq!(count(&found), 5);
+    let server = Server::new();
+    let mut found = server.find();
+    server.write(file, bytes);
+    assert!(found.refresh().unwrap() && count(&found) == 5);
     assert!((1..=5).all(|n| found.claims().contains(16 * n, -16 * n)));
     assert!(warning(&found).contains("`z`"), "{}", warning(&found));
+}
+
+/// Each way to save the text gives these claims in the Overworld, at these x, and none in the Nether.
+#[track_caller]
+fn assert_claims(file: &str, text: &str, expected: &[(i32, &str)]) {
+    for bytes in saved_otherwise(text) {
+        let server = Server::with(file, bytes);
+        let found = server.find();
+        assert_eq!((count(&found), count(&server.find_in("world_nether"))), (expected.len(), 0));
+        expected.iter().for_each(|(x, claim)| assert_eq!(at(&found, *x, 50), *claim));
+        let named = Search::new().find_claims(false).claims(server.path(file));
+        assert_eq!(count(&server.run(&named, "").unwrap()), expected.len());
+    }
+    assert_eq!(count(&Server::with(file, "\n").find()), 0);
+}
+
+#[test]
+fn residence() {
+    let text = "Version: 1\nResidences:\n  mill:\n    Messages: {EnterMessage: §a}\n    Areas:
+      main: -32:60:48:-1:70:63\n      2: 10:50:48:20:55:59\n    Subzones: {a: {Areas: {a: '0:0:0:1:1:1'}}}
+  007:\n    Areas:\n      old: {X1: 109, Y1: 9, Z1: 63, X2: 100, Y2: 0, Z2: 48}\n";
+    let claims = [
+        (-1, "Residence:mill [-32, 48, -1, 63]"),
+        (10, "Residence:mill [10, 48, 20, 59]"),
+        (100, "Residence:007 [100, 48, 109, 63]"),
+    ];
+    assert_claims("plugins/Residence/Save/Worlds/res_world.yml", text, &claims);
+    let backup = Server::with("plugins/Residence/Save/Worlds/Backup/res_world.yml", text);
+    assert_eq!(count(&backup.find()), 0);
+}
+
+#[test]
+fn red_protect_in_one_file_or_many() {
+    let text = "mill:\n  welcome: §a\n  maxX: -1\n  maxZ: 63\n  minX: -32\n  minZ: 48\n  flags: {pvp: false}\n";
+    let claim = "RedProtect:mill [-32, 48, -1, 63]";
+    assert_claims("plugins/RedProtect/data/data_world.yml", text, &[(-1, claim)]);
+    let server = Server::with("plugins/RedProtect/data/world/mill.yml", text);
+    assert_eq!(at(&server.find(), -1, 50), claim);
+    server.write("plugins/RedProtect/config.yml", "flat-file: {region-per-file: false}");
+    assert_eq!(count(&server.find()), 0);
+}
+
+#[test]
+fn factions_of_both_kinds() {
+    let chunks = r#"{"-2,3": "7", "0,3": -2, "1,3": {"factionId": "é"}, "2,3": "0"}"#;
+    let claims = [
+        (-32, "Factions:7 [-32, 48, -17, 63]"),
+        (0, "Factions:-2 [0, 48, 15, 63]"),
+        (16, "Factions: [16, 48, 31, 63]"),
+    ];
+    for file in ["plugins/Factions/board.json", "plugins/Factions/data/board.json"] {
+        assert_claims(file, &format!("{{\n\"world\": {chunks},\n\"old\": {{}}\n}}"), &claims);
+    }
+    assert_claims("mstore/factions_board/world.json", chunks, &claims);
+}
+
+#[test]
+fn flan() {
+    let text = r#"[{"Name": "mill", "PosxXzZY": [-32, -1, 48, 63, 0], "EnterTitle": "é",
+        "SubClaims": [{"PosxXzZY": [-9, -5, 50, 55, 0]}]}]"#;
+    for owner in [UID, "!AdminClaims"] {
+        let file = format!("world/data/claims/{owner}.json");
+        assert_claims(&file, text, &[(-1, "Flan:mill [-32, 48, -1, 63]")]);
+    }
+    let server = Server::with(&format!("world_nether/DIM-1/data/claims/{UID}.json"), text);
+    assert_eq!([count(&server.find()), count(&server.find_in("world_nether"))], [0, 1]);
+}
+
+#[test]
+fn grief_defender_but_for_its_wilderness() {
+    let text = |kind: &str| {
+        format!(
+            "# A claim\nGriefDefender {{\n  claim-type={kind}\n  claim-name=include\n  greeting=\"§a ${{b}}\"\n  \
+             accessors=[\n    \"a\"\n  ]\n  economyData {{\n    rent-balances {{}}\n  }}\n  \
+             greater-boundary-corner=\"-1;319;63\"\n  lesser-boundary-corner=\"-32;-64;48\"\n  \
+             world-uuid=\"{UID}\"\n}}\n"
+        )
+    };
+    let claim = format!("GriefDefender:{UID} [-32, 48, -1, 63]");
+    let file = |below: &str| format!("plugins/GriefDefender/worlds/normal/{below}/{UID}");
+    for below in ["world/ClaimData/basic", "renamed/ClaimData/town/basic"] {
+        assert_claims(&file(below), &text("basic"), &[(-1, &claim)]);
+    }
+    let server = Server::with(&file("world/ClaimData/wilderness"), text("wilderness"));
+    server.write(&file("world/ClaimData/admin"), text("\"griefdefender:wilderness\""));
+    assert_eq!(count(&server.find()), 0);
 }
 
 #[test]

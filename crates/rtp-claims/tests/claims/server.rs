@@ -9,6 +9,8 @@ use rtp_claims::{ColumnPos, Error, Found, Search, World};
 use tempfile::TempDir;
 
 pub(crate) const REGIONS: &str = "plugins/WorldGuard/worlds/world/regions.yml";
+pub(crate) const UID: &str = "11111111-2222-4333-8444-555555555555";
+pub(crate) const NETHER_UID: &str = "11111111-2222-4333-8444-666666666666";
 
 /// It has a `world` with a Nether beside it.
 pub(crate) struct Server(TempDir);
@@ -19,6 +21,10 @@ impl Server {
         server.write("server.properties", "level-name=world\n");
         server.write("world/region/r.0.0.mca", "");
         server.write("world_nether/DIM-1/region/r.0.0.mca", "");
+        for (world, uid) in [("world", UID), ("world_nether", NETHER_UID)] {
+            let uid = u128::from_str_radix(&uid.replace('-', ""), 16).unwrap();
+            server.write(&format!("{world}/uid.dat"), uid.to_be_bytes());
+        }
         server
     }
 
@@ -48,6 +54,12 @@ impl Server {
         self.run(&Search::new().margin(0), world).unwrap()
     }
 
+    /// Why a search of the Overworld stops.
+    #[track_caller]
+    pub(crate) fn error(&self) -> Error {
+        self.run(&Search::new(), "").unwrap_err()
+    }
+
     /// What there is in the Overworld, where nothing may be amiss.
     #[track_caller]
     pub(crate) fn find(&self) -> Found {
@@ -61,6 +73,13 @@ pub(crate) fn cuboid(name: &str, (x1, z1): (i32, i32), (x2, z2): (i32, i32)) -> 
     format!(
         "  {name}:\n    type: cuboid\n    min: {{x: {x1}, z: {z1}}}\n    max: {{x: {x2}, z: {z2}}}\n"
     )
+}
+
+/// The text as it is, and as editors on other systems save it.
+pub(crate) fn saved_otherwise(text: &str) -> [Vec<u8>; 4] {
+    let windows = format!("\u{feff}{}\r\n", text.replace('\n', "\r\n"));
+    let utf16 = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    [text.into(), windows.into(), utf16, text.chars().map(|c| c as u8).collect()]
 }
 
 pub(crate) fn gzipped(nbt: &Value) -> Vec<u8> {

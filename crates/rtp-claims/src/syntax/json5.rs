@@ -12,13 +12,27 @@ const MAX_DEPTH: usize = 64;
 /// So many bytes are checked for nesting at a time.
 const BLOCK: usize = 64;
 
-pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
+/// Blank text gives the default, as it does to the plugins.
+pub(crate) fn parse<T: DeserializeOwned + Default>(text: &str) -> Result<T, Fault> {
     ensure_shallow(text.as_bytes())?;
-    json5::from_str(text).map_err(Fault::malformed)
+    deserialize(text)
 }
 
-pub(crate) fn parse_snbt<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
-    json5::from_str(&from_snbt(text)?).map_err(Fault::malformed)
+pub(crate) fn parse_snbt<T: DeserializeOwned + Default>(text: &str) -> Result<T, Fault> {
+    match from_snbt(text)? {
+        json if json.trim() == "null" => Err(Fault::malformed("it is not SNBT")),
+        json => deserialize(&json),
+    }
+}
+
+fn deserialize<T: DeserializeOwned + Default>(text: &str) -> Result<T, Fault> {
+    if matches!(text.trim(), "" | "null") {
+        return Ok(T::default());
+    }
+    json5::from_str(text).map_err(|error| {
+        let line = error.position().map(|position| position.line as u64 + 1);
+        Fault::of_parser(error, line)
+    })
 }
 
 fn ensure_shallow(mut text: &[u8]) -> Result<(), Fault> {

@@ -8,7 +8,10 @@ use serde_saphyr::{DuplicateKeyPolicy, Error, Options};
 
 use crate::error::{ErrorKind, Fault};
 use crate::format::MAX_SMALL_FILE_BYTES;
-use crate::text;
+use crate::syntax::text;
+
+/// Of a file that holds all regions of a world. One with its flags and members can take a kilobyte.
+pub(crate) const MAX_REGIONS_BYTES: u64 = 128 << 20;
 
 const MAX_DEPTH: usize = 64;
 /// Of anchors, and of aliases. The plugins' writer makes one wherever two regions share an object.
@@ -22,8 +25,13 @@ pub(crate) fn parse<T: DeserializeOwned + Default>(text: &str) -> Result<T, Faul
     value.map(Option::unwrap_or_default).map_err(|error| fault(&error))
 }
 
+/// For a file that may hold an address or a password.
+pub(crate) fn parse_discreetly<T: DeserializeOwned + Default>(text: &str) -> Result<T, Fault> {
+    parse(text).map_err(Fault::without_quotes)
+}
+
 pub(crate) fn read_settings<T: DeserializeOwned + Default>(path: &Path) -> Result<T, Fault> {
-    text::parse(path, MAX_SMALL_FILE_BYTES, parse)
+    text::parse(path, MAX_SMALL_FILE_BYTES, parse_discreetly)
 }
 
 fn options() -> Options {
@@ -62,7 +70,7 @@ fn fault(error: &Error) -> Fault {
             format!("its YAML aliases repeat more than the limit of {MAX_REPEATED} values")
         }
         (Some(_), _) => error.to_string(),
-        (None, _) => return Fault::malformed(error),
+        (None, _) => return Fault::of_parser(error, error.location().map(|at| at.line())),
     };
     Fault::new(ErrorKind::OverLimit, limit)
 }

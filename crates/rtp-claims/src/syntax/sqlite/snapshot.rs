@@ -1,0 +1,164 @@
+//! A private copy of a database that another process may be writing.
+//!
+//! SQLite itself cannot only look: a reader's lock holds up the writer's commits, and in WAL mode
+//! it makes and writes files beside the database. So the files are copied, and the copy counts if
+//! nothing happened meanwhile that could have torn it.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant, SystemTime};
+
+use tempfile::TempDir;
+
+use super::with_suffix;
+use crate::error::{ErrorKind, Fault};
+
+/// Of the database, and of each file beside it.
+const MAX_BYTES: u64 = 2 << 30;
+
+const PATIENCE: Duration = Duration::from_secs(1);
+const PAUSE: Duration = Duration::from_millis(1);
+
+const HEADER_BYTES: u64 = 100;
+const LOG_HEADER_BYTES: u64 = 32;
+
+pub(super) struct Snapshot(TempDir);
+
+impl Snapshot {
+    pub(super) fn of(path: &Path) -> Result<Self, Fault> {
+        let path = &path.canonicalize()?;
+        let mut builder = tempfile::Builder::new();
+        // Some databases hold players' addresses.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let copy = Self(builder.prefix("rtp-").tempdir().map_err(not_copied)?);
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let before = Moment::of(path)?;
+            if !before.is_locked {
+                // The database goes first, so whatever was written to it is in the others by then.
+                for suffix in ["", "-journal", "-wal"] {
+                    copy_file(&with_suffix(path, suffix), &with_suffix(&copy.path(), suffix))?;
+                }
+                if before.holds_until(&Moment::of(path)?) {
+                    return before.ensure_whole().map(|()| copy);
+                }
+            }
+            if Instant::now() > deadline {
+                let cause = "the database stays locked by a program that is writing to it";
+                return Err(Fault::new(ErrorKind::Locked, cause));
+            }
+            thread::sleep(PAUSE);
+        }
+    }
+
+    pub(super) fn path(&self) -> PathBuf {
+        self.0.path().join("copy.db")
+    }
+}
+
+/// What shows of a writer's work.
+struct Moment {
+    /// Whether a writer has the database to itself, so that it may be half written.
+    is_locked: bool,
+    /// It counts the commits.
+    header: Vec<u8>,
+    len: u64,
+    modified: Option<SystemTime>,
+    /// It changes when the write-ahead log starts over.
+    log_header: Vec<u8>,
+}
+
+impl Moment {
+    fn of(path: &Path) -> Result<Self, Fault> {
+        let start = |file: &File, len| {
+            let mut bytes = Vec::new();
+            file.take(len).read_to_end(&mut bytes).map(|_| bytes)
+        };
+        let file = open(path)?.ok_or_else(|| io::Error::from(io::ErrorKind::NotFound))?;
+        // A writer that has let go of the lock by now has left its mark on the rest.
+        let is_locked = is_locked(&file);
+        let metadata = file.metadata()?;
+        let log = open(&with_suffix(path, "-wal"))?;
+        Ok(Self {
+            is_locked,
+            header: start(&file, HEADER_BYTES)?,
+            len: metadata.len(),
+            modified: metadata.modified().ok(),
+            log_header: log.map_or(Ok(Vec::new()), |log| start(&log, LOG_HEADER_BYTES))?,
+        })
+    }
+
+    /// Until a log starts over, it holds every page that a checkpoint writes to the database.
+    fn holds_until(&self, later: &Self) -> bool {
+        let is_untouched =
+            (&self.header, self.len, self.modified) == (&later.header, later.len, later.modified);
+        !later.is_locked && self.log_header == later.log_header && (is_untouched || self.has_log())
+    }
+
+    fn has_log(&self) -> bool {
+        self.log_header.len() as u64 == LOG_HEADER_BYTES
+    }
+
+    /// SQLite notices missing pages, but fills up half a page with zeros.
+    fn ensure_whole(&self) -> Result<(), Fault> {
+        if self.len > 0 && !self.header.starts_with(b"SQLite format 3\0") {
+            return Err(Fault::malformed("it is not an SQLite database"));
+        }
+        let page = match self.header.get(16..18) {
+            Some(&[high, low]) if high > 0 => u16::from_be_bytes([high, low]).into(),
+            _ => 1 << 16,
+        };
+        // A checkpoint may be writing the last page.
+        let unit = if self.has_log() { u64::min(page, 4096) } else { page };
+        match self.len % unit {
+            0 => Ok(()),
+            _ => Err(Fault::malformed("the database is cut short")),
+        }
+    }
+}
+
+/// Asks about the bytes that SQLite's readers lock, and locks none.
+#[cfg(unix)]
+fn is_locked(file: &File) -> bool {
+    use rustix::process::{Flock, FlockType, fcntl_getlk};
+
+    let shared = Flock { start: (1 << 30) + 2, length: 510, ..FlockType::ReadLock.into() };
+    fcntl_getlk(file, &shared).is_ok_and(|holder| holder.is_some())
+}
+
+/// Here the journal alone shows half a transaction.
+#[cfg(not(unix))]
+fn is_locked(_: &File) -> bool {
+    false
+}
+
+fn open(path: &Path) -> Result<Option<File>, Fault> {
+    let opened = fs::metadata(path).and_then(|metadata| match metadata.len() {
+        _ if !metadata.is_file() => Ok(Err(Fault::malformed("it is not a regular file"))),
+        ..=MAX_BYTES => File::open(path).map(Ok),
+        _ => {
+            let cause = format!("it is larger than {} GiB", MAX_BYTES >> 30);
+            Ok(Err(Fault::new(ErrorKind::OverLimit, cause)))
+        }
+    });
+    match opened {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+        opened => opened?.map(Some),
+    }
+}
+
+/// To SQLite an empty file is as good as none.
+fn copy_file(from: &Path, to: &Path) -> Result<(), Fault> {
+    let mut to = File::create(to).map_err(not_copied)?;
+    let Some(from) = open(from)? else { return Ok(()) };
+    io::copy(&mut from.take(MAX_BYTES), &mut to).map(drop).map_err(not_copied)
+}
+
+fn not_copied(cause: io::Error) -> Fault {
+    let folder = std::env::temp_dir();
+    let message = format!("no copy of it could be made in {}: {cause}", folder.display());
+    Fault::new(ErrorKind::Io(cause.kind()), message)
+}
