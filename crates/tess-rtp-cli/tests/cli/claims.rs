@@ -92,11 +92,10 @@ fn scan_counts_each_loss_apart() {
 }
 
 #[test]
-fn many_unreadable_files_make_few_warnings() {
+fn claims_that_cannot_be_read_stop_the_run() {
     let sandbox = server();
     (0..15).for_each(|n| sandbox.write(&format!("world/ftbchunks/{n}.snbt"), "{"));
-    let run = sandbox.pick("-n 1 --avoid-homes 0").exits(0);
-    assert_eq!(run.err.matches("is obeyed").count(), 10, "{run}");
-    assert!(run.err.contains("5 more files"), "{run}");
-    assert!(sandbox.pick("--claims world/ftbchunks").exits(1).err.contains("0.snbt"));
+    let run = sandbox.pick("-n 1").exits(1);
+    assert!(run.out.is_empty() && run.err.contains("FTB Chunks"), "{run}");
+    assert!(run.err.contains("0.snbt") && run.err.contains("14 more"), "{run}");
 }
