@@ -155,6 +155,11 @@ impl<T> Backlog<T> {
         Some((ticket.chunk, value))
     }
 
+    /// The oldest entry that is not invalidated, which [`promote`](Self::promote) takes next.
+    pub fn head(&mut self, area: AreaId) -> Option<(Ticket, &Validity<T>)> {
+        self.queues.get_mut(&area)?.head().map(|(ticket, validity)| (*ticket, validity))
+    }
+
     /// What is known of an entry, or `None` if it has left its queue.
     pub fn validity(&self, ticket: Ticket) -> Option<&Validity<T>> {
         self.queues.get(&ticket.area)?.validity(ticket)

@@ -149,6 +149,15 @@ impl<T> Queue<T> {
         true
     }
 
+    pub(crate) fn head(&mut self) -> Option<&(Ticket, Validity<T>)> {
+        while self.entries.pop_front_if(|(_, head)| matches!(head, Validity::Invalidated)).is_some()
+        {
+            self.depth.invalidated -= 1;
+            self.note_shrinking();
+        }
+        self.entries.front()
+    }
+
     pub(crate) fn promote(&mut self) -> Option<(Ticket, T)> {
         loop {
             let (ticket, validity) =

@@ -42,6 +42,19 @@ impl ColumnMask {
         rects.into_iter().for_each(|rect| exclusions.insert(rect, ()));
     }
 
+    /// Whether one is a clone of the other, or made of the same shared parts. Equal figures that were made
+    /// apart count as different.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let same = |ours: &[SharedFigure], theirs: &[SharedFigure]| {
+            ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| Arc::ptr_eq(a, b))
+        };
+        self.border == other.border
+            && (Arc::ptr_eq(&self.exclusions, &other.exclusions)
+                || (self.exclusions.hull().is_none() && other.exclusions.hull().is_none()))
+            && same(&self.within, &other.within)
+            && same(&self.kept_out, &other.kept_out)
+    }
+
     /// Removes all exclusions.
     pub fn clear_exclusions(&mut self) {
         self.exclusions = Arc::default();

@@ -27,9 +27,6 @@ pub enum Error {
     /// No area has this name.
     #[error("there is no area named {0:?}")]
     NoSuchArea(String),
-    /// Another process recorded so many of the chunks first, and nothing was committed.
-    #[error("another process has given out {0} of these chunks")]
-    Taken(usize),
     /// A scan was cancelled.
     #[error("the scan was cancelled")]
     Cancelled,

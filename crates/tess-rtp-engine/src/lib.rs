@@ -23,7 +23,10 @@ pub use host::spots::Spots;
 #[cfg(feature = "anvil")]
 pub use host::state::{State, StateOptions};
 pub use host::stats::{AreaStats, Pulse, Stats};
+pub use ledger::Ledger;
+pub use ledger::builder::LedgerBuilder;
 pub use ledger::picker::{Picker, PickerBuilder};
+pub use ledger::reservation::Reservation;
 pub use rand_core;
 #[cfg(feature = "anvil")]
 pub use rtp_anvil::{Dimension, DimensionId, World};

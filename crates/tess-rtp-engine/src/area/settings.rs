@@ -59,7 +59,7 @@ impl Area {
     }
 
     /// Gives no spot nearer than this many blocks to any column of a chunk that was given out. For a
-    /// [`Picker`](crate::Picker) those are the chunks of its record and not its own spots, which
+    /// [`Ledger`](crate::Ledger) or a picker those are the chunks of its record and not its own spots, which
     /// [`min_distance`](Self::min_distance) keeps apart.
     pub fn clearance(self, blocks: u32) -> Self {
         Self { clearance: blocks, ..self }

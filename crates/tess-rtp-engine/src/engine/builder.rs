@@ -111,6 +111,14 @@ impl EngineBuilder {
         self.build_with(pool)
     }
 
+    /// The same on the threads of another engine, if there is one.
+    pub(crate) fn build_beside(self, other: Option<&Engine>) -> Result<Engine, Error> {
+        match other.and_then(|other| other.pool.share(&self.site)) {
+            Some(pool) => self.build_with(pool),
+            None => self.build(),
+        }
+    }
+
     pub(super) fn build_with(self, pool: Pool<ReadBatch>) -> Result<Engine, Error> {
         let Self { site, cache_budget, request_timeout, snapshot, memory } = self;
         let (given, bad) = snapshot.into_parts();
@@ -135,6 +143,7 @@ impl EngineBuilder {
             now: Duration::ZERO,
             turn: 0,
             paused: false,
+            focus: None,
             memory,
             judge: None,
             warnings: Vec::new(),

@@ -195,11 +195,11 @@ impl Engine {
     pub(super) fn refresh_region(&mut self, region: RegionPos) {
         for area in &mut self.areas {
             area.rederive_region(region, self.site.mask(), &self.tables);
-            let id = area.id;
-            let queued = self.backlog.tickets_in(region).filter(|ticket| ticket.area() == id);
-            queued
-                .filter_map(|ticket| keys::key(ticket.chunk()))
-                .for_each(|key| area.set_covered(key, true));
+        }
+        for ticket in self.backlog.tickets_in(region) {
+            if let Some((at, key)) = self.area_of(ticket).zip(keys::key(ticket.chunk())) {
+                self.areas[at].set_covered(key, true);
+            }
         }
     }
 
@@ -217,22 +217,25 @@ impl Engine {
     /// Withdraws the spots, and reopens the entries, whose landing is no longer inside their area.
     pub(super) fn withdraw_outsiders(&mut self) {
         self.withdraw(|zone, spot| !zone.allows(spot.pos().column()));
-        for area in &self.areas {
-            let zone = area.plan.zone(self.site.mask());
-            let outside =
-                self.backlog.entries(area.id).filter_map(|(ticket, validity)| match validity {
-                    Validity::Validated(spot) if !zone.allows(spot.pos().column()) => Some(ticket),
-                    _ => None,
-                });
-            for ticket in outside.collect::<Vec<_>>() {
-                self.backlog.reopen(ticket);
-            }
+        (0..self.areas.len()).for_each(|at| self.reopen_outsiders(at));
+    }
+
+    pub(super) fn reopen_outsiders(&mut self, at: usize) {
+        let area = &self.areas[at];
+        let zone = area.plan.zone(self.site.mask());
+        let outside =
+            self.backlog.entries(area.id).filter_map(|(ticket, validity)| match validity {
+                Validity::Validated(spot) if !zone.allows(spot.pos().column()) => Some(ticket),
+                _ => None,
+            });
+        for ticket in outside.collect::<Vec<_>>() {
+            self.backlog.reopen(ticket);
         }
     }
 
     pub(super) fn withdraw(&mut self, stale: impl Fn(Zone<'_>, &Spot) -> bool) {
         let mut withdrawn = Vec::new();
-        for area in &mut self.areas {
+        for area in self.areas.iter_mut().filter(|area| !area.is_on_demand()) {
             let plan = area.plan.clone();
             area.withdraw(|spot| stale(plan.zone(self.site.mask()), spot), &mut withdrawn);
         }
@@ -249,7 +252,7 @@ impl Engine {
     }
 
     /// The same for chunks that are in no queue.
-    pub(super) fn take_back(&mut self, chunks: impl IntoIterator<Item = ChunkPos>) {
+    pub(crate) fn take_back(&mut self, chunks: impl IntoIterator<Item = ChunkPos>) {
         for chunk in chunks {
             keys::key(chunk).map(|key| self.tables.given.remove(key));
             self.refresh(chunk);

@@ -36,15 +36,20 @@ impl Engine {
 
     /// The state of the area of that name.
     pub fn area_stats(&self, name: &str) -> Option<AreaStats> {
-        let area = &self.areas[self.area_named(name).ok()?];
-        Some(AreaStats {
+        Some(self.stats_of(self.area_named(name).ok()?))
+    }
+
+    pub(crate) fn stats_of(&self, at: usize) -> AreaStats {
+        let area = &self.areas[at];
+        let backlog = self.backlog.depth(area.id).unwrap_or_default();
+        AreaStats {
             undrawn: area.undrawn(),
-            backlog: self.backlog.depth(area.id)?,
+            backlog,
             cold: area.cold.len(),
-            hot: area.hot.len(),
+            hot: if area.is_on_demand() { backlog.validated } else { area.hot.len() },
             idle: self.is_area_idle(area),
             tally: area.tally.clone(),
-        })
+        }
     }
 
     /// Whether every area is [idle](AreaStats::idle).
@@ -52,7 +57,7 @@ impl Engine {
         self.areas.iter().all(|area| self.is_area_idle(area))
     }
 
-    fn is_area_idle(&self, area: &AreaQueues) -> bool {
+    pub(crate) fn is_area_idle(&self, area: &AreaQueues) -> bool {
         let depth = self.backlog.depth(area.id).unwrap_or_default();
         area.undrawn() == 0 && depth.unverified + depth.validated == 0 && area.cold.is_empty()
     }

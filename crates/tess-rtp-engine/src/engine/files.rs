@@ -11,10 +11,26 @@ use rtp_survey::{ChunkVerdict, Listing, RegionReader, Spot};
 
 use super::Engine;
 use crate::error::Error;
+use crate::schedule::shared_tables::SharedTables;
 use crate::select::selector::Step;
 
 /// The chunks that one direct draw may look at.
 const DIRECT_TRIES: usize = 64;
+
+/// The region files that one taking of spots has looked at.
+#[derive(Default)]
+pub(crate) struct Looks {
+    done: HashSet<RegionPos>,
+    pub(super) reader: Option<Box<dyn RegionReader>>,
+}
+
+impl Looks {
+    /// A file that the spot or its way out rests on, and that is to be looked at now.
+    pub(super) fn next_due(&mut self, spot: &Spot, tables: &SharedTables) -> Option<RegionPos> {
+        let mut regions = spot.way_out().chain([spot.chunk()]).map(ChunkPos::region);
+        regions.find(|region| tables.regions.contains_key(region) && self.done.insert(*region))
+    }
+}
 
 impl Engine {
     /// Finds the region files that are new, changed or gone, and withdraws the spots that they outdate.
@@ -25,7 +41,13 @@ impl Engine {
     /// # Errors
     /// If the regions cannot be listed.
     pub fn follow_files(&mut self) -> Result<(), Error> {
-        for region in self.site.regions()? {
+        self.follow_regions(&self.site.regions()?);
+        Ok(())
+    }
+
+    /// `regions` are those that the source lists now.
+    pub(super) fn follow_regions(&mut self, regions: &[RegionPos]) {
+        for &region in regions {
             if !self.tables.regions.contains_key(&region) {
                 // A way out may have ended at land that has been generated since.
                 self.neighbours_rewritten(region, &Listing::empty(), Change::Unstamped);
@@ -37,7 +59,6 @@ impl Engine {
         for region in read.map(|(region, _)| *region).collect::<Vec<_>>() {
             self.follow_region(region, &mut reader);
         }
-        Ok(())
     }
 
     /// Takes up to `count` ready spots of an area, each after a look at the region files that hold it and its
@@ -47,16 +68,13 @@ impl Engine {
     /// If no area has this name.
     pub fn take_checked(&mut self, area: &str, count: usize) -> Result<Vec<Spot>, Error> {
         let hot = self.areas[self.area_named(area)?].hot.clone();
-        let (mut spots, mut checked, mut reader) = (Vec::new(), HashSet::new(), None);
+        let (mut spots, mut looks) = (Vec::new(), Looks::default());
         while spots.len() < count {
             let mut queue = hot.lock();
             let Some(spot) = queue.ready.front() else { break };
-            let mut regions = spot.way_out().chain([spot.chunk()]).map(ChunkPos::region);
-            let is_due =
-                |region: &_| self.tables.regions.contains_key(region) && checked.insert(*region);
-            if let Some(region) = regions.find(is_due) {
+            if let Some(region) = looks.next_due(spot, &self.tables) {
                 drop(queue);
-                self.follow_region(region, &mut reader);
+                self.follow_region(region, &mut looks.reader);
             } else {
                 spots.extend(queue.ready.pop_front());
             }
@@ -105,7 +123,11 @@ impl Engine {
         None
     }
 
-    fn follow_region(&mut self, region: RegionPos, reader: &mut Option<Box<dyn RegionReader>>) {
+    pub(super) fn follow_region(
+        &mut self,
+        region: RegionPos,
+        reader: &mut Option<Box<dyn RegionReader>>,
+    ) {
         let source = self.site.source();
         let old = self.tables.regions.get(&region).and_then(|info| info.version);
         if old.is_some_and(|old| old.settled && source.revision(region) == Some(old.revision)) {

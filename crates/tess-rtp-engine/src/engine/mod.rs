@@ -4,8 +4,9 @@ pub(crate) mod builder;
 mod changes;
 mod counters;
 mod dispatch;
-mod files;
+pub(crate) mod files;
 mod hosts;
+pub(crate) mod on_demand;
 mod pulse;
 mod reports;
 #[cfg(test)]
@@ -23,6 +24,7 @@ use rtp_state::Snapshot;
 use rtp_survey::schedule::{Pool, VerdictCache};
 use rtp_survey::{ChunkJudge, SharedFigure, Site, Spot, Warning, WarningKind};
 
+use crate::area::plan::Plan;
 use crate::area::queues::Queues;
 use crate::area::settings::Area;
 use crate::error::Error;
@@ -68,6 +70,8 @@ pub struct Engine {
     /// Counts pulses, so that each area gets to go first.
     turn: usize,
     paused: bool,
+    /// The only area that pulses work on, while somebody waits for it.
+    focus: Option<usize>,
     memory: MemoryLimit,
     /// Judges the host's chunks. Made on first use.
     judge: Option<ChunkJudge>,
@@ -101,13 +105,13 @@ impl Engine {
         queues: Queues,
         rng: &mut R,
     ) -> Result<Spots, Error> {
-        self.add_plan(name, area.endless(), queues, rng)
+        self.add_plan(name, Plan { area: area.endless(), limits: None }, queues, rng)
     }
 
     pub(crate) fn add_plan<R: Rng + ?Sized>(
         &mut self,
         name: &str,
-        plan: Area,
+        plan: Plan,
         queues: Queues,
         rng: &mut R,
     ) -> Result<Spots, Error> {
@@ -161,7 +165,7 @@ impl Engine {
 
     fn change_figure(&mut self, name: &str, figure: Option<SharedFigure>) -> Result<(), Error> {
         let at = self.area_named(name)?;
-        self.areas[at].plan.figure = figure;
+        self.areas[at].plan.area.figure = figure;
         self.withdraw_outsiders();
         self.rederive(at);
         Ok(())
@@ -190,11 +194,6 @@ impl Engine {
 
     pub(crate) fn bad_chunks(&self) -> rtp_state::verdicts::BadChunks {
         self.tables.bad_chunks(self.site.rule().fingerprint())
-    }
-
-    /// A picker's only one.
-    pub(crate) fn first_area(&mut self) -> &mut AreaQueues {
-        &mut self.areas[0]
     }
 
     fn area_named(&self, name: &str) -> Result<usize, Error> {

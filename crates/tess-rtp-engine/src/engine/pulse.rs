@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use rtp_backlog::{Depth, Validity};
 use rtp_curve::ChunkPos;
 use rtp_sampler::Cursor;
 use rtp_state::keys;
@@ -16,6 +17,10 @@ use crate::schedule::slice::Slice;
 use crate::schedule::timers::Timer;
 use crate::select::look_ahead::LookAhead;
 use crate::select::selector::Step;
+
+fn is_short(backlog: Depth) -> bool {
+    backlog.unverified + backlog.validated + backlog.invalidated <= 32
+}
 
 impl Engine {
     /// Does up to `budget` of work, with no I/O and no waiting. Every verified spot is accepted.
@@ -56,7 +61,7 @@ impl Engine {
             let expired = self.requests.pop_expired(self.now, self.request_timeout);
             expired.map(|chunk| self.give_up_request(chunk)).is_some()
         });
-        self.areas.iter_mut().for_each(AreaQueues::follow_demand);
+        self.areas.iter_mut().filter(|it| !it.is_on_demand()).for_each(AreaQueues::follow_demand);
         if self.memory.is_due(self.now) {
             self.memory.measure(self.now, self.own_bytes());
         }
@@ -67,6 +72,9 @@ impl Engine {
             true
         });
         self.each_area(&slice, |engine, at| {
+            if engine.areas[at].is_on_demand() {
+                return engine.drop_unfit_head(at);
+            }
             engine.fill_cold(at) | engine.fill_hot(at, &mut check, &mut pulse.promoted)
         });
         // Before the refill if it can be, because the refill runs to the end of the budget.
@@ -98,7 +106,10 @@ impl Engine {
         mut step: impl FnMut(&mut Self, usize) -> bool,
     ) {
         let count = self.areas.len();
-        let mut busy: Vec<usize> = (0..count).map(|at| (at + self.turn % count) % count).collect();
+        let mut busy: Vec<usize> = match self.focus {
+            Some(at) => vec![at],
+            None => (0..count).map(|at| (at + self.turn % count) % count).collect(),
+        };
         let mut next = 0;
         slice.repeat(|| {
             while !busy.is_empty() {
@@ -128,6 +139,12 @@ impl Engine {
             return is_over;
         }
         let is_queued = |chunk: ChunkPos| {
+            // A region may hold the entries of very many areas, and an area those of very many regions.
+            let mut own = self.backlog.entries(area.id);
+            if self.backlog.depth(area.id).is_some_and(is_short) {
+                return own
+                    .any(|it| it.0.chunk() == chunk && !matches!(it.1, Validity::Invalidated));
+            }
             let mut tickets = self.backlog.tickets_in(chunk.region());
             tickets.any(|ticket| ticket.chunk() == chunk && ticket.area() == area.id)
         };
@@ -183,7 +200,7 @@ impl Engine {
         let Step::Found(_) = step else { return false };
         area.tally.safe += 1;
         self.tables.given.insert(key);
-        self.areas.iter_mut().for_each(|area| area.selector.note_given(key, true));
+        self.areas.iter_mut().for_each(|area| area.note_own(key));
         true
     }
 

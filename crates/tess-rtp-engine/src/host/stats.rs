@@ -54,6 +54,37 @@ pub struct Stats {
     pub over_memory_limit: bool,
 }
 
+impl Pulse {
+    pub(crate) fn add(&mut self, other: Self) {
+        self.settled += other.settled;
+        self.promoted += other.promoted;
+        self.drawn += other.drawn;
+        self.dispatched = self.dispatched.or(other.dispatched);
+        self.batches += other.batches;
+    }
+}
+
+impl Stats {
+    /// Adds the counters of another engine with the same chunks given out.
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self {
+            batches: self.batches + other.batches,
+            batches_in_flight: self.batches_in_flight + other.batches_in_flight,
+            chunks_read: self.chunks_read + other.chunks_read,
+            cache_hits: self.cache_hits + other.cache_hits,
+            overtaken: self.overtaken + other.overtaken,
+            retries: self.retries + other.retries,
+            withdrawn: self.withdrawn + other.withdrawn,
+            bad_chunks: self.bad_chunks + other.bad_chunks,
+            given_chunks: other.given_chunks,
+            survey_pages: self.survey_pages + other.survey_pages,
+            survey_bytes: self.survey_bytes + other.survey_bytes,
+            table_bytes: self.table_bytes + other.table_bytes,
+            over_memory_limit: self.over_memory_limit || other.over_memory_limit,
+        }
+    }
+}
+
 /// The state of one area.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -61,11 +92,11 @@ pub struct Stats {
 pub struct AreaStats {
     /// Chunks that may yet be drawn.
     pub undrawn: u64,
-    /// The backlog (L3).
+    /// The backlog.
     pub backlog: Depth,
-    /// Spots in the cold queue (L2).
+    /// Spots in the cold queue.
     pub cold: usize,
-    /// Spots in the hot queue (L1).
+    /// Spots that are ready to be taken.
     pub hot: usize,
     /// Nothing is left to draw, verify or check: no spot will join the hot queue until something changes.
     pub idle: bool,

@@ -1,43 +1,34 @@
-//! The engine as a blocking iterator, for a program with no tick.
+//! One area of a ledger as a blocking iterator, for a program with no tick.
 
 use std::collections::VecDeque;
-use std::time::Duration;
 
 use rand_core::Rng;
-use rtp_curve::ChunkPos;
-use rtp_state::verdicts::BadChunks;
-use rtp_state::{Commit, Record, Snapshot, VerdictStore};
-use rtp_survey::schedule::load_bad_chunks;
+use rtp_state::{Record, VerdictStore};
 use rtp_survey::{Site, Spot, Tally, Warning};
 
-use crate::area::queues::Queues;
+use super::builder::LedgerBuilder;
+use super::reservation::Reservation;
+use super::reserving::Files;
+use super::{Ledger, Slot};
 use crate::area::settings::Area;
-use crate::engine::Engine;
 use crate::error::Error;
-use crate::host::spots::Spots;
 use crate::host::stats::Stats;
-use crate::select::look_ahead::LookAhead;
-use crate::select::spacing::Spacing;
 use crate::teams::evenly::Evenly;
 use crate::teams::finder::{TeamFinder, Teams};
 
 const AREA: &str = "";
-
-/// Enough that a worker finds its next batch waiting.
-const BATCHES_PER_THREAD: usize = 4;
+const SLOT: Slot = Slot { group: 0, at: 0 };
 
 /// The options of a [`Picker`].
 #[derive(Debug)]
 #[must_use]
 pub struct PickerBuilder {
     site: Site,
-    plan: Area,
+    area: Area,
     expected: usize,
-    min_distance: u32,
     teams: Option<Teams>,
     all_or_nothing: bool,
-    record: Option<Box<dyn Record>>,
-    store: Option<VerdictStore>,
+    ledger: LedgerBuilder,
 }
 
 impl PickerBuilder {
@@ -47,10 +38,9 @@ impl PickerBuilder {
         Self { expected: spots, ..self }
     }
 
-    /// Keeps every two spots at least this many blocks apart on the map. Chunks passed over stay available
-    /// to later runs.
+    /// Sets the area's [least distance](Area::min_distance).
     pub fn min_distance(self, blocks: u32) -> Self {
-        Self { min_distance: blocks, ..self }
+        Self { area: self.area.min_distance(blocks), ..self }
     }
 
     /// Gives teams. Every count is then one of teams, their members come one after the other, the
@@ -67,12 +57,13 @@ impl PickerBuilder {
 
     /// Skips the chunks that the record has, and commits to it.
     pub fn record(self, record: impl Record + 'static) -> Self {
-        Self { record: Some(Box::new(record)), ..self }
+        Self { ledger: self.ledger.record(record), ..self }
     }
 
-    /// Skips the chunks that the store knows to be bad, and adds to them with each commit.
+    /// Skips the chunks that the store knows to be bad, and adds to them with each
+    /// [`next_committed`](Picker::next_committed) and when the iterator ends.
     pub fn verdicts(self, store: impl Into<Option<VerdictStore>>) -> Self {
-        Self { store: store.into(), ..self }
+        Self { ledger: self.ledger.verdicts(store), ..self }
     }
 
     /// Starts the engine, keyed by `rng`. No chunk is read yet.
@@ -80,54 +71,34 @@ impl PickerBuilder {
     /// # Errors
     /// If the regions cannot be listed, the verdicts are damaged, or the system refuses a thread.
     pub fn start<R: Rng + ?Sized>(self, rng: &mut R) -> Result<Picker, Error> {
-        let Self { site, plan, expected, min_distance, teams, all_or_nothing, record, store } =
-            self;
-        let given = record.as_ref().map(|record| record.given().clone()).unwrap_or_default();
-        let bad = store.as_ref().map(|store| load_bad_chunks(&site, store)).transpose()?;
-        let figure = plan.figure.clone();
-        let finder = teams.map(|teams| TeamFinder {
-            teams,
-            site: site.clone(),
-            figure,
-            used: given.clone(),
-        });
-        let snapshot =
-            Snapshot::from_parts(given, bad.clone().unwrap_or_else(|| BadChunks::new(0)));
-        // One area draws no chunk twice, so only the batches in progress need pages, besides the spare one.
-        let pages = BATCHES_PER_THREAD * site.thread_count() + 1;
-        let builder = Engine::builder(site).survey_budget(pages * Engine::SURVEY_PAGE_BYTES);
-        let mut engine = builder.resume(snapshot).build()?;
-        // Finding a team costs far more than finding a spot, so none is sought ahead of need.
-        let ready = if teams.is_some() { 1 } else { expected.min(256) };
-        let queues = Queues::default().backlog(LookAhead::MOST).cold(ready).hot(ready);
-        let clearance = plan.clearance;
-        let spots = engine.add_plan(AREA, Area { asks_host: false, ..plan }, queues, rng)?;
+        let Self { site, area, expected, teams, all_or_nothing, ledger } = self;
+        let mut ledger = ledger.build();
+        let Area { figure, clearance, min_distance, .. } = area.clone();
+        ledger.add_area(AREA, &site, area.ask_host(false), rng)?;
+        ledger.expect(SLOT, expected);
+        let finder =
+            teams.map(|teams| TeamFinder { teams, site, figure, used: ledger.given().clone() });
         let evenly = finder.as_ref().and_then(|finder| {
             let (ring, (tally, warnings)) = (finder.teams.ring?, Default::default());
             let (finder, start) = (finder.clone(), f64::from(rng.next_u32()) / f64::from(u32::MAX));
             Some(Evenly { ring, finder, clearance, min_distance, start, tally, warnings })
         });
-        let area = engine.first_area();
-        area.look_ahead = Some(LookAhead::new((expected / 4).clamp(8, LookAhead::MOST)));
-        area.selector.clears_own_spots = false;
-        area.selector.spacing = Spacing::new(min_distance);
-        area.selector.finder = finder;
+        ledger.queues_mut(SLOT).selector.finder = finder;
         Ok(Picker {
-            engine,
-            spots,
+            ledger,
             team_size: teams.map_or(1, |teams| teams.size),
             members: VecDeque::new(),
             evenly,
             all_or_nothing,
-            record,
-            stored: store.zip(bad),
-            uncommitted: Vec::new(),
-            lost: 0,
+            error: None,
         })
     }
 }
 
 /// Yields an area's safe spots, one for each chunk, reading only the chunks that it needs.
+///
+/// Every spot is in the record before it is yielded. The iterator commits them one by one, and ends early if that
+/// [fails](Self::take_error); [`next_committed`](Self::next_committed) commits many at once.
 ///
 /// The same key, world, record, stored verdicts and options give the same spots on any number of threads. Which
 /// verdicts a run stores depends on how far it has read ahead.
@@ -150,35 +121,21 @@ impl PickerBuilder {
 /// ```
 #[derive(Debug)]
 pub struct Picker {
-    engine: Engine,
-    spots: Spots,
+    ledger: Ledger,
     team_size: usize,
     /// The rest of the team that is being yielded.
     members: VecDeque<Spot>,
     evenly: Option<Evenly>,
     all_or_nothing: bool,
-    record: Option<Box<dyn Record>>,
-    /// The store, and the bad chunks that it has.
-    stored: Option<(VerdictStore, BadChunks)>,
-    /// With a record: the chunks yielded since the last commit.
-    uncommitted: Vec<ChunkPos>,
-    /// Spots that were drawn, and that another process then recorded first.
-    lost: u64,
+    /// What has ended the iterator.
+    error: Option<Error>,
 }
 
 impl Picker {
     /// Starts on a picker for one area.
     pub fn builder(site: Site, area: Area) -> PickerBuilder {
-        PickerBuilder {
-            site,
-            min_distance: area.min_distance,
-            plan: area,
-            expected: 64,
-            teams: None,
-            all_or_nothing: false,
-            record: None,
-            store: None,
-        }
+        let ledger = Ledger::builder();
+        PickerBuilder { site, area, expected: 32, teams: None, all_or_nothing: false, ledger }
     }
 
     /// Up to `count` further spots, which are in the record when this returns. Those that another process
@@ -201,126 +158,73 @@ impl Picker {
         count: usize,
         mut prepare: impl FnMut(&[Spot]) -> Result<T, E>,
     ) -> Result<(Vec<Spot>, T), E> {
-        let (mut spots, wanted) = (Vec::new(), count.saturating_mul(self.team_size));
+        self.pick(count, |ledger, spots| {
+            let prepared = prepare(spots)?;
+            // The record goes last, so that a full disk never uses up chunks that nobody got.
+            ledger.store_verdicts()?;
+            Ok(prepared)
+        })
+    }
+
+    fn pick<T, E: From<Error>>(
+        &mut self,
+        count: usize,
+        mut prepare: impl FnMut(&mut Ledger, &[Spot]) -> Result<T, E>,
+    ) -> Result<(Vec<Spot>, T), E> {
+        let mut wanted = Reservation::new(AREA, count);
+        wanted.members = self.team_size;
         loop {
-            if let Some(evenly) = &mut self.evenly {
-                spots = evenly.arrange(count)?;
+            match self.attempt(&mut wanted, &mut prepare) {
+                Ok(Some(prepared)) => return Ok((wanted.into_spots(), prepared)),
+                Ok(None) => {}
+                Err(error) => {
+                    self.ledger.release(wanted);
+                    return Err(error);
+                }
             }
-            let missing = wanted - spots.len();
-            spots.extend(std::iter::from_fn(|| self.draw()).take(missing));
-            if self.all_or_nothing && spots.len() < wanted {
-                spots.clear();
-            }
-            let prepared = prepare(&spots)?;
-            let chunks: Vec<_> = spots.iter().map(Spot::chunk).collect();
-            let Commit::Taken(mut taken) = self.try_commit(chunks)? else {
-                return Ok((spots, prepared));
-            };
-            taken.sort_unstable();
-            let is_free =
-                |team: &&[Spot]| team.iter().all(|it| taken.binary_search(&it.chunk()).is_err());
-            let kept: Vec<_> =
-                spots.chunks(self.team_size).filter(is_free).flatten().cloned().collect();
-            self.lost += ((spots.len() - kept.len()) / self.team_size) as u64;
-            spots = kept;
         }
     }
 
-    /// Records the spots that the iterator has yielded as given out, synced to disk. Call it before anyone
-    /// sees them. It suits a record that no other process adds to, such as that of a `State`.
-    ///
-    /// # Errors
-    /// If the record cannot be written, or has one of the chunks. Those spots must then not be used.
-    pub fn commit(&mut self) -> Result<(), Error> {
-        let chunks = std::mem::take(&mut self.uncommitted);
-        match self
-            .try_commit(chunks.clone())
-            .inspect_err(|_| self.uncommitted.clone_from(&chunks))?
-        {
-            Commit::Recorded => Ok(()),
-            Commit::Taken(chunks) => Err(Error::Taken(chunks.len())),
+    /// `None` if another process has taken some of the spots.
+    fn attempt<T, E: From<Error>>(
+        &mut self,
+        wanted: &mut Reservation,
+        prepare: impl FnOnce(&mut Ledger, &[Spot]) -> Result<T, E>,
+    ) -> Result<Option<T>, E> {
+        if let Some(evenly) = &mut self.evenly {
+            evenly.finder.used.clone_from(self.ledger.given());
+            wanted.spots.clear();
+            wanted.spots = evenly.arrange(wanted.missing())?;
+        } else {
+            self.ledger.reserve_all(SLOT, wanted, Files::Trust);
         }
+        if self.all_or_nothing && wanted.missing() > 0 {
+            self.ledger.release_pending(wanted);
+        }
+        let prepared = prepare(&mut self.ledger, &wanted.spots)?;
+        Ok(self.ledger.commit([wanted])?.then_some(prepared))
     }
 
-    fn try_commit(&mut self, mut chunks: Vec<ChunkPos>) -> Result<Commit, Error> {
-        if self.team_size > 1 {
-            chunks.sort_unstable();
-            chunks.dedup();
-        }
-        // The record goes last, so that a full disk never uses up chunks that nobody got.
-        if let Some((store, stored)) = &mut self.stored {
-            let bad = self.engine.bad_chunks();
-            if bad != *stored {
-                store.write_bad_chunks(&bad)?;
-                *stored = bad;
-            }
-        }
-        let commit = match &mut self.record {
-            Some(record) => record.commit(&chunks)?,
-            None => Commit::Recorded,
-        };
-        let others =
-            self.record.as_ref().filter(|_| commit != Commit::Recorded).map(|it| it.given());
-        if let Some(given) = others {
-            self.engine.mark_given(given);
-        }
-        let evenly = self.evenly.as_mut().map(|evenly| &mut evenly.finder);
-        if let Some(TeamFinder { used, .. }) =
-            evenly.or(self.engine.first_area().selector.finder.as_mut())
-        {
-            match others {
-                Some(given) => used.union_with(given),
-                None => used.extend(chunks),
-            }
-        }
-        Ok(commit)
+    /// The error that has ended the iterator before the area's spots did. The iterator then goes on.
+    pub fn take_error(&mut self) -> Option<Error> {
+        self.error.take()
     }
 
     /// What became of the chunks so far. It includes some read ahead, until the iterator has ended.
     pub fn tally(&self) -> Tally {
-        if let Some(evenly) = &self.evenly {
-            return evenly.tally.clone();
-        }
-        let mut tally = self.engine.area_stats(AREA).map(|area| area.tally).unwrap_or_default();
-        tally.safe -= self.lost;
-        tally.given += self.lost;
-        tally
+        self.evenly.as_ref().map_or(&self.ledger.queues(SLOT).tally, |it| &it.tally).clone()
     }
 
     /// The engine's counters.
     pub fn stats(&self) -> Stats {
-        self.engine.stats()
+        self.ledger.stats()
     }
 
-    /// As [`Engine::take_warnings`].
+    /// As [`Engine::take_warnings`](crate::Engine::take_warnings).
     pub fn take_warnings(&mut self) -> Vec<Warning> {
-        let mut warnings = self.engine.take_warnings();
+        let mut warnings = self.ledger.take_warnings();
         warnings.extend(self.evenly.iter_mut().flat_map(|evenly| evenly.warnings.drain(..)));
         warnings
-    }
-
-    fn draw(&mut self) -> Option<Spot> {
-        loop {
-            if let Some(member) = self.members.pop_front() {
-                return Some(member);
-            }
-            if let Some(spot) = self.spots.take() {
-                let Some(team) = self.engine.first_area().selector.teams.remove(&spot.chunk())
-                else {
-                    return Some(spot);
-                };
-                self.members = team.into();
-                continue;
-            }
-            if self.evenly.is_some() || self.engine.is_idle() {
-                return None;
-            }
-            // A clock that stands still: no slice ends, and nothing that was given up comes back.
-            let pulse = self.engine.pulse(&|| Duration::ZERO, Duration::MAX);
-            if pulse.promoted == 0 && pulse.dispatched.is_none() {
-                self.engine.wait(Duration::MAX);
-            }
-        }
     }
 }
 
@@ -328,8 +232,16 @@ impl Iterator for Picker {
     type Item = Spot;
 
     fn next(&mut self) -> Option<Spot> {
-        let spot = self.draw()?;
-        self.uncommitted.extend(self.record.is_some().then(|| spot.chunk()));
-        Some(spot)
+        if self.members.is_empty() && self.evenly.is_none() && self.error.is_none() {
+            let store_at_the_end = |ledger: &mut Ledger, spots: &[Spot]| match spots {
+                [] => ledger.store_verdicts(),
+                _ => Ok(()),
+            };
+            match self.pick(1, store_at_the_end) {
+                Ok((team, ())) => self.members = team.into(),
+                Err(error) => self.error = Some(error),
+            }
+        }
+        self.members.pop_front()
     }
 }

@@ -11,8 +11,8 @@ use rtp_state::keys;
 use rtp_survey::ColumnMask;
 use rtp_survey::{Spot, Tally};
 
+use crate::area::plan::Plan;
 use crate::area::queues::Queues;
-use crate::area::settings::Area;
 use crate::host::spots::Spots;
 use crate::schedule::shared_tables::SharedTables;
 use crate::select::clearance::Clearance;
@@ -23,11 +23,16 @@ use crate::select::selector::ChunkSelector;
 pub(crate) struct AreaQueues {
     pub(crate) name: String,
     pub(crate) id: AreaId,
-    pub(crate) plan: Area,
+    pub(crate) plan: Plan,
     pub(crate) queues: Queues,
     pub(crate) selector: ChunkSelector,
-    /// For a picker, a limit on the backlog below its capacity.
+    /// Set for an area of a ledger, whose spots wait in the backlog until they are asked for. It limits the
+    /// backlog below its capacity.
     pub(crate) look_ahead: Option<LookAhead>,
+    /// The chunks that have become free to draw since its backlog was begun.
+    pub(crate) growth: u64,
+    /// A spot was given back, so the chunks that were passed over as too near to it may do now.
+    pub(crate) may_regain: bool,
     pub(crate) cold: VecDeque<Spot>,
     pub(crate) hot: Spots,
     /// How many spots the hot queue is filled to, and whether the last pulse got there.
@@ -44,7 +49,7 @@ impl AreaQueues {
     pub(crate) fn new<R: Rng + ?Sized>(
         name: &str,
         id: AreaId,
-        plan: Area,
+        plan: Plan,
         queues: Queues,
         mask: &ColumnMask,
         tables: &SharedTables,
@@ -61,6 +66,8 @@ impl AreaQueues {
             queues,
             selector,
             look_ahead,
+            growth: 0,
+            may_regain: false,
             cold,
             hot,
             hot_level: queues.hot,
@@ -120,6 +127,17 @@ impl AreaQueues {
         }
     }
 
+    pub(crate) fn is_on_demand(&self) -> bool {
+        self.look_ahead.is_some()
+    }
+
+    /// Takes in a chunk that this area or one beside it has given out.
+    pub(crate) fn note_own(&mut self, key: u64) {
+        let before = self.selector.undrawn();
+        self.selector.note_given(key, true);
+        self.tally.given += before - self.selector.undrawn();
+    }
+
     /// Takes in chunks that others have given out, and withdraws the spots that are now too near one.
     pub(crate) fn note_others(&mut self, runs: &[Range<u64>], withdrawn: &mut Vec<ChunkPos>) {
         for run in runs {
@@ -128,7 +146,7 @@ impl AreaQueues {
                 run.clone().for_each(|key| self.selector.note_given(key, false));
             }
         }
-        if self.plan.clearance > 0 {
+        if self.plan.clearance > 0 && !self.is_on_demand() {
             let mut others = keys::empty_table();
             runs.iter().for_each(|run| _ = others.insert_range(run.clone()));
             let (others, before) = (Clearance::new(self.plan.clearance, &others), withdrawn.len());

@@ -6,7 +6,7 @@ use rtp_sampler::{Grain, area_grain};
 use rtp_state::keys::CURVE;
 use rtp_survey::{ColumnMask, Zone};
 
-use crate::area::settings::Area;
+use crate::area::plan::Plan;
 use crate::schedule::shared_tables::SharedTables;
 
 /// A table in which the chunks that the zone does not reach are covered.
@@ -28,7 +28,7 @@ fn whole_zone(zone: Zone<'_>) -> RunTable {
 }
 
 /// The area's figure, within the regions that exist.
-pub(crate) fn reached(plan: &Area, mask: &ColumnMask, tables: &SharedTables) -> RunTable {
+pub(crate) fn reached(plan: &Plan, mask: &ColumnMask, tables: &SharedTables) -> RunTable {
     let zone = plan.zone(mask);
     if plan.asks_host {
         return whole_zone(zone);

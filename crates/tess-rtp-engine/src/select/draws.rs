@@ -8,7 +8,7 @@ use rtp_runtable::RunTable;
 use rtp_sampler::{Cursor, Draw, EvenBuilder, EvenSampler, Sampler, Usage};
 use rtp_state::keys::CURVE;
 
-use crate::area::settings::Area;
+use crate::area::plan::Plan;
 
 /// Keys that one draw may pass over: some tens of microseconds.
 const STEPS: u64 = 128;
@@ -40,7 +40,7 @@ impl Start {
 }
 
 impl Draws {
-    pub(crate) fn new<R: Rng + ?Sized>(plan: &Area, start: Start, rng: &mut R) -> Self {
+    pub(crate) fn new<R: Rng + ?Sized>(plan: &Plan, start: Start, rng: &mut R) -> Self {
         let Some(shuffle) = plan.order.shuffle() else {
             return Self::Even(start.even().build(rng).expect(FITS).into());
         };

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 use rand_core::Rng;
-use rtp_curve::{ChunkPos, Key, RegionPos};
+use rtp_curve::{ChunkPos, ColumnPos, Key, RegionPos};
 use rtp_runtable::RunTable;
 use rtp_sampler::{Cursor, Usage};
 use rtp_state::keys::{self, CURVE};
 use rtp_survey::ColumnMask;
 use rtp_survey::{Spot, Tally};
 
-use crate::area::settings::Area;
+use crate::area::plan::Plan;
 use crate::schedule::shared_tables::SharedTables;
 use crate::select::area_table::reached;
 use crate::select::clearance::Clearance;
@@ -54,7 +54,7 @@ pub(crate) struct ChunkSelector {
 
 impl ChunkSelector {
     pub(crate) fn new<R: Rng + ?Sized>(
-        plan: &Area,
+        plan: &Plan,
         mask: &ColumnMask,
         tables: &SharedTables,
         tally: &mut Tally,
@@ -81,7 +81,7 @@ impl ChunkSelector {
             passes,
             clearance,
             clears_own_spots: true,
-            spacing: Spacing::default(),
+            spacing: Spacing::new(plan.min_distance),
             finder: None,
             teams: HashMap::new(),
         }
@@ -90,7 +90,7 @@ impl ChunkSelector {
     /// Starts a new epoch on a table derived afresh, less the chunks in `queued`.
     pub(crate) fn rederive(
         &mut self,
-        plan: &Area,
+        plan: &Plan,
         mask: &ColumnMask,
         tables: &SharedTables,
         queued: impl Iterator<Item = ChunkPos>,
@@ -106,7 +106,7 @@ impl ChunkSelector {
     /// The same for one region, within the epoch.
     pub(crate) fn rederive_region(
         &mut self,
-        plan: &Area,
+        plan: &Plan,
         region: RegionPos,
         mask: &ColumnMask,
         tables: &SharedTables,
@@ -155,7 +155,7 @@ impl ChunkSelector {
     }
 
     /// Starts on the chunks that wait. Nothing of the last pass may be left in the backlog.
-    pub(crate) fn next_pass(&mut self, plan: &Area, tables: &SharedTables) {
+    pub(crate) fn next_pass(&mut self, plan: &Plan, tables: &SharedTables) {
         if let Some(passes) = &mut self.passes {
             self.draws.restart(start(plan, passes.end(), tables, Some(passes), false));
             self.latecomers = 0;
@@ -200,13 +200,27 @@ impl ChunkSelector {
         if too_near { Step::NoRoom } else { Step::Found(chunk) }
     }
 
+    /// Whether a landing in this column would keep the area's distances.
+    pub(crate) fn is_clear(&self, column: ColumnPos) -> bool {
+        is_clear(&self.spacing, self.clearance.as_ref(), column)
+    }
+
+    /// For when many chunks are no longer given out.
+    pub(crate) fn renew_clearance(&mut self, plan: &Plan, tables: &SharedTables) {
+        self.clearance = Clearance::new(plan.clearance, &tables.given);
+    }
+
+    /// For when many chunks were given out since the even order reckoned its gap.
+    pub(crate) fn renew_gap(&mut self) {
+        if let Draws::Even(sampler) = &mut self.draws {
+            sampler.widen_gap();
+        }
+    }
+
     /// Whether a safe spot is given now.
     pub(crate) fn admit(&mut self, spot: &Spot) -> Step {
-        let (spacing, clearance) = (&self.spacing, &self.clearance);
-        let is_clear = |spot: &Spot| {
-            let column = spot.pos().column();
-            !spacing.shuts_out(column) && !clearance.as_ref().is_some_and(|it| it.shuts_out(column))
-        };
+        let (spacing, clearance) = (&self.spacing, self.clearance.as_ref());
+        let is_clear = |spot: &Spot| is_clear(spacing, clearance, spot.pos().column());
         if !is_clear(spot) {
             return Step::NoRoom;
         }
@@ -228,9 +242,13 @@ impl ChunkSelector {
     }
 }
 
+fn is_clear(spacing: &Spacing, clearance: Option<&Clearance>, column: ColumnPos) -> bool {
+    !spacing.shuts_out(column) && !clearance.is_some_and(|it| it.shuts_out(column))
+}
+
 /// Takes out of `table` what the shared tables block. `is_whole` says that it is all of the area.
 fn start(
-    plan: &Area,
+    plan: &Plan,
     mut table: RunTable,
     tables: &SharedTables,
     passes: Option<&mut Passes>,

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use rtp_curve::{ChunkPos, ColumnPos, Rect};
 
 /// The columns accepted so far, in a grid whose cells are as wide as the distance.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Spacing {
     distance: u32,
     cells: HashMap<(i64, i64), Vec<ColumnPos>>,
@@ -18,6 +18,12 @@ impl Spacing {
     pub(crate) fn add(&mut self, column: ColumnPos) {
         if self.distance > 1 {
             self.cells.entry(self.cell(column)).or_default().push(column);
+        }
+    }
+
+    pub(crate) fn remove(&mut self, column: ColumnPos) {
+        if let Some(cell) = self.cells.get_mut(&self.cell(column)) {
+            cell.retain(|other| *other != column);
         }
     }
 

@@ -83,12 +83,18 @@ impl Fixture {
         builder.start(&mut rng(seed)).unwrap()
     }
 
+    /// It reads the stored verdicts, and writes nothing.
+    pub(crate) fn dry_picker(&self) -> Picker {
+        let verdicts = self.record().unwrap().verdicts().read_only();
+        Picker::builder(self.site(), Area::everywhere())
+            .verdicts(verdicts)
+            .start(&mut rng(1))
+            .unwrap()
+    }
+
     /// Picks with the state, and commits.
     pub(crate) fn pick(&self, count: usize, seed: u64) -> Vec<Spot> {
-        let mut picker = self.picker(Area::everywhere(), seed);
-        let spots = picker.by_ref().take(count).collect();
-        picker.commit().unwrap();
-        spots
+        self.picker(Area::everywhere(), seed).next_committed(count).unwrap()
     }
 
     pub(crate) fn scan(&self) -> (Summary, BTreeMap<ChunkPos, Outcome>) {

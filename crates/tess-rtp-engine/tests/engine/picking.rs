@@ -104,7 +104,6 @@ fn spots_keep_their_distance_and_chunks_passed_over_stay_available() {
     let builder = Picker::builder(world.site(), Area::everywhere()).state(world.state().unwrap());
     let mut picker = builder.min_distance(50).start(&mut rng(1)).unwrap();
     let spaced: Vec<_> = picker.by_ref().collect();
-    picker.commit().unwrap();
     drop(picker);
     for (at, spot) in spaced.iter().enumerate() {
         let (x, z) = (spot.pos().x, spot.pos().z);
@@ -128,7 +127,6 @@ fn damage_costs_its_chunk_or_file_and_is_never_remembered() {
     assert_eq!(world.scan().0.tally().unreadable, 3);
     let mut picker = world.picker(Area::everywhere(), 1);
     assert_eq!(picker.by_ref().count(), 3);
-    picker.commit().unwrap();
     let mut warnings = picker.take_warnings();
     warnings.sort();
     assert_eq!(

@@ -29,7 +29,7 @@ fn distance(a: &Spot, b: &Spot) -> f64 {
     f64::from(a.pos().x - b.pos().x).hypot(f64::from(a.pos().z - b.pos().z))
 }
 
-fn least_distance(spots: &[Spot]) -> f64 {
+pub(crate) fn least_distance(spots: &[Spot]) -> f64 {
     let pairs =
         spots.iter().enumerate().flat_map(|(at, a)| spots[..at].iter().map(move |b| (a, b)));
     pairs.map(|(a, b)| distance(a, b)).fold(f64::MAX, f64::min)
@@ -138,7 +138,8 @@ fn a_picker_clears_exactly_its_record() {
     let before = chunks_of(&world.pick(6, 1));
     let is_clear = |spot: &Spot| before.iter().all(|chunk| distance_to_chunk(spot, *chunk) >= 75.0);
     let all = Picker::builder(world.site(), Area::everywhere()).start(&mut rng(1)).unwrap();
-    let cleared: Vec<_> = world.picker(Area::everywhere().clearance(75), 2).collect();
+    let cleared: Vec<_> =
+        world.picker(Area::everywhere().clearance(75), 2).next_committed(LAND).unwrap();
     assert_eq!(chunks_of(&cleared), all.filter(is_clear).map(|spot| spot.chunk()).collect());
 }
 

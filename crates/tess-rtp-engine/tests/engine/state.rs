@@ -42,7 +42,6 @@ fn no_chunk_repeats_across_runs_areas_and_growth_until_a_reset() {
     let world = Fixture::lakeland();
     let mut picker = world.picker(Area::within(Shape::circle((30, -20), 70).unwrap()), 1);
     let mut spots: Vec<_> = picker.by_ref().collect();
-    picker.commit().unwrap();
     drop(picker);
     spots.extend((0..3).flat_map(|_| world.pick(30, 7)));
     world.regions().write(square(30..34).map(meadow)).unwrap();
@@ -78,7 +77,7 @@ fn a_second_scan_reads_only_what_changed() {
 
     let (dried, flooded) = (ChunkPos::new(0, 0), ChunkPos::new(1, 0));
     world.regions().timestamp(1_800_000_000).write([meadow(dried), lake(flooded)]).unwrap();
-    let mut picker = world.picker(Area::everywhere(), 1);
+    let mut picker = world.dry_picker();
     let picked = chunks_of(&picker.by_ref().collect::<Vec<_>>());
     assert!(picked.contains(&dried) && !picked.contains(&flooded));
     assert_eq!(picker.tally().known_bad, 63);
@@ -105,7 +104,7 @@ fn a_rewrite_that_leaves_the_header_alone_drops_the_files_verdicts() {
     let dry = fs::read(Fixture::new([meadow(pos)]).path("world/region/r.0.0.mca")).unwrap();
     assert_eq!(before[..8192], dry[..8192]);
     fs::write(&file, dry).unwrap();
-    assert_eq!(world.picker(Area::everywhere(), 1).count(), 1);
+    assert_eq!(world.dry_picker().count(), 1);
     assert_eq!(world.scan().0.tally().safe, 1);
 }
 
@@ -120,7 +119,7 @@ fn a_second_save_under_the_same_stamp_is_noticed_beside_another_change() {
     let (old, new) = (fs::read(world.path(file)).unwrap(), fs::read(later.path(file)).unwrap());
     assert_eq!((&old[..8], &old[4096..4104]), (&new[..8], &new[4096..4104]));
     fs::write(world.path(file), new).unwrap();
-    assert_eq!(world.picker(Area::everywhere(), 1).count(), 2);
+    assert_eq!(world.dry_picker().count(), 2);
     let (summary, _) = world.scan();
     assert_eq!((summary.tally().safe, summary.chunks_read()), (2, 2), "the lake is not inflated");
 }
@@ -147,11 +146,22 @@ fn pickers_that_draw_the_same_chunks_at_once_share_none() {
     let (mut first, mut second, mut late) = (start(), start(), start());
     let mut spots = first.next_committed(50).unwrap();
     spots.extend(second.next_committed(100).unwrap());
-    late.next();
-    assert!(matches!(late.commit(), Err(Error::Taken(1))));
+    spots.extend(late.next());
     spots.extend(first.next_committed(999).unwrap());
     assert_eq!((spots.len(), chunks_of(&spots).len()), (192, 192));
-    assert_eq!(first.tally().safe, 92);
+    assert_eq!(first.tally().safe, 91);
+}
+
+#[test]
+fn the_iterator_yields_no_spot_that_is_not_recorded() {
+    let world = Fixture::lakeland();
+    let builder = Picker::builder(world.site(), Area::everywhere()).record(world.record().unwrap());
+    let mut picker = builder.start(&mut rng(1)).unwrap();
+    let spot = picker.next().unwrap();
+    assert!(world.record().unwrap().given().iter().eq([spot.chunk()]));
+    fs::remove_file(world.path(GIVEN)).unwrap();
+    assert_eq!(picker.next(), None);
+    assert!(matches!(picker.take_error(), Some(Error::State(StateError::DamagedRecord { .. }))));
 }
 
 #[test]
@@ -184,7 +194,6 @@ fn a_refusal_at_an_edge_is_never_learned() {
     outcomes(&world.site(), &sliver, Some(&world.record().unwrap()));
     let mut picker = world.picker(sliver, 1);
     assert_eq!(picker.by_ref().count(), 1);
-    picker.commit().unwrap();
     drop(picker);
     assert_eq!(world.pick(9, 1).len(), 3);
 }
@@ -322,13 +331,12 @@ fn a_full_disk_loses_nothing_and_uses_nothing_up() {
         let given = chunks_of(&world.pick(10, 1));
         std::os::unix::fs::symlink("/dev/full", world.path(&format!("{full}.tmp"))).unwrap();
         let mut picker = world.picker(Area::everywhere(), 2);
-        assert_eq!(picker.by_ref().count(), 182);
         let failed = if full == GIVEN {
             // A commit would append, and only a snapshot replaces the file.
             drop(picker);
             world.state().unwrap().store(square(-8..8).collect()).map_err(Error::from)
         } else {
-            { picker }.commit()
+            picker.next_committed(999).map(drop).inspect_err(|_| drop(picker))
         };
         let error = failed.unwrap_err().to_string();
         assert!(error.contains(full) && error.contains("No space left"), "{error}");
