@@ -18,6 +18,7 @@ pub(crate) enum Kind {
     BadChunks = 2,
     RegionVerdicts = 3,
     Snapshot = 4,
+    Stock = 9,
 }
 
 /// Why bytes were not read.
@@ -54,6 +55,7 @@ impl Kind {
         match (why.into(), self) {
             (Unreadable::Newer(version), _) => StateError::Newer { path, version },
             (Unreadable::Damaged(cause), Self::Record) => StateError::DamagedRecord { path, cause },
+            (Unreadable::Damaged(cause), Self::Stock) => StateError::DamagedStock { path, cause },
             (Unreadable::Damaged(cause), _) => StateError::DamagedVerdicts { path, cause },
         }
     }

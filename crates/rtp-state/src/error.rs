@@ -25,6 +25,13 @@ pub enum StateError {
         path.display()
     )]
     DamagedVerdicts { path: PathBuf, cause: String },
+    /// The list of the spots in a game's stock is damaged.
+    #[error(
+        "{}: the list of the spots in the game's stock is damaged ({cause}); delete this file, which \
+         the service writes again",
+        path.display()
+    )]
+    DamagedStock { path: PathBuf, cause: String },
     /// A later release wrote the state.
     #[error(
         "{}: the state is of format version {version}, newer than this release reads; upgrade, or \

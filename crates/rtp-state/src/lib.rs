@@ -5,18 +5,22 @@ mod chunk_set;
 mod codec;
 mod envelope;
 mod error;
+mod history;
 pub mod keys;
 mod record;
 mod snapshot;
+mod stocked;
 mod table;
 pub mod verdicts;
 
 pub use chunk_set::ChunkSet;
 pub use error::StateError;
+pub use history::{History, HistoryEntry, HistoryFilter};
 #[cfg(feature = "redis")]
 pub use record::redis::{RedisError, RedisRecord, RedisRecordBuilder, RedisServer};
 pub use record::{Commit, FileRecord, FileRecordBuilder, Record, WorldId};
 pub use rtp_curve::ChunkPos;
 pub use rtp_runtable::RunTable;
 pub use snapshot::Snapshot;
+pub use stocked::Stocked;
 pub use verdicts::{Stamp, VerdictStore};

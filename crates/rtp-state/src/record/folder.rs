@@ -12,7 +12,7 @@ use crate::error::StateError;
 use crate::verdicts::VerdictStore;
 
 /// Its name is safe on any file system, and differs for any two ids.
-pub(super) fn of_dimension(root: &Path, dimension: &str) -> PathBuf {
+pub(crate) fn of_dimension(root: &Path, dimension: &str) -> PathBuf {
     let escape = |byte: u8| match byte {
         b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-' => char::from(byte).to_string(),
         b':' => ".".to_owned(),

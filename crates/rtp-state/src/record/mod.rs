@@ -3,7 +3,7 @@
 mod builder;
 mod contract;
 mod file;
-mod folder;
+pub(crate) mod folder;
 mod journal;
 mod lock;
 #[cfg(feature = "redis")]
