@@ -26,10 +26,15 @@ impl<T> Request<T> {
     ///
     /// If it is none that the game gives to this command, as on a server without `/data`.
     pub fn read(&self, answer: &str) -> Result<T, AnswerError> {
-        // Bukkit servers may colour an answer: each § is followed by the character of a colour.
-        let mut pieces = answer.split('§');
-        let first = pieces.next().unwrap_or_default().chars();
-        let plain: String = first.chain(pieces.flat_map(|piece| piece.chars().skip(1))).collect();
-        (self.reader)(plain.trim()).ok_or_else(|| AnswerError::new(&self.command, plain.trim()))
+        let answer = plain(answer);
+        (self.reader)(&answer).ok_or_else(|| AnswerError::new(&self.command, &answer))
     }
+}
+
+/// Bukkit servers may colour an answer, with a § before the character of each colour, and end it with a line end.
+pub(crate) fn plain(answer: &str) -> String {
+    let mut pieces = answer.split('§');
+    let first = pieces.next().unwrap_or_default().chars();
+    let plain: String = first.chain(pieces.flat_map(|piece| piece.chars().skip(1))).collect();
+    plain.trim().to_owned()
 }

@@ -2,6 +2,7 @@
 
 use rtp_curve::BlockPos;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::id::GameId;
 use crate::request::Request;
@@ -37,6 +38,12 @@ struct Entry {
     z: i32,
 }
 
+impl Entry {
+    fn pos(self) -> BlockPos {
+        BlockPos::new(self.x, self.y, self.z)
+    }
+}
+
 impl Stock {
     /// The most spots to keep in a stock: the game shows no more of a list.
     pub const CAPACITY: usize = 128;
@@ -60,20 +67,30 @@ impl Stock {
         Request::new(format!("execute if data storage {}[]", self.place()), matches)
     }
 
-    /// Asks for the spots, the next to be used first.
+    /// Asks whether a spot is still there.
+    pub fn has(&self, spot: BlockPos) -> Request<bool> {
+        let test = format!("execute if data storage {}[{}]", self.place(), entry(spot));
+        Request::new(test, |answer| Some(matches(answer)? > 0))
+    }
+
+    /// Asks for the spots, the next to be used first. Paper cuts the answer for more than one:
+    /// [`Rcon::stock`](crate::Rcon::stock) reads any server's.
     pub fn list(&self) -> Request<Vec<BlockPos>> {
         Request::new(format!("data get storage {}", self.place()), |answer| {
-            if answer.starts_with("Found no elements matching") {
-                return Some(Vec::new());
-            }
-            let (_, list) = answer.split_once("has the following contents: ")?;
-            // The parser takes no spaces. It recurses, so nesting that no stock has is refused first.
-            let list = list.replace(' ', "");
-            let is_flat =
-                list.matches('[').count() == 1 && list.matches('{').count() <= Self::CAPACITY;
-            let entries: Vec<Entry> = is_flat.then(|| fastsnbt::from_str(&list).ok())??;
-            Some(entries.into_iter().map(|Entry { x, y, z }| BlockPos::new(x, y, z)).collect())
+            let entries: Vec<Entry> = contents(answer)?.unwrap_or_default();
+            Some(entries.into_iter().map(Entry::pos).collect())
         })
+    }
+
+    /// Asks for the spot at one place in the list, if it is that long.
+    pub(crate) fn at(&self, index: usize) -> Request<Option<BlockPos>> {
+        let command = format!("data get storage {}[{index}]", self.place());
+        Request::new(command, |answer| Some(contents(answer)?.map(Entry::pos)))
+    }
+
+    /// The trigger whose pack uses it.
+    pub fn trigger(&self) -> &Trigger {
+        &self.trigger
     }
 
     /// Adds a spot at the end. If the answer is lost, do not send it again: it may be used already.
@@ -98,6 +115,18 @@ fn entry(BlockPos { x, y, z }: BlockPos) -> String {
     format!("{{x:{x},y:{y},z:{z}}}")
 }
 
+/// The value in an answer to `data get`, which is `Some(None)` if nothing is at the path.
+pub(crate) fn contents<T: DeserializeOwned>(answer: &str) -> Option<Option<T>> {
+    if answer.starts_with("Found no elements matching") {
+        return Some(None);
+    }
+    let (_, value) = answer.split_once("has the following contents: ")?;
+    // The parser takes no spaces. It recurses, so nesting that no stock has is refused first.
+    let value = value.replace(' ', "");
+    let is_flat = value.matches('[').count() <= 1 && value.matches('{').count() <= Stock::CAPACITY;
+    is_flat.then(|| fastsnbt::from_str(&value).ok())?.map(Some)
+}
+
 /// Releases differ between `Test passed, count: 3` and `Test passed. Count: 3`.
 fn matches(answer: &str) -> Option<usize> {
     if answer == "Test failed" {
@@ -106,7 +135,7 @@ fn matches(answer: &str) -> Option<usize> {
     answer.strip_prefix("Test passed")?.rsplit_once(": ")?.1.parse().ok()
 }
 
-fn modified(answer: &str) -> Option<bool> {
+pub(crate) fn modified(answer: &str) -> Option<bool> {
     let modified = answer.starts_with("Modified storage");
     (modified || answer.starts_with("Nothing changed")).then_some(modified)
 }

@@ -58,7 +58,11 @@ impl Stocked {
     ///
     /// # Errors
     /// If the list is damaged or cannot be read.
-    pub fn read(&self, dimension: &str, trigger: &str) -> Result<Option<Vec<BlockPos>>, StateError> {
+    pub fn read(
+        &self,
+        dimension: &str,
+        trigger: &str,
+    ) -> Result<Option<Vec<BlockPos>>, StateError> {
         read(&self.path(dimension, trigger))
     }
 
@@ -66,7 +70,12 @@ impl Stocked {
     ///
     /// # Errors
     /// If the file cannot be written.
-    pub fn write(&self, dimension: &str, trigger: &str, spots: &[BlockPos]) -> Result<(), StateError> {
+    pub fn write(
+        &self,
+        dimension: &str,
+        trigger: &str,
+        spots: &[BlockPos],
+    ) -> Result<(), StateError> {
         let folder = folder::of_dimension(&self.0, dimension);
         fs::create_dir_all(&folder).map_err(StateError::io(&folder))?;
         let bytes = envelope::seal(Kind::Stock, |out| {

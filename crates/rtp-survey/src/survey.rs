@@ -101,6 +101,11 @@ impl<'a> Survey<'a> {
         Ok(found)
     }
 
+    /// A rectangle around the columns that the figure and the borders leave, if they leave any.
+    pub fn bounds(&self) -> Option<rtp_curve::Rect> {
+        Zone::new(self.figure.as_ref(), &self.site.mask).bounds()
+    }
+
     /// A tool for judging given places.
     pub fn probe(&self) -> Probe<'a> {
         Probe::new(self.site, self.figure.clone(), self.given)

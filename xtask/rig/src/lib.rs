@@ -11,7 +11,7 @@ mod serve;
 mod soak;
 mod wait;
 
-pub use game::{Flavour, Game, GameState};
+pub use game::{Flavour, Game, GameState, Land, Player, Sent, Teleports};
 pub use http::{Client, Reply, TOKEN, take};
 pub use land::{lake, meadow, square};
 pub use rcon::{Quirks, RconServer};

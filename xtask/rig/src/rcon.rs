@@ -12,7 +12,7 @@ use std::time::Duration;
 pub enum Quirks {
     /// It names a packet of an unknown type in its answer.
     Vanilla,
-    /// It takes such a packet for a failed login, and sends nothing for an empty answer.
+    /// It takes such a packet for a failed login, and sends a packet for each line, and so none for an empty answer.
     Pumpkin,
 }
 
@@ -22,6 +22,8 @@ struct Shared {
     quirks: Quirks,
     game: Mutex<Box<Game>>,
     clients: Mutex<Vec<TcpStream>>,
+    password: Mutex<String>,
+    is_hasty: AtomicBool,
     stopped: AtomicBool,
 }
 
@@ -43,9 +45,14 @@ impl RconServer {
         game: impl FnMut(&str) -> Option<String> + Send + 'static,
     ) -> Self {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
-        let (clients, stopped) = Default::default();
-        let shared =
-            Arc::new(Shared { quirks, game: Mutex::new(Box::new(game)), clients, stopped });
+        let shared = Arc::new(Shared {
+            quirks,
+            game: Mutex::new(Box::new(game)),
+            clients: Mutex::default(),
+            password: Mutex::new(Self::PASSWORD.to_owned()),
+            is_hasty: AtomicBool::new(false),
+            stopped: AtomicBool::new(false),
+        });
         let server = Self { address: listener.local_addr().unwrap(), shared: Arc::clone(&shared) };
         thread::spawn(move || {
             let clients = listener.incoming().map(Result::unwrap);
@@ -64,6 +71,16 @@ impl RconServer {
     /// Where it listens.
     pub fn address(&self) -> SocketAddr {
         self.address
+    }
+
+    /// Takes this password from now on.
+    pub fn set_password(&self, password: &str) {
+        password.clone_into(&mut self.shared.password.lock().unwrap());
+    }
+
+    /// Leaves out the millisecond in which it waits for a second packet, for benchmarks.
+    pub fn answer_at_once(&self) {
+        self.shared.is_hasty.store(true, Ordering::SeqCst);
     }
 
     /// Closes every connection, as a restart of the game does. Returns how many there have been.
@@ -89,7 +106,9 @@ impl Shared {
         let (mut buffer, mut is_logged_in) = ([0; 1460], false);
         loop {
             // Whatever a client sends without waiting thus arrives in one read.
-            thread::sleep(Duration::from_millis(1));
+            if !self.is_hasty.load(Ordering::SeqCst) {
+                thread::sleep(Duration::from_millis(1));
+            }
             let length = client.read(&mut buffer)?;
             let number = |at: usize| i32::from_le_bytes(buffer.as_chunks().0[at]);
             if length < 14 || number(0) != length as i32 - 4 || buffer[length - 2..length] != [0, 0]
@@ -100,15 +119,16 @@ impl Shared {
             match (number(2), self.quirks) {
                 (2, _) if is_logged_in => {
                     let Some(answer) = self.game.lock().unwrap()(&text) else { return Ok(()) };
-                    let answer: Vec<char> = answer.chars().collect();
                     if answer.is_empty() && self.quirks == Quirks::Vanilla {
                         send(client, id, 0, "")?;
                     }
-                    for piece in answer.chunks(4096) {
-                        send(client, id, 0, &piece.iter().collect::<String>())?;
+                    for line in answer.split(|c| c == '\n' && self.quirks == Quirks::Pumpkin) {
+                        for piece in line.chars().collect::<Vec<_>>().chunks(4096) {
+                            send(client, id, 0, &piece.iter().collect::<String>())?;
+                        }
                     }
                 }
-                (3, _) if text == RconServer::PASSWORD => {
+                (3, _) if text == **self.password.lock().unwrap() => {
                     is_logged_in = true;
                     send(client, id, 2, "")?;
                 }

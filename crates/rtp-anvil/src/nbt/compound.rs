@@ -105,6 +105,16 @@ impl<'a> Compound<'a> {
         value.fixed().ok().filter(|_| is_uuid).map(u128::from_be_bytes)
     }
 
+    /// The bytes of the field of this name, which must be an array of ints or longs if it is there.
+    pub(crate) fn array(self, name: &'static str) -> Result<&'a [u8], Damage> {
+        match self.find(name) {
+            None => Ok(&[]),
+            Some((INT_ARRAY, mut value)) => Ok(value.array(4)?),
+            Some((super::LONG_ARRAY, mut value)) => Ok(value.array(8)?),
+            Some(_) => Err(Damage::BadTag(name)),
+        }
+    }
+
     /// The first field of this name, which must be a list of compounds. It may be long, so nothing
     /// is walked over before it is needed.
     ///

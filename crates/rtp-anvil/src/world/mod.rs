@@ -13,6 +13,7 @@ mod properties;
 mod region_files;
 mod server;
 mod spawn;
+mod tickets;
 
 use std::path::{Path, PathBuf};
 

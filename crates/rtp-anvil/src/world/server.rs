@@ -66,6 +66,14 @@ impl Server {
         &self.level_name
     }
 
+    /// The value of a key in `server.properties`, as the file is now.
+    ///
+    /// # Errors
+    /// If the file is unreadable.
+    pub fn property(&self, key: &str) -> Result<Option<String>, Error> {
+        Ok(properties::value(&read(&self.folder.join(PROPERTIES))?, key))
+    }
+
     /// The folder of the main world. It need not exist.
     pub fn main_world(&self) -> PathBuf {
         self.container.join(&self.level_name)

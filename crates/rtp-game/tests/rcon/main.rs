@@ -2,4 +2,5 @@
 
 mod connect;
 mod packets;
+mod queries;
 mod teleports;

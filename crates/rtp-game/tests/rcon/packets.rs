@@ -15,7 +15,7 @@ use crate::connect::client;
 /// Answers `N TEXT` with the text N times.
 fn repeater(quirks: Quirks) -> RconServer {
     RconServer::start(quirks, |command| {
-        let (count, text) = command.split_once(' ')?;
+        let (count, text) = command.split_once(' ').unwrap_or(("2", "There are\n"));
         Some(text.repeat(count.parse().ok()?))
     })
 }
@@ -39,6 +39,11 @@ fn the_games_answers_come_whole_over_one_connection() {
 #[test]
 fn pumpkins_answers_come_whole() {
     assert_answers_are_whole(&mut client(&repeater(Quirks::Pumpkin)));
+    let server = RconServer::start(Quirks::Pumpkin, |command| Some(command.replace('s', "\n")));
+    let mut game = client(&server);
+    assert_eq!([game.run("asbsc").unwrap(), game.run("dse").unwrap()], ["a\nb\nc", "d\ne"]);
+    // One to find out that it is Pumpkin.
+    assert_eq!(server.drop_clients(), 2);
 }
 
 #[test]

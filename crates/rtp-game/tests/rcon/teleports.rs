@@ -1,28 +1,37 @@
 //! Teleports on each kind of server.
 
 use rtp_game::{BlockPos, GameId, PlayerName, Rcon, RconError, Syntax};
-use tess_rtp_rig::{Flavour, Game, GameState, Quirks, RconServer};
+use tess_rtp_rig::Flavour::{self, Folia, Legacy, Paper, Pumpkin, Spigot, Vanilla};
+use tess_rtp_rig::{Game, GameState, Quirks, RconServer, Teleports};
 
 use crate::connect::client;
+
+const ALEX: [&str; 3] = ["Alex", "aLEX", "00000001-ffff-fffe-0000-000300000004"];
 
 fn teleport(
     game: &mut Rcon,
     player: &str,
     dimension: &str,
-    syntax: Syntax,
+    flavour: Flavour,
 ) -> Result<(), RconError> {
-    let plan =
-        game.plan_teleport(&player.parse().unwrap(), &GameId::parse(dimension).unwrap(), syntax)?;
-    game.teleport(&plan, BlockPos::new(-11, 70, 4))
+    let syntax = if flavour == Legacy { Syntax::Legacy } else { Syntax::Modern };
+    let dimension = GameId::parse(dimension).unwrap();
+    let plan = game.plan_teleport(&player.parse().unwrap(), &dimension, syntax)?;
+    game.teleport(&plan, BlockPos::new(-11, 70, 4), || true)
+}
+
+fn start(flavour: Flavour) -> (Game, Rcon) {
+    let game = Game::start(GameState { flavour, ..GameState::default() });
+    let console = client(&game.rcon);
+    (game, console)
 }
 
 #[test]
-fn a_player_is_shielded_and_moved_once_past_any_plugin() {
-    for flavour in [Flavour::Vanilla, Flavour::Spigot, Flavour::Paper] {
-        let game = Game::start(GameState { flavour, ..GameState::default() });
-        let offline = teleport(&mut client(&game.rcon), "Steve", "the_end", Syntax::Modern);
-        assert!(matches!(offline, Err(RconError::NoPlayer { .. })), "{flavour:?}");
-        teleport(&mut client(&game.rcon), "Alex", "the_end", Syntax::Modern).unwrap();
+fn a_rider_is_shielded_and_moved_once_past_any_plugin() {
+    for flavour in [Vanilla, Spigot, Paper, Folia] {
+        let (game, mut console) = start(flavour);
+        game.state().players[0].is_riding = true;
+        teleport(&mut console, "Alex", "the_end", flavour).unwrap();
         let expected = [
             "effect give Alex minecraft:slow_falling 1 0 true",
             "effect give Alex minecraft:resistance 5 4 true",
@@ -33,23 +42,88 @@ fn a_player_is_shielded_and_moved_once_past_any_plugin() {
 }
 
 #[test]
-fn an_old_game_moves_a_player_only_within_the_overworld() {
-    let game = Game::start(GameState { flavour: Flavour::Legacy, ..GameState::default() });
-    let go =
-        |player, dimension| teleport(&mut client(&game.rcon), player, dimension, Syntax::Legacy);
-    assert!(matches!(go("Steve", "overworld"), Err(RconError::NoPlayer { .. })));
-    assert!(matches!(go("Alex", "the_nether"), Err(RconError::OtherDimension { .. })));
-    go("Alex", "overworld").unwrap();
-    game.state().in_nether = true;
-    assert!(matches!(go("Alex", "overworld"), Err(RconError::OtherDimension { .. })));
-    assert_eq!(game.state().happened[1..], ["tp Alex -10.5 70 4.5"]);
+fn which_commands_a_server_takes_is_found_out_once() {
+    for flavour in [Vanilla, Spigot, Paper, Folia, Pumpkin, Legacy] {
+        let (game, mut console) = start(flavour);
+        let unparsed = [(); 2].map(|()| {
+            teleport(&mut console, "Alex", "overworld", flavour).unwrap();
+            game.state().unparsed
+        });
+        assert_eq!(unparsed[0], unparsed[1], "{flavour:?}");
+    }
 }
 
 #[test]
-fn a_teleport_that_the_game_does_not_confirm_is_an_error() {
+fn nobody_is_teleported_who_is_offline_or_leaves() {
+    for flavour in [Vanilla, Spigot, Paper, Folia, Pumpkin, Legacy] {
+        let (game, mut console) = start(flavour);
+        let offline = teleport(&mut console, "Steve", "overworld", flavour);
+        assert!(matches!(offline, Err(RconError::NoPlayer { .. })), "{flavour:?}: {offline:?}");
+        assert_eq!(game.state().happened, [""; 0]);
+        game.state().teleports = Teleports::TooLate;
+        let left = teleport(&mut console, "Alex", "overworld", flavour);
+        assert!(matches!(left, Err(RconError::NoPlayer { .. })), "{flavour:?}: {left:?}");
+    }
+}
+
+#[test]
+fn the_dead_and_spectators_stay_however_they_are_named() {
+    for (flavour, name) in
+        [Vanilla, Paper, Folia].into_iter().flat_map(|it| ALEX.map(|name| (it, name)))
+    {
+        let (game, mut console) = start(flavour);
+        let mut go = || teleport(&mut console, name, "overworld", flavour);
+        game.state().players[0].is_dead = true;
+        assert!(matches!(go(), Err(RconError::Dead { .. })), "{flavour:?} {name}");
+        game.state().players[0].is_dead = false;
+        game.state().players[0].is_spectator = true;
+        assert!(matches!(go(), Err(RconError::Spectator { .. })), "{flavour:?} {name}");
+        assert_eq!(game.state().happened, [""; 0]);
+        game.state().players[0].is_spectator = false;
+        go().unwrap();
+    }
+}
+
+#[test]
+fn without_execute_in_a_player_moves_only_within_the_overworld() {
+    for flavour in [Legacy, Pumpkin] {
+        let (game, mut console) = start(flavour);
+        let mut go = |dimension| teleport(&mut console, "Alex", dimension, flavour);
+        assert!(matches!(go("the_nether"), Err(RconError::OtherDimension { .. })));
+        go("overworld").unwrap();
+        game.state().players[0].in_nether = true;
+        assert!(matches!(go("overworld"), Err(RconError::OtherDimension { .. })));
+        game.state().happened.retain(|command| !command.starts_with("effect"));
+        assert_eq!(game.state().happened, ["tp Alex -10.5 70 4.5"]);
+    }
+}
+
+#[test]
+fn a_refusal_is_told_from_an_unknown_outcome() {
     let server = RconServer::start(Quirks::Vanilla, |_| Some("Unknown dimension 'a:b'".to_owned()));
-    let error = teleport(&mut client(&server), "Alex", "a:b", Syntax::Modern).unwrap_err();
-    assert!(error.is_answer() && error.to_string().contains("Unknown dimension"), "{error}");
+    let error = teleport(&mut client(&server), "Alex", "a:b", Vanilla).unwrap_err();
+    assert!(
+        matches!(&error, RconError::Answer(it) if it.to_string().contains("Unknown dimension"))
+    );
+
+    let (game, mut console) = start(Paper);
+    let mut go = |teleports| {
+        game.state().teleports = teleports;
+        teleport(&mut console, "Alex", "overworld", Paper)
+    };
+    assert!(matches!(go(Teleports::Mute), Err(RconError::Unconfirmed { .. })));
+    assert!(matches!(go(Teleports::Unknown), Err(RconError::Answer(_))));
+    go(Teleports::Work).unwrap();
+}
+
+#[test]
+fn a_teleport_that_is_called_off_is_not_sent() {
+    let (game, mut console) = start(Vanilla);
+    let plan =
+        console.plan_teleport(&"Alex".parse().unwrap(), &GameId::overworld(), Syntax::Modern);
+    let outcome = console.teleport(&plan.unwrap(), BlockPos::new(0, 64, 0), || false);
+    assert!(matches!(outcome, Err(RconError::CalledOff { .. })));
+    assert!(game.state().happened.iter().all(|command| command.starts_with("effect")));
 }
 
 #[test]

@@ -55,7 +55,8 @@ impl<'a> Row<'a> {
     #[inline]
     fn at_start_of(bytes: &'a [u8]) -> Option<Self> {
         let length = u16::from_be_bytes(*bytes.first_chunk()?);
-        let row = bytes.get(..length.into()).filter(|it| (SHORTEST..=LONGEST).contains(&it.len()))?;
+        let row =
+            bytes.get(..length.into()).filter(|it| (SHORTEST..=LONGEST).contains(&it.len()))?;
         (*row.last_chunk()? == (!length).to_be_bytes()).then_some(Self(row))
     }
 
@@ -77,7 +78,8 @@ impl<'a> Row<'a> {
     /// `since` is in seconds, and stands for the filter's own.
     #[inline]
     fn matches(self, filter: &HistoryFilter, since: u64) -> bool {
-        let apart = |at, centre: i32| u128::from(i32::from_be_bytes(self.field(at)).abs_diff(centre));
+        let apart =
+            |at, centre: i32| u128::from(i32::from_be_bytes(self.field(at)).abs_diff(centre));
         let is = |number, wanted: &Option<String>| {
             wanted.as_ref().is_none_or(|wanted| self.name(number) == Some(kept(wanted)))
         };
@@ -130,7 +132,8 @@ pub(super) fn search<'a>(
             }
         } else {
             damaged += 1;
-            let is_row = |at: &usize| Row::at_start_of(&bytes[*at..]).and_then(Row::entry).is_some();
+            let is_row =
+                |at: &usize| Row::at_start_of(&bytes[*at..]).and_then(Row::entry).is_some();
             bytes = &bytes[(1..bytes.len()).find(is_row).unwrap_or(bytes.len())..];
         }
     }

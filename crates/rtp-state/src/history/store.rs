@@ -199,7 +199,9 @@ impl History {
         for entry in listing {
             let name = entry?.file_name();
             let parts = name.to_str().and_then(|name| name.split_once('.'));
-            numbers.extend(parts.filter(|it| it.1 == EXTENSION).and_then(|it| it.0.parse::<u64>().ok()));
+            numbers.extend(
+                parts.filter(|it| it.1 == EXTENSION).and_then(|it| it.0.parse::<u64>().ok()),
+            );
         }
         numbers.sort_unstable();
         Ok(numbers)
@@ -287,7 +289,10 @@ mod tests {
             (HistoryFilter { area: Some("near".into()), ..all() }, vec![0, 1, 2]),
             (HistoryFilter { dimension: Some("minecraft:the_end".into()), ..all() }, vec![]),
             (HistoryFilter { near: Some((ColumnPos::new(7, 0), 5)), ..all() }, vec![4, 5]),
-            (HistoryFilter { near: Some((ColumnPos::new(i32::MIN, i32::MAX), 9)), ..all() }, vec![]),
+            (
+                HistoryFilter { near: Some((ColumnPos::new(i32::MIN, i32::MAX), 9)), ..all() },
+                vec![],
+            ),
             (HistoryFilter { since: Some(SystemTime::now() - DAY), ..all() }, (0..6).collect()),
         ];
         for (filter, xs) in cases {

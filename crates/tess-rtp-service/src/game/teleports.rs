@@ -41,7 +41,7 @@ fn teleport(
         return Err(Refusal::stopping());
     }
     let spot = area.take_one()?;
-    console.with(|game| game.teleport(&plan, spot.pos())).map_err(refusal)?;
+    console.with(|game| game.teleport(&plan, spot.pos(), || true)).map_err(refusal)?;
     Ok(spot)
 }
 
