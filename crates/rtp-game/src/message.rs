@@ -129,6 +129,11 @@ pub struct MessageText(String);
 impl MessageText {
     /// The most characters of a text.
     pub const MAX_LEN: usize = 1000;
+
+    /// The text, with its braces.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
 }
 
 impl FromStr for MessageText {

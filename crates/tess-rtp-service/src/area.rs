@@ -5,7 +5,9 @@ use std::fmt;
 
 use rtp_game::{GameId, Syntax, Trigger};
 use tess_rtp_engine::rand_core::Rng;
-use tess_rtp_engine::{Area, Engine, Queues, Site};
+use tess_rtp_engine::{Area, Dimension, Engine, Queues, SharedFigure, Site};
+
+use crate::area_game::{AreaGame, PlayerCommand};
 
 pub(crate) type AddTo =
     dyn FnMut(&mut Engine, &str, Queues) -> Result<(), tess_rtp_engine::Error> + Send;
@@ -31,7 +33,8 @@ pub struct ServedArea {
     pub(crate) add_to: Box<AddTo>,
     pub(crate) follow: Box<Follow>,
     pub(crate) in_game: Option<(GameId, Syntax)>,
-    pub(crate) triggers: Vec<Trigger>,
+    pub(crate) figure: Option<SharedFigure>,
+    pub(crate) game: AreaGame,
 }
 
 impl ServedArea {
@@ -45,12 +48,13 @@ impl ServedArea {
         Self {
             name: name.into(),
             site,
+            figure: area.figure().cloned(),
             add_to: Box::new(move |engine, name, queues| {
                 engine.add_area(name, area.clone(), queues, &mut rng).map(drop)
             }),
             follow: Box::new(|_| Ok(false)),
             in_game: None,
-            triggers: Vec::new(),
+            game: AreaGame::default(),
         }
     }
 
@@ -72,7 +76,21 @@ impl ServedArea {
     /// Keeps spots in stock for the datapack with this trigger, while the server has it loaded. An area may
     /// have several.
     pub fn stock(mut self, trigger: Trigger) -> Self {
-        self.triggers.push(trigger);
+        self.game.triggers.push(trigger);
+        self
+    }
+
+    /// Lets players type the area's [triggers](Self::stock) as commands, on a [server](crate::ServiceBuilder::server)
+    /// that runs no datapack.
+    pub fn command(mut self, terms: PlayerCommand) -> Self {
+        self.game.command = Some(terms);
+        self
+    }
+
+    /// Names the files that the game saves the area's land in. Without them none is
+    /// [generated](crate::ServiceBuilder::generate) for it.
+    pub fn files(mut self, dimension: Dimension) -> Self {
+        self.game.files = Some(dimension);
         self
     }
 }

@@ -2,16 +2,20 @@
 
 use std::collections::HashSet;
 use std::net::TcpListener;
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc;
 
 use rtp_game::{Rcon, Stock};
+use rtp_state::History;
 use tess_rtp_engine::Record;
 
 use crate::area::ServedArea;
+use crate::areas::Areas;
 use crate::error::Error;
-use crate::game::{Console, StockKeeper, Teleport, keep_in_stock, run_teleports};
+use crate::game::{GameLink, GameOptions};
 use crate::handle::AreaHandle;
+use crate::history_keeper::HistoryHandle;
 use crate::http::{self, Routes};
 use crate::metrics::Metrics;
 use crate::notice::{Log, Notice};
@@ -23,7 +27,7 @@ impl Service {
     /// Starts on a service whose every request must show this token.
     pub fn builder(token: Token) -> ServiceBuilder {
         let (dimensions, log) = (Vec::new(), Log(Arc::new(drop)));
-        ServiceBuilder { token, dimensions, default_area: None, rcon: None, stock: 32, log }
+        ServiceBuilder { token, dimensions, default_area: None, game: GameOptions::default(), log }
     }
 }
 
@@ -34,8 +38,7 @@ pub struct ServiceBuilder {
     token: Token,
     dimensions: Vec<Dimension>,
     default_area: Option<String>,
-    rcon: Option<Rcon>,
-    stock: usize,
+    game: GameOptions,
     log: Log,
 }
 
@@ -68,13 +71,34 @@ impl ServiceBuilder {
     }
 
     /// Teleports players, and keeps the areas' [stocks](ServedArea::stock), through this client.
-    pub fn game(self, rcon: Rcon) -> Self {
-        Self { rcon: Some(rcon), ..self }
+    pub fn game(mut self, rcon: Rcon) -> Self {
+        self.game.rcon = Some(rcon);
+        self
+    }
+
+    /// Keeps the history, the lists of the stocks and the journal of forced chunks in this state folder.
+    pub fn state(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.game.state = Some(folder.into());
+        self
+    }
+
+    /// Names the game's folder, whose log has the players' [commands](ServedArea::command).
+    pub fn server(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.game.server = Some(folder.into());
+        self
+    }
+
+    /// Has the [game](Self::game) generate land for the areas that run low, until its files have grown by `limit`
+    /// bytes over all runs with this [state](Self::state).
+    pub fn generate(mut self, limit: u64) -> Self {
+        self.game.generate = Some(limit);
+        self
     }
 
     /// Sets how many spots each stock is filled to, up to [`Stock::CAPACITY`]. The default is 32.
-    pub fn stock_size(self, spots: usize) -> Self {
-        Self { stock: spots.min(Stock::CAPACITY), ..self }
+    pub fn stock_size(mut self, spots: usize) -> Self {
+        self.game.stock = spots.min(Stock::CAPACITY);
+        self
     }
 
     /// Calls `log` with what the admin should know, from any of the service's threads.
@@ -91,9 +115,9 @@ impl ServiceBuilder {
         // It is declared first, so that after an error it is dropped last, when its threads' channels are closed.
         let mut service = Service::without_threads(listener.local_addr()?);
         let (area_count, default_area) = self.check_areas()?;
-        let Self { token, dimensions, rcon, stock, log, .. } = self;
-        let metrics = Metrics::new(rcon.is_some());
-        let (mut handles, mut records, mut keepers) = (Vec::new(), Vec::new(), Vec::new());
+        let Self { token, dimensions, game, log, .. } = self;
+        let metrics = Metrics::new(game.rcon.is_some());
+        let (mut handles, mut records) = (Vec::new(), Vec::new());
         for Dimension { id, record, areas } in dimensions {
             records.push(metrics.record(&id));
             let record = TrackedRecord::new(&id, record, metrics.record(&id), &log);
@@ -104,14 +128,11 @@ impl ServiceBuilder {
                     name: area.name.clone(),
                     dimension: id.clone(),
                     in_game: area.in_game.clone(),
+                    game: Arc::new(area.game.clone()),
                     metrics: metrics.area(&area.name),
                     worker: worker.clone(),
                     area: engines.len(),
                 };
-                let triggers = area.triggers.iter().filter(|_| stock > 0).cloned();
-                keepers.extend(
-                    triggers.filter_map(|it| StockKeeper::new(handle.clone(), it, stock, &log)),
-                );
                 let metrics = handle.metrics.clone();
                 engines.push(AreaEngine::start(area, area_count, record.given(), metrics, &log)?);
                 handles.push(handle);
@@ -119,10 +140,12 @@ impl ServiceBuilder {
             service.spawn("worker", || DimensionWorker::new(inbox, record, engines).run())?;
         }
 
-        let console = rcon.map(|rcon| Console::new(rcon, metrics.game_up.clone(), &log));
-        let game = console.map(|it| start_game(&mut service, it, keepers, &metrics)).transpose()?;
-        let (teleports, keep_stocking) = game.unzip();
-        let routes = Routes { token, areas: handles, default_area, records, teleports, metrics };
+        let (history, keeper) = HistoryHandle::new(game.state.as_ref().map(History::new), &log);
+        keeper.map(|keeper| service.spawn("history", keeper)).transpose()?;
+        let areas = Areas(handles.as_slice().into());
+        let game = GameLink::start(&mut service, game, &areas, &history, &metrics, &log)?;
+        let routes =
+            Routes { token, areas: handles, default_area, records, game, history, metrics };
 
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         listener.set_nonblocking(true)?;
@@ -130,7 +153,6 @@ impl ServiceBuilder {
         let stop = service.stopper().0.subscribe();
         service.spawn("http", move || {
             runtime.block_on(http::accept(listener, routes, stop, &log));
-            drop(keep_stocking);
         })?;
         Ok(service)
     }
@@ -139,11 +161,11 @@ impl ServiceBuilder {
     fn check_areas(&self) -> Result<(usize, usize), Error> {
         let areas = || self.dimensions.iter().flat_map(|dimension| &dimension.areas);
         let (mut names, mut taken) = (HashSet::new(), HashSet::new());
-        for ServedArea { name, triggers, .. } in areas() {
+        for ServedArea { name, game, .. } in areas() {
             if !names.insert(name) {
                 return Err(Error::DuplicateArea(name.clone()));
             }
-            if let Some(twice) = triggers.iter().find(|it| !taken.insert(it.as_str())) {
+            if let Some(twice) = game.triggers.iter().find(|it| !taken.insert(it.as_str())) {
                 return Err(Error::DuplicateTrigger(twice.to_string()));
             }
         }
@@ -155,19 +177,4 @@ impl ServiceBuilder {
         };
         Ok((names.len(), default?))
     }
-}
-
-/// Each of the game's two threads runs until its sender is dropped.
-fn start_game(
-    service: &mut Service,
-    console: Console,
-    keepers: Vec<StockKeeper>,
-    metrics: &Metrics,
-) -> Result<(Sender<Teleport>, Sender<()>), Error> {
-    let ((teleports, requests), (keep_stocking, stop)) = (mpsc::channel(), mpsc::channel());
-    let (console, done) = (Arc::new(console), metrics.teleports.clone());
-    let shared = Arc::clone(&console);
-    service.spawn("teleports", move || run_teleports(&requests, &shared, &done))?;
-    service.spawn("stock", move || keep_in_stock(keepers, &console, &stop))?;
-    Ok((teleports, keep_stocking))
 }

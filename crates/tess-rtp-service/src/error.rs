@@ -1,6 +1,7 @@
 //! Why the service cannot start or go on.
 
 use std::io;
+use std::path::PathBuf;
 
 /// Why the service cannot start or go on.
 #[derive(Debug, thiserror::Error)]
@@ -21,6 +22,17 @@ pub enum Error {
     /// Two areas would fill the stock of this trigger.
     #[error("two areas have the trigger `{0}`")]
     DuplicateTrigger(String),
+    /// Land is to be generated, and there is no game or no state.
+    #[error("generating land needs RCON, and a state for its journal")]
+    CannotGenerate,
+    /// The journal of the forced chunks cannot be read or written.
+    #[error("{}: {cause}", path.display())]
+    Journal {
+        /// Its file.
+        path: PathBuf,
+        /// What is wrong.
+        cause: io::Error,
+    },
     /// An area's engine cannot start.
     #[error(transparent)]
     Engine(#[from] tess_rtp_engine::Error),

@@ -1,12 +1,14 @@
 //! Where the other threads ask a dimension's worker for something.
 
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use rtp_game::{GameId, Syntax};
-use tess_rtp_engine::{BlockPos, Spot};
+use tess_rtp_engine::{BlockPos, Dimension, SharedFigure, Site, Spot, Survey};
 use tokio::sync::oneshot;
 
+use crate::area_game::AreaGame;
 use crate::metrics::AreaMetrics;
 use crate::refusal::Refusal;
 
@@ -28,6 +30,34 @@ pub(crate) enum Message {
     },
     /// Asks it to read the record, and to publish its numbers.
     Refresh(oneshot::Sender<()>),
+    /// Asks for an area's land, perhaps after a look at its files.
+    Land {
+        area: usize,
+        follows_files: bool,
+        reply: oneshot::Sender<Land>,
+    },
+}
+
+/// An area's land, with its border and claims as they were when it was asked for.
+#[derive(Clone)]
+pub(crate) struct Land {
+    pub(crate) site: Site,
+    pub(crate) figure: Option<SharedFigure>,
+}
+
+impl Land {
+    pub(crate) fn survey(&self) -> Survey<'_> {
+        match &self.figure {
+            Some(figure) => Survey::new(&self.site).within(figure.clone()),
+            None => Survey::new(&self.site),
+        }
+    }
+}
+
+impl std::fmt::Debug for Land {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.site.fmt(f)
+    }
 }
 
 /// A request for spots, from its arrival until they are recorded.
@@ -51,6 +81,7 @@ pub(crate) struct AreaHandle {
     pub(crate) name: String,
     pub(crate) dimension: String,
     pub(crate) in_game: Option<(GameId, Syntax)>,
+    pub(crate) game: Arc<AreaGame>,
     pub(crate) metrics: AreaMetrics,
     pub(crate) worker: Sender<Message>,
     pub(crate) area: usize,
@@ -74,6 +105,43 @@ impl AreaHandle {
 
     pub(crate) fn recheck(&self, spots: Vec<BlockPos>) -> oneshot::Receiver<Vec<BlockPos>> {
         self.ask(|reply| Message::Recheck { area: self.area, spots, reply })
+    }
+
+    /// Waits for the verdict on a spot that was taken earlier, on a thread outside the runtime.
+    pub(crate) fn is_still_safe(&self, spot: BlockPos) -> bool {
+        self.recheck(vec![spot]).blocking_recv().is_ok_and(|unsafe_spots| unsafe_spots.is_empty())
+    }
+
+    /// Waits for it, on a thread outside the runtime.
+    pub(crate) fn land(&self) -> Option<Land> {
+        self.ask(|reply| Message::Land { area: self.area, follows_files: false, reply })
+            .blocking_recv()
+            .ok()
+    }
+
+    /// Has it take in new land now, and waits until it has.
+    pub(crate) fn follow_files(&self) {
+        let _ = self
+            .ask(|reply| Message::Land { area: self.area, follows_files: true, reply })
+            .blocking_recv();
+    }
+
+    /// How many spots it has left, once it has judged all its land.
+    pub(crate) fn left(&self) -> Option<u64> {
+        (self.metrics.searched.get() == 1).then(|| self.metrics.ready.get() as u64)
+    }
+
+    /// What commands call its dimension, where that is known.
+    pub(crate) fn game_dimension(&self) -> &str {
+        self.in_game.as_ref().map_or(&*self.dimension, |(id, _)| id.as_str())
+    }
+
+    /// The files of the dimension that commands call so.
+    pub(crate) fn files_of<'a>(areas: &'a [Self], dimension: &str) -> Option<&'a Dimension> {
+        areas
+            .iter()
+            .filter(|it| it.game_dimension() == dimension)
+            .find_map(|it| it.game.files.as_ref())
     }
 
     pub(crate) fn refresh(&self) -> oneshot::Receiver<()> {

@@ -2,10 +2,14 @@
 #![forbid(unsafe_code)]
 
 mod area;
+mod area_game;
+mod areas;
 mod builder;
 mod error;
 mod game;
 mod handle;
+pub mod history;
+mod history_keeper;
 mod http;
 mod metrics;
 mod notice;
@@ -15,6 +19,7 @@ mod token;
 mod worker;
 
 pub use area::ServedArea;
+pub use area_game::PlayerCommand;
 pub use builder::ServiceBuilder;
 pub use error::Error;
 pub use notice::Notice;

@@ -1,11 +1,14 @@
 //! The numbers that the threads publish, for `/metrics` and `/v1/status`.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use prometheus_client::encoding::text;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
+use tess_rtp_engine::BlockPos;
 
 type By<M, V = String> = Family<[(&'static str, V); 1], M>;
 
@@ -34,6 +37,9 @@ pub(crate) struct AreaMetrics {
     pub(crate) exhausted: Gauge,
     pub(crate) stock: Gauge,
     pub(crate) withdrawn: Counter,
+    /// 1 while the area has judged all its land, so that the ready spots are all that is left.
+    pub(crate) searched: Gauge,
+    stock_spots: Arc<Mutex<Vec<BlockPos>>>,
 }
 
 #[derive(Clone, Debug)]
@@ -87,6 +93,8 @@ impl Metrics {
             exhausted: self.exhausted.get_or_create_owned(&label),
             stock: self.stock.get_or_create_owned(&label),
             withdrawn: self.withdrawn.get_or_create_owned(&label),
+            searched: Gauge::default(),
+            stock_spots: Arc::default(),
         }
     }
 
@@ -112,6 +120,11 @@ impl Metrics {
 }
 
 impl AreaMetrics {
+    pub(crate) fn set_stock(&self, spots: Vec<BlockPos>) {
+        self.stock.set(spots.len() as i64);
+        *self.stock_spots.lock().unwrap_or_else(PoisonError::into_inner) = spots;
+    }
+
     pub(crate) fn count_given(&self, spots: usize) {
         self.all_given.inc_by(spots as u64);
         self.given.inc_by(spots as u64);

@@ -17,10 +17,13 @@ pub(crate) enum Reason {
     TooSlow,
     NoSpot,
     OtherDimension,
+    PlayerDead,
+    PlayerSpectator,
     TooLarge,
     RecordUnavailable,
     GameUnavailable,
     Busy,
+    OutcomeUnknown,
 }
 
 impl Reason {
@@ -31,7 +34,10 @@ impl Reason {
             Self::NoRoute | Self::NoArea | Self::NoPlayer => StatusCode::NOT_FOUND,
             Self::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
             Self::TooSlow => StatusCode::REQUEST_TIMEOUT,
-            Self::NoSpot | Self::OtherDimension => StatusCode::CONFLICT,
+            Self::NoSpot | Self::OtherDimension | Self::PlayerDead | Self::PlayerSpectator => {
+                StatusCode::CONFLICT
+            }
+            Self::OutcomeUnknown => StatusCode::GATEWAY_TIMEOUT,
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Self::RecordUnavailable | Self::GameUnavailable | Self::Busy => {
                 StatusCode::SERVICE_UNAVAILABLE

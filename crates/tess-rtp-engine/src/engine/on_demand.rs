@@ -46,7 +46,8 @@ impl Engine {
             && self.site.walking_border() == site.walking_border()
     }
 
-    pub(crate) fn site(&self) -> &Site {
+    /// The site, with today's border and exclusions.
+    pub fn site(&self) -> &Site {
         &self.site
     }
 

@@ -1,9 +1,14 @@
 //! The threads that speak to the game.
 
+mod arrivals;
+mod backoff;
+mod commands;
 mod console;
+mod generating;
+mod link;
 mod stock;
+mod stocks;
+mod stop;
 mod teleports;
 
-pub(crate) use console::Console;
-pub(crate) use stock::{StockKeeper, keep_in_stock};
-pub(crate) use teleports::{Teleport, run_teleports};
+pub(crate) use link::{GameLink, GameOptions, GameStatus};

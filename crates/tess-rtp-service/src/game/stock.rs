@@ -1,142 +1,218 @@
-//! Keeping each area's stock in the datapack full and safe.
+//! Keeping one stock in the datapack full and safe.
 
-use std::collections::VecDeque;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, TryRecvError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use rtp_game::{RconError, Stock, Trigger};
+use rtp_game::{RconError, Stock};
+use rtp_state::Stocked;
 use tess_rtp_engine::BlockPos;
 
+use super::backoff::Backoff;
 use super::console::Console;
+use super::stop::Stop;
 use crate::handle::AreaHandle;
 use crate::notice::{FaultLog, Log};
 use crate::refusal::Reason;
 
-const REFILL_EVERY: Duration = Duration::from_secs(1);
-/// For a server that has no such pack, or no packs at all.
-const RETRY_EVERY: Duration = Duration::from_secs(5);
-/// How many of the spots that have left a stock are remembered.
-const MOST_GONE: usize = 4096;
+/// How many seconds it takes for one more spot to be allowed to vanish: for each player online, since a pack
+/// drops those that fail its test and old packs report no teleport, and with nobody online.
+const SECONDS_PER_LOSS: [f64; 2] = [5.0, 3600.0];
 
-/// One area's stock.
 #[derive(Debug)]
-pub(crate) struct StockKeeper {
-    area: AreaHandle,
+pub(super) struct StockKeeper {
     stock: Stock,
-    trigger: Trigger,
     size: usize,
-    /// What the stock held at the last look, with what has been added since.
-    seen: Vec<BlockPos>,
-    /// A server that crashes comes back with the stock of its last save, and so with spots that were used.
-    gone: VecDeque<BlockPos>,
+    /// The spots that should be there. Any other has come back with an older save, and may have been used.
+    spots: Vec<BlockPos>,
+    /// Whether that list comes from a look or from an earlier run. If not, the stock is taken over as it is.
+    is_known: bool,
+    /// The connection over which the whole stock was last read.
+    read_in: Option<u64>,
     /// A spot that is recorded, and that the game could not be sent.
     spare: Option<BlockPos>,
-    next_look: Instant,
-    faults: FaultLog,
-}
-
-/// Runs until the other end of `stop` is dropped.
-pub(crate) fn keep_in_stock(mut keepers: Vec<StockKeeper>, console: &Console, stop: &Receiver<()>) {
-    let is_stopping = || stop.try_recv() == Err(TryRecvError::Disconnected);
-    loop {
-        for keeper in keepers.iter_mut().filter(|keeper| keeper.next_look <= Instant::now()) {
-            let fault = match keeper.refill(console, &is_stopping) {
-                Ok(fault) => fault,
-                Err(error) if error.is_answer() => Some(error.to_string()),
-                // The console has logged it, and the other keepers would fare no better.
-                Err(_) => break,
-            };
-            let fault =
-                fault.map(|cause| format!("/trigger {} gets no stock: {cause}", keeper.trigger));
-            keeper.faults.note(&fault.map_or(Ok(()), Err));
-        }
-        let mut pause = REFILL_EVERY;
-        if keepers.is_empty() {
-            // So that a wrong password or a game that is down shows before the first teleport.
-            let _ = console.with(|game| game.run("list"));
-            pause = RETRY_EVERY;
-        }
-        if stop.recv_timeout(pause) == Err(RecvTimeoutError::Disconnected) {
-            return;
-        }
-    }
+    /// How many more spots may vanish with no teleport to show for them, and since when.
+    allowance: (f64, Instant),
+    /// For a stock that reads empty right after a spot was added.
+    vanishing: Backoff,
+    /// The state, with the list that it holds.
+    stocked: Option<(Stocked, Option<Vec<BlockPos>>)>,
+    state_faults: FaultLog,
 }
 
 impl StockKeeper {
-    /// Returns `None` if no command can name the area's dimension.
-    pub(crate) fn new(area: AreaHandle, trigger: Trigger, size: usize, log: &Log) -> Option<Self> {
-        Some(Self {
-            stock: Stock::new(trigger.clone(), area.in_game.clone()?.0),
-            faults: log.faults(format!("/trigger {trigger} gets its stock")),
-            seen: Vec::new(),
-            gone: VecDeque::new(),
-            spare: None,
-            next_look: Instant::now(),
-            area,
-            trigger,
+    pub(super) fn new(
+        stock: Stock,
+        size: usize,
+        stocked: Option<Stocked>,
+        area: &AreaHandle,
+        log: &Log,
+    ) -> Self {
+        let trigger = stock.trigger().as_str();
+        let stored = stocked.as_ref().and_then(|it| {
+            it.read(&area.dimension, trigger).inspect_err(|error| log.warn(error)).ok()?
+        });
+        Self {
+            state_faults: log
+                .faults(format!("the stock of /trigger {trigger} is noted in the state again")),
             size,
-        })
+            is_known: stored.is_some(),
+            spots: stored.clone().unwrap_or_default(),
+            read_in: None,
+            spare: None,
+            allowance: (most_losses(size), Instant::now()),
+            vanishing: Backoff::new(5, 24 * 3600),
+            stocked: stocked.map(|it| (it, stored)),
+            stock,
+        }
+    }
+
+    pub(super) fn stock(&self) -> &Stock {
+        &self.stock
+    }
+
+    pub(super) fn spots(&self) -> &[BlockPos] {
+        &self.spots
+    }
+
+    /// For a spot that the pack has sent a player to.
+    pub(super) fn used(&mut self, spot: BlockPos) {
+        self.spots.retain(|other| *other != spot);
+        self.allowance.0 = most_losses(self.size).min(self.allowance.0 + 1.0);
     }
 
     /// Returns what keeps the stock from being filled, if anything does.
-    fn refill(
+    pub(super) fn refill(
         &mut self,
         console: &Console,
-        is_stopping: &impl Fn() -> bool,
+        area: &AreaHandle,
+        stop: &Stop,
     ) -> Result<Option<String>, RconError> {
-        let is_served = console.with(|game| game.ask(&self.stock.is_served()));
-        if is_served.as_ref().map_or_else(RconError::is_answer, |is_served| !is_served) {
-            self.next_look = Instant::now() + RETRY_EVERY;
+        let outcome = self.catch_up(console, area).and_then(|()| {
+            self.withdraw_unsafe(console, area)?;
+            self.fill(console, area, stop)
+        });
+        if let Some((stocked, stored)) = &mut self.stocked
+            && self.is_known
+            && stored.as_ref() != Some(&self.spots)
+        {
+            let written =
+                stocked.write(&area.dimension, self.stock.trigger().as_str(), &self.spots);
+            *stored = written.is_ok().then(|| self.spots.clone());
+            self.state_faults.note(&written);
         }
-        if !is_served? {
-            let dimension = &self.area.dimension;
-            return Ok(Some(format!("the server has loaded no such datapack for {dimension}")));
+        outcome
+    }
+
+    /// Reading it all costs Paper a command for each spot, so its length and its last spot are tested first.
+    fn catch_up(&mut self, console: &Console, area: &AreaHandle) -> Result<(), RconError> {
+        let is_unchanged = console.with(|game| {
+            let has_last =
+                |game: &mut rtp_game::Rcon, last| game.ask(&self.stock.has(last)).unwrap_or(false);
+            Ok(game.ask(&self.stock.count())? == self.spots.len()
+                && self.spots.last().is_none_or(|last| has_last(game, *last))
+                && self.read_in == Some(game.session()))
+        })?;
+        if is_unchanged {
+            return Ok(());
         }
-        self.withdraw_bad(console)?;
-        // One at a time, so that a fault wastes one at most.
-        while self.seen.len() < self.size && !is_stopping() {
+        let (listed, session) =
+            console.with(|game| Ok((game.stock(&self.stock)?, game.session())))?;
+        let Some(listed) = listed else { return Ok(()) };
+        if !std::mem::replace(&mut self.is_known, true) {
+            self.spots.clone_from(&listed);
+        }
+        let before = self.spots.len();
+        self.spots.retain(|spot| listed.contains(spot));
+        self.allowance.0 -= (before - self.spots.len()) as f64;
+        for spot in listed {
+            if !self.spots.contains(&spot) {
+                self.withdraw(console, area, spot)?;
+            }
+        }
+        self.read_in = Some(session);
+        Ok(())
+    }
+
+    fn withdraw_unsafe(&mut self, console: &Console, area: &AreaHandle) -> Result<(), RconError> {
+        let waiting = self.spots.iter().copied().chain(self.spare).collect();
+        for spot in area.recheck(waiting).blocking_recv().unwrap_or_default() {
+            if self.spare.take_if(|spare| *spare == spot).is_none() {
+                self.withdraw(console, area, spot)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn withdraw(
+        &mut self,
+        console: &Console,
+        area: &AreaHandle,
+        spot: BlockPos,
+    ) -> Result<(), RconError> {
+        let was_there = console.with(|game| game.ask(&self.stock.withdraw(spot)))?;
+        area.metrics.withdrawn.inc_by(was_there.into());
+        self.spots.retain(|other| *other != spot);
+        Ok(())
+    }
+
+    /// One at a time, and each is looked for, so that a fault wastes one at most.
+    fn fill(
+        &mut self,
+        console: &Console,
+        area: &AreaHandle,
+        stop: &Stop,
+    ) -> Result<Option<String>, RconError> {
+        const VANISHES: &str =
+            "it reads empty right after a spot is added, so ever fewer are tried";
+        if self.spots.len() >= self.size || self.read_in.is_none() {
+            return Ok(None);
+        } else if !self.vanishing.is_due() {
+            return Ok(Some(VANISHES.to_owned()));
+        } else if !self.may_lose_more(console)? {
+            return Ok(Some(
+                "its spots vanish with nobody sent to them, so no more land is spent on it for now"
+                    .into(),
+            ));
+        }
+        let mut count = console.with(|game| game.ask(&self.stock.count()))?;
+        while count.max(self.spots.len()) < self.size && !stop.is_set() {
             let spot =
-                match self.spare.take().map_or_else(|| self.area.take_one().map(|it| it.pos()), Ok)
-                {
+                match self.spare.take().map_or_else(|| area.take_one().map(|it| it.pos()), Ok) {
                     Ok(spot) => spot,
                     Err(refusal) => {
                         return Ok((refusal.code != Reason::Busy).then(|| refusal.to_string()));
                     }
                 };
-            // It may come again after a reset of the record.
-            self.gone.retain(|other| *other != spot);
             let added = console.with(|game| game.ask(&self.stock.add(spot)));
             match added {
-                Err(RconError::Unreachable { .. } | RconError::Password { .. }) => {
-                    self.spare = Some(spot);
+                Ok(()) | Err(RconError::Unanswered { .. } | RconError::Answer(_)) => {
+                    self.spots.push(spot);
                 }
-                _ => self.seen.push(spot),
+                Err(_) => self.spare = Some(spot),
             }
-            added?;
-            self.area.metrics.stock.set(self.seen.len() as i64);
+            let counted = added.and_then(|()| console.with(|game| game.ask(&self.stock.count())));
+            if matches!(counted, Ok(0) | Err(RconError::Answer(_))) {
+                self.vanishing.fail();
+            }
+            count = counted?;
+            if count == 0 {
+                return Ok(Some(VANISHES.to_owned()));
+            }
+            self.vanishing.succeed();
         }
         Ok(None)
     }
 
-    fn withdraw_bad(&mut self, console: &Console) -> Result<(), RconError> {
-        let listed = console.with(|game| game.ask(&self.stock.list()))?;
-        let before = std::mem::replace(&mut self.seen, listed.clone());
-        self.gone.extend(before.into_iter().filter(|spot| !listed.contains(spot)));
-        self.gone.drain(..self.gone.len().saturating_sub(MOST_GONE));
-
-        let (mut bad, mut rest): (Vec<_>, Vec<_>) =
-            listed.into_iter().partition(|spot| self.gone.contains(spot));
-        rest.extend(self.spare);
-        bad.extend(self.area.recheck(rest).blocking_recv().unwrap_or_default());
-        for spot in bad {
-            if self.spare.take_if(|spare| *spare == spot).is_none() {
-                let was_there = console.with(|game| game.ask(&self.stock.withdraw(spot)))?;
-                self.area.metrics.withdrawn.inc_by(was_there.into());
-                self.seen.retain(|other| *other != spot);
-                self.gone.push_back(spot);
-            }
-        }
-        self.area.metrics.stock.set(self.seen.len() as i64);
-        Ok(())
+    fn may_lose_more(&mut self, console: &Console) -> Result<bool, RconError> {
+        let ((left, since), most) = (self.allowance, most_losses(self.size));
+        let players = if left < most { console.with(|game| game.player_count())? } else { None };
+        let [with_player, without] = SECONDS_PER_LOSS;
+        let rate = f64::from(players.unwrap_or(0).min(200)) / with_player + 1.0 / without;
+        self.allowance = (most.min(left + rate * since.elapsed().as_secs_f64()), Instant::now());
+        Ok(self.allowance.0 >= 1.0)
     }
+}
+
+/// A crash of the game can cost a whole stock.
+fn most_losses(size: usize) -> f64 {
+    (size + 16) as f64
 }

@@ -9,6 +9,7 @@ use hyper::{Response, StatusCode};
 use serde::Serialize;
 use tess_rtp_engine::{BlockPos, Spot};
 
+use crate::game::GameStatus;
 use crate::handle::AreaHandle;
 use crate::refusal::{Reason, Refusal};
 
@@ -27,7 +28,7 @@ pub(super) struct SpotBody<'a> {
 impl<'a> SpotBody<'a> {
     pub(super) fn new(spot: &'a Spot, area: &'a AreaHandle) -> Self {
         let BlockPos { x, y, z } = spot.pos();
-        let dimension = area.in_game.as_ref().map_or(&*area.dimension, |(id, _)| id.as_str());
+        let dimension = area.game_dimension();
         Self { x, y, z, biome: spot.biome(), ground: spot.ground(), dimension }
     }
 }
@@ -50,6 +51,7 @@ pub(super) struct Status<'a> {
     pub(super) game_up: Option<bool>,
     pub(super) default_area: &'a str,
     pub(super) areas: Vec<AreaStatus<'a>>,
+    pub(super) game: Option<GameStatus>,
 }
 
 #[derive(Serialize)]
@@ -60,6 +62,7 @@ pub(super) struct AreaStatus<'a> {
     pub(super) ready: i64,
     pub(super) exhausted: bool,
     pub(super) stock: i64,
+    pub(super) last_day: u64,
 }
 
 pub(super) fn json(body: &impl Serialize) -> Answer {

@@ -2,6 +2,7 @@
 
 mod answers;
 mod connections;
+mod history;
 mod limits;
 mod parameters;
 mod routes;

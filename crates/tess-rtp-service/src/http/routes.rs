@@ -1,6 +1,5 @@
 //! From a request to its answer.
 
-use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use hyper::body::Incoming;
@@ -11,10 +10,12 @@ use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::answers::{self, Answer, AreaStatus, SpotBody, Spots, Status, Teleported};
+use super::history;
 use super::limits::ANSWER_TIME;
 use super::parameters::Parameters;
-use crate::game::Teleport;
+use crate::game::GameLink;
 use crate::handle::AreaHandle;
+use crate::history_keeper::HistoryHandle;
 use crate::metrics::{Metrics, RecordMetrics};
 use crate::refusal::{Reason, Refusal};
 use crate::token::Token;
@@ -30,7 +31,8 @@ pub(crate) struct Routes {
     pub(crate) default_area: usize,
     pub(crate) records: Vec<RecordMetrics>,
     /// `None` without a game.
-    pub(crate) teleports: Option<Sender<Teleport>>,
+    pub(crate) game: Option<GameLink>,
+    pub(crate) history: HistoryHandle,
     pub(crate) metrics: Metrics,
 }
 
@@ -38,13 +40,15 @@ pub(crate) struct Routes {
 enum Route {
     Spots,
     Teleport,
+    History,
     Status,
     Metrics,
 }
 
-const ROUTES: [(Method, &str, Route); 4] = [
+const ROUTES: [(Method, &str, Route); 5] = [
     (Method::POST, "/v1/spots", Route::Spots),
     (Method::POST, "/v1/teleport", Route::Teleport),
+    (Method::GET, "/v1/history", Route::History),
     (Method::GET, "/v1/status", Route::Status),
     (Method::GET, "/metrics", Route::Metrics),
 ];
@@ -77,6 +81,10 @@ impl Routes {
         match route {
             Route::Spots => self.spots(Parameters::read(request).await?).await,
             Route::Teleport => self.teleport(Parameters::read(request).await?).await,
+            Route::History => {
+                let (filter, limit) = history::read_query(request.uri().query())?;
+                Ok(history::answer(&reply(self.history.search(filter, limit), Reason::Busy).await?))
+            }
             Route::Status => Ok(self.status().await),
             Route::Metrics => Ok(answers::with_type(OPEN_METRICS, self.metrics.encode())),
         }
@@ -88,6 +96,7 @@ impl Routes {
         }
         let (count, area) = (asked.count()?, self.area(&asked)?);
         let spots = reply(area.request(count), Reason::RecordUnavailable).await?;
+        self.history.add_spots(area, &spots, None);
         Ok(answers::json(&Spots {
             spots: spots.iter().map(|it| SpotBody::new(it, area)).collect(),
         }))
@@ -100,11 +109,8 @@ impl Routes {
         let player = PlayerName::parse(name).map_err(|error| Reason::BadRequest.because(error))?;
         let area = self.area(&asked)?;
         let no_game = || Reason::GameUnavailable.because("the service was started without RCON");
-        let (sender, receiver) = oneshot::channel();
-        let teleport = Teleport { player, area: area.clone(), reply: sender };
-        // If the thread has ended, the reply's channel is closed.
-        let _ = self.teleports.as_ref().ok_or_else(no_game)?.send(teleport);
-        let spot = reply(receiver, Reason::GameUnavailable).await?;
+        let game = self.game.as_ref().ok_or_else(no_game)?;
+        let spot = game.teleport(player, area.clone(), ANSWER_TIME).await?;
         Ok(answers::json(&Teleported { player: name, spot: SpotBody::new(&spot, area) }))
     }
 
@@ -124,13 +130,16 @@ impl Routes {
                 ready: metrics.ready.get(),
                 exhausted: metrics.exhausted.get() == 1,
                 stock: metrics.stock.get(),
+                last_day: self.history.last_day(name),
             });
+        let game = self.game.as_ref().map(GameLink::status);
         answers::json(&Status {
             given: self.records.iter().map(|record| record.chunks.get()).sum(),
             record_up: in_time && self.records.iter().all(|record| record.up.get() == 1),
-            game_up: self.teleports.is_some().then(|| self.metrics.game_up.get() == 1),
+            game_up: game.as_ref().map(|game| game.up),
             default_area: &self.areas[self.default_area].name,
             areas: areas.collect(),
+            game,
         })
     }
 

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tess_rtp_engine::{
-    BlockPos, ChunkSet, ColumnVerdict, Engine, Queues, Source, Spot, SystemClock, Warning,
+    BlockPos, ChunkSet, ColumnVerdict, Engine, Queues, SharedFigure, Source, Spot, SystemClock,
+    Warning,
 };
 
 use super::recheck::Rechecks;
 use crate::area::{AddTo, Follow, ServedArea};
 use crate::error::Error;
-use crate::handle::SpotRequest;
+use crate::handle::{Land, SpotRequest};
 use crate::metrics::AreaMetrics;
 use crate::notice::{FaultLog, Log};
 
@@ -37,6 +38,7 @@ pub(crate) struct AreaEngine {
     pub(super) requests: VecDeque<SpotRequest>,
     pub(super) metrics: AreaMetrics,
     source: Arc<dyn Source>,
+    figure: Option<SharedFigure>,
     add_to: Box<AddTo>,
     follow: Box<Follow>,
     /// The chunks that have become free to draw since the queues were started.
@@ -57,7 +59,7 @@ impl AreaEngine {
         metrics: AreaMetrics,
         log: &Log,
     ) -> Result<Self, Error> {
-        let ServedArea { name, site, mut add_to, follow, .. } = area;
+        let ServedArea { name, site, figure, mut add_to, follow, .. } = area;
         let readers = NonZeroUsize::new(site.thread_count().min(MOST_READERS / areas));
         let source = Arc::clone(site.source());
         let mut engine = Engine::builder(site.threads(readers.unwrap_or(NonZeroUsize::MIN)))
@@ -76,6 +78,7 @@ impl AreaEngine {
             engine,
             metrics,
             source,
+            figure,
             add_to,
             follow,
             growth: 0,
@@ -114,8 +117,16 @@ impl AreaEngine {
         let ready = self.engine.spots(&self.name).map_or(0, |spots| spots.len());
         let is_exhausted = ready == 0 && self.engine.is_idle();
         self.metrics.ready.set(ready as i64);
+        self.metrics.searched.set(self.engine.is_idle().into());
         self.metrics.exhausted.set(is_exhausted.into());
         is_exhausted
+    }
+
+    pub(super) fn land(&mut self, follows_files: bool) -> Land {
+        if follows_files {
+            self.follow_world();
+        }
+        Land { site: self.engine.site().clone(), figure: self.figure.clone() }
     }
 
     pub(super) fn is_reading(&self) -> bool {

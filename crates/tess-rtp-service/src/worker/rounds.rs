@@ -77,6 +77,9 @@ impl DimensionWorker {
                 Message::Recheck { area, spots, reply } => {
                     let _ = reply.send(self.areas[area].find_unsafe(spots));
                 }
+                Message::Land { area, follows_files, reply } => {
+                    let _ = reply.send(self.areas[area].land(follows_files));
+                }
                 Message::Refresh(reply) => asked_for_news.push(reply),
             }
         }
@@ -166,6 +169,9 @@ impl DimensionWorker {
                 Message::Take { request, .. } => requests.push(request),
                 Message::Recheck { area, spots, reply } => {
                     let _ = reply.send(self.areas[area].find_unsafe(spots));
+                }
+                Message::Land { area, follows_files, reply } => {
+                    let _ = reply.send(self.areas[area].land(follows_files));
                 }
                 Message::Refresh(reply) => _ = reply.send(()),
             }

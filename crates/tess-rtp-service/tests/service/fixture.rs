@@ -70,6 +70,11 @@ impl Fixture {
         fixture
     }
 
+    /// The world's folder.
+    pub(crate) fn path(&self) -> &std::path::Path {
+        self.folder.path()
+    }
+
     pub(crate) fn regions(&self) -> RegionFolder {
         RegionFolder::new(self.folder.path().join("region"))
     }

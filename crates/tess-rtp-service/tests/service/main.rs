@@ -2,5 +2,8 @@
 
 mod fixture;
 mod game;
+mod generating;
+mod history;
 mod requests;
 mod spots;
+mod stock;
