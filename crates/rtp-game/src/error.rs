@@ -37,6 +37,21 @@ pub enum ParseError {
         /// The most characters.
         limit: usize,
     },
+    /// Not a count of levels or items that a player could have.
+    #[error("a price is from 1 to {limit} levels or items")]
+    Price {
+        /// The highest count.
+        limit: u32,
+    },
+    /// Not one command.
+    #[error(
+        "expected one command of up to {limit} characters, with no line end or tab in it and no \\ \
+         at its end; for several, write a function and give `function NAME`"
+    )]
+    Command {
+        /// The most characters.
+        limit: usize,
+    },
     /// A message that is too long.
     #[error("a message may have at most {limit} characters")]
     LongMessage {
@@ -58,6 +73,34 @@ pub enum PackError {
     /// A new player would be sent more than once.
     #[error("only one area of a pack can have first_join")]
     SeveralFirstJoins,
+    /// A player who has died would be sent more than once.
+    #[error("only one area of a pack can have on_respawn")]
+    SeveralRespawns,
+    /// The trigger that would lead back is in use.
+    #[error("the way back needs the trigger `{0}`, which an area has; give that area another")]
+    BackTrigger(String),
+    /// A price names a vanilla item that the release lacks.
+    #[error("the price is in {item}, and Minecraft {release} has no such item")]
+    UnknownItem {
+        /// The item's id.
+        item: String,
+        /// The release's name.
+        release: &'static str,
+    },
+    /// An area under a roof has places.
+    #[error(
+        "a datapack cannot find safe spots in new land under a roof; `rtp serve --generate` can"
+    )]
+    Roof,
+    /// An area with places has a way out that leads beyond the land that is generated.
+    #[error(
+        "in new land a datapack can test a way out of at most {limit} blocks; `rtp serve \
+         --generate` can test any"
+    )]
+    LongWayOut {
+        /// The longest way out.
+        limit: u16,
+    },
     /// The areas have too many spots together.
     #[error("a pack holds at most {limit} spots, and this one would have {spots}")]
     TooManySpots {

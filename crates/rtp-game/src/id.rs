@@ -38,6 +38,11 @@ impl GameId {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+
+    /// Such as `ender pearl`.
+    pub(crate) fn in_words(&self) -> String {
+        self.0.split_once(':').map_or("", |(_, path)| path).replace('_', " ")
+    }
 }
 
 impl FromStr for GameId {

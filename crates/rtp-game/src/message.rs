@@ -1,14 +1,7 @@
 //! What the pack says to players.
 
-use std::str::FromStr;
-
-use serde_json::{Value, json};
-
-use crate::error::ParseError;
-use crate::id::GameId;
-use crate::trigger::Trigger;
-
-/// An occasion on which the pack tells a player something.
+/// An occasion on which the pack tells a player something. Its text is a
+/// [`MessageText`](crate::MessageText).
 ///
 /// ```
 /// use rtp_game::Message;
@@ -19,13 +12,13 @@ use crate::trigger::Trigger;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Message {
-    /// After a teleport.
+    /// After a teleport to `{x}`, `{y}` and `{z}`.
     Arrived,
     /// In its place, after the teleport of a new player.
     Welcome,
     /// They ask again while they wait.
     Loading,
-    /// Their cooldown has not run out.
+    /// Their cooldown has `{seconds}` left.
     TooSoon,
     /// They lack the required tag.
     NotAllowed,
@@ -35,14 +28,33 @@ pub enum Message {
     Spectator,
     /// No spot is left.
     Empty,
-    /// Ten spots in a row failed the test, or a chunk did not load.
+    /// Spot after spot failed the test, a chunk did not load, or a plugin forbade the teleport.
     NoSafeSpot,
     /// The server lacks the area's dimension.
     NoDimension,
+    /// A warm-up of `{seconds}` begins.
+    Warmup,
+    /// They moved or were hurt during it.
+    Cancelled,
+    /// They lack the price.
+    CannotPay,
+    /// No spot is ready, and land is being generated for them.
+    Searching,
+    /// They are back where they came from.
+    Returned,
+    /// They ask to go back, and have not been teleported since they last did.
+    NoWayBack,
+    /// The place that they came from is no longer safe.
+    BackUnsafe,
+    /// The title of the menu, and of its button in the pause screen.
+    Menu,
+    /// The menu's button that leads back.
+    MenuBack,
 }
 
 /// The name, colour and default text of each message, in the order of the variants.
-const MESSAGES: [(Message, &str, &str, &str); 10] = [
+#[rustfmt::skip]
+const MESSAGES: [(Message, &str, &str, &str); 19] = [
     (Message::Arrived, "arrived", "gray", ""),
     (Message::Welcome, "welcome", "gray", "Welcome! You start at a random place."),
     (Message::Loading, "loading", "gray", "Your spot is still loading."),
@@ -52,12 +64,16 @@ const MESSAGES: [(Message, &str, &str, &str); 10] = [
     (Message::Spectator, "spectator", "gray", "Spectators are not teleported."),
     (Message::Empty, "empty", "red", "There are no teleport spots left. Please tell an admin."),
     (Message::NoSafeSpot, "no_safe_spot", "red", "No safe spot was found. Please try again later."),
-    (
-        Message::NoDimension,
-        "no_dimension",
-        "red",
-        "This server has no dimension {dimension}. Please tell an admin.",
-    ),
+    (Message::NoDimension, "no_dimension", "red", "This server has no dimension {dimension}. Please tell an admin."),
+    (Message::Warmup, "warmup", "gray", "Stand still for {seconds} s."),
+    (Message::Cancelled, "cancelled", "red", "You moved or were hurt, so you stay here."),
+    (Message::CannotPay, "cannot_pay", "red", "This teleport costs {price}."),
+    (Message::Searching, "searching", "gray", "Looking for a safe spot. This takes a moment."),
+    (Message::Returned, "returned", "gray", ""),
+    (Message::NoWayBack, "no_way_back", "gray", "There is no place to go back to."),
+    (Message::BackUnsafe, "back_unsafe", "red", "The place that you came from is not safe."),
+    (Message::Menu, "menu", "white", "Random teleport"),
+    (Message::MenuBack, "menu_back", "white", "Back to where I was"),
 ];
 
 impl Message {
@@ -76,74 +92,17 @@ impl Message {
         MESSAGES[self as usize].3
     }
 
-    /// The `tellraw` to `@s`, or `None` for an empty text.
-    ///
-    /// It is JSON, which from 1.21.5 the game reads as SNBT with the same escapes.
-    pub(crate) fn command(
-        self,
-        text: Option<&MessageText>,
-        trigger: &Trigger,
-        area: &str,
-        dimension: &GameId,
-    ) -> Option<String> {
-        let text =
-            Some(text.map_or(self.default_text(), |text| &text.0)).filter(|it| !it.is_empty())?;
-        let pieces =
-            if self == Self::TooSoon { text.split("{seconds}").collect() } else { vec![text] };
-        let mut parts = Vec::new();
-        for piece in pieces {
-            // The area's name goes in last, so that braces in it stay text.
-            let piece = piece.replace("{dimension}", dimension.as_str()).replace("{area}", area);
-            if parts.is_empty() {
-                parts.push(json!({ "text": piece, "color": MESSAGES[self as usize].2 }));
-            } else {
-                let score = json!({ "name": "#seconds", "objective": format!("{trigger}.var") });
-                parts.extend([json!({ "score": score }), json!({ "text": piece })]);
-            }
-        }
-        Some(format!("tellraw @s {}", on_one_line(&Value::from(parts).to_string())))
+    pub(crate) fn colour(self) -> &'static str {
+        MESSAGES[self as usize].2
     }
-}
 
-/// Escapes the controls and line ends that JSON lets through.
-fn on_one_line(json: &str) -> String {
-    let escape = |c: char| {
-        let ends_a_line = c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
-        if ends_a_line { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }
-    };
-    json.chars().map(escape).collect()
-}
-
-/// The text of a [`Message`], in any language. An empty one is not sent.
-///
-/// `{area}` and `{dimension}` stand for their names and, in [`Message::TooSoon`], `{seconds}` for
-/// the wait. Everything else is shown as it is.
-///
-/// ```
-/// let text: rtp_game::MessageText = "Bienvenue dans « {area} » !".parse()?;
-/// # Ok::<(), rtp_game::ParseError>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct MessageText(String);
-
-impl MessageText {
-    /// The most characters of a text.
-    pub const MAX_LEN: usize = 1000;
-
-    /// The text, with its braces.
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-impl FromStr for MessageText {
-    type Err = ParseError;
-
-    fn from_str(text: &str) -> Result<Self, ParseError> {
-        if text.chars().count() > Self::MAX_LEN {
-            return Err(ParseError::LongMessage { limit: Self::MAX_LEN });
+    /// The blanks that only the game can fill. Each is the score of that name, after a `#`.
+    pub(crate) fn scores(self) -> &'static [&'static str] {
+        match self {
+            Self::Arrived | Self::Welcome => &["x", "y", "z"],
+            Self::TooSoon | Self::Warmup => &["seconds"],
+            _ => &[],
         }
-        Ok(Self(text.to_owned()))
     }
 }
 

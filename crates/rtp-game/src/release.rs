@@ -1,5 +1,7 @@
 //! Which game version wants which pack format and folder names.
 
+use std::ops::RangeInclusive;
+
 use serde_json::{Value, json};
 
 use crate::error::ParseError;
@@ -85,6 +87,37 @@ impl Release {
         self.data_version
     }
 
+    /// Whether a pack can add a menu to the pause screen, as from 1.21.6.
+    pub fn has_menus(self) -> bool {
+        self.format >= 80
+    }
+
+    /// Whether a cooldown counts real time, as from 1.21.11. Before, it counts the server's ticks.
+    pub fn has_real_time(self) -> bool {
+        self.format >= 94
+    }
+
+    /// Whether a vanilla server stops ticking when it has been empty for a while, as from 1.21.2.
+    pub fn pauses_when_empty(self) -> bool {
+        self.format >= 57
+    }
+
+    /// The last release of a pack format.
+    pub(crate) fn of_format(format: u32) -> Option<Self> {
+        RELEASES.iter().rfind(|release| release.format == format).copied()
+    }
+
+    pub(crate) fn format(self) -> u32 {
+        self.format
+    }
+
+    /// From this release's format to the last that is known to read its predicates.
+    pub(crate) fn predicate_formats(self) -> RangeInclusive<u32> {
+        let form = |it: Self| (it.folder("predicate"), it.statistic_predicate("", 0));
+        let last = RELEASES.iter().rfind(|&&release| form(release) == form(self));
+        self.format..=last.unwrap_or(&self).format
+    }
+
     /// Whether macros and `return run` both work, as from 1.20.3.
     pub(crate) fn has_macros(self) -> bool {
         self.format >= 26
@@ -109,17 +142,6 @@ impl Release {
     pub(crate) fn folder(self, singular: &str) -> String {
         format!("{singular}{}", if self.format < 48 { "s" } else { "" })
     }
-
-    pub(crate) fn metadata(self, description: &str) -> Value {
-        let format = self.format;
-        // A bare number stands for every minor version of that format.
-        let pack = if format < 82 {
-            json!({ "description": description, "pack_format": format })
-        } else {
-            json!({ "description": description, "min_format": format, "max_format": format })
-        };
-        json!({ "pack": pack })
-    }
 }
 
 #[cfg(test)]
@@ -137,17 +159,9 @@ mod tests {
     }
 
     #[test]
-    fn folders_and_metadata_change_with_the_release() {
-        let release = |name| Release::named(name).unwrap();
-        assert_eq!(release("1.20.6").folder("function"), "functions");
-        assert_eq!(release("1.21.0").folder("function"), "function");
-        assert_eq!(
-            release("1.21.8").metadata(""),
-            json!({ "pack": { "description": "", "pack_format": 81 } })
-        );
-        assert_eq!(
-            release("1.21.9").metadata(""),
-            json!({ "pack": { "description": "", "min_format": 88, "max_format": 88 } })
-        );
+    fn predicates_hold_until_their_folder_or_their_keys_change() {
+        let formats = |name| Release::named(name).unwrap().predicate_formats();
+        let ranges = ["1.20.2", "1.21.0", "26.1", "26.2", "26.3"].map(formats);
+        assert_eq!(ranges, [18..=41, 48..=101, 101..=101, 107..=107, 121..=121]);
     }
 }

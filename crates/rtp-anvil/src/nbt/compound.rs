@@ -46,9 +46,14 @@ impl<'a> Compound<'a> {
         self.find(name).filter(|&(tag, _)| tag == INT)?.1.fixed().ok().map(i32::from_be_bytes)
     }
 
-    /// The length of the field of this name, if it is a list.
-    pub fn list_len(self, name: &str) -> Option<usize> {
-        Some(self.find(name).filter(|&(tag, _)| tag == LIST)?.1.list().ok()?.1)
+    /// The items of the field of this name, if it is a list of compounds.
+    pub fn list(self, name: &str) -> Option<impl Iterator<Item = Self> + use<'a>> {
+        let (tag, mut value) = self.find(name)?;
+        let ((COMPOUND, count) | (_, count @ 0)) = (tag == LIST).then(|| value.list().ok())??
+        else {
+            return None;
+        };
+        Some(value.records(count))
     }
 
     /// The field of this name, which must be a whole number if it is there.
@@ -121,13 +126,8 @@ impl<'a> Compound<'a> {
     /// # Errors
     /// If it is missing or anything else.
     pub fn compounds(self, name: &'static str) -> Result<impl Iterator<Item = Self>, Damage> {
-        let (count, mut value) = self.list_of_compounds(name)?;
-        Ok((0..count).map_while(move |place| {
-            if place > 0 {
-                value.skip_record(1).ok()?;
-            }
-            Some(Self(value))
-        }))
+        let (count, value) = self.list_of_compounds(name)?;
+        Ok(value.records(count))
     }
 
     /// Shows `visit` the `x` and `z` of each of the [`compounds`](Self::compounds), in one walk.
@@ -178,7 +178,17 @@ impl<'a> Compound<'a> {
     }
 }
 
-impl Cursor<'_> {
+impl<'a> Cursor<'a> {
+    /// The compounds of a list, from the first.
+    fn records(mut self, count: usize) -> impl Iterator<Item = Compound<'a>> {
+        (0..count).map_while(move |place| {
+            if place > 0 {
+                self.skip_record(1).ok()?;
+            }
+            Some(Compound(self))
+        })
+    }
+
     /// A compound of the ints `x` and `z` and nothing else, as the game writes it, and what follows.
     #[inline]
     fn plain_xz(self) -> Option<([i32; 2], Self)> {

@@ -29,7 +29,7 @@ fn from_manifest(text: &str) -> io::Result<Vec<SpotList>> {
         format: u32,
     }
     match serde_json::from_str::<Head>(text)?.format {
-        MANIFEST_FORMAT => Ok(serde_json::from_str::<Manifest>(text)?.areas),
+        1..=MANIFEST_FORMAT => Ok(serde_json::from_str::<Manifest>(text)?.areas),
         format => Err(Error::other(format!("format {format} is of a newer rtp"))),
     }
 }
@@ -68,6 +68,7 @@ fn from_functions(pack: &mut Source) -> io::Result<Option<SpotList>> {
             batch,
             last,
             spots,
+            places: Vec::new(),
         }));
     }
     Ok(None)

@@ -3,17 +3,20 @@
 mod lists;
 mod source;
 mod storage;
+mod version;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use rtp_curve::BlockPos;
+use rtp_curve::{BlockPos, ChunkPos};
 
 use self::source::Source;
 use self::storage::Saved;
+use self::version::Version;
 use crate::error::InstalledError;
 use crate::id::GameId;
-use crate::list::{Numbered, SpotList};
+use crate::list::{Numbered, NumberedPlace, SpotList};
+use crate::release::Release;
 use crate::trigger::Trigger;
 
 /// The packs of this crate that a world holds, as zips or folders. The world is only read.
@@ -44,6 +47,7 @@ pub struct InstalledArea {
     trigger: Trigger,
     dimension: GameId,
     list: SpotList,
+    version: Version,
     saved: Option<Saved>,
 }
 
@@ -109,12 +113,14 @@ impl Installed {
 
 fn areas_of(path: &Path) -> io::Result<Vec<InstalledArea>> {
     let Some(mut pack) = Source::open(path)? else { return Ok(Vec::new()) };
+    let lists = lists::read(&mut pack)?;
     let area = |list: SpotList| {
         let trigger = Trigger::parse(&list.trigger).map_err(io::Error::other)?;
         let dimension = GameId::parse(&list.dimension).map_err(io::Error::other)?;
-        Ok(InstalledArea { path: path.to_owned(), trigger, dimension, list, saved: None })
+        let version = Version::read(&mut pack, &trigger)?;
+        Ok(InstalledArea { path: path.to_owned(), trigger, dimension, list, version, saved: None })
     };
-    lists::read(&mut pack)?.into_iter().map(area).collect()
+    lists.into_iter().map(area).collect()
 }
 
 impl InstalledArea {
@@ -153,20 +159,67 @@ impl InstalledArea {
         self.unused_spots().iter().map(Numbered::pos)
     }
 
-    /// The number of spots in its [`Stock`](crate::Stock).
-    pub fn stocked(&self) -> usize {
-        self.saved.unwrap_or_default().stocked
+    /// Every [place](crate::PackArea::places) that the pack lists, used or not.
+    pub fn places(&self) -> impl ExactSizeIterator<Item = ChunkPos> + '_ {
+        self.list.places.iter().map(NumberedPlace::chunk)
     }
 
-    /// The list without its used spots.
+    /// The places that are left, the next one first. The game may have generated a few already.
+    pub fn unused_places(&self) -> impl ExactSizeIterator<Item = ChunkPos> + '_ {
+        self.places_left().iter().map(NumberedPlace::chunk)
+    }
+
+    /// The number of spots in its [`Stock`](crate::Stock).
+    pub fn stocked(&self) -> usize {
+        self.stock().len()
+    }
+
+    /// The chunks that players may still be sent to: of the unused spots and places, and the stock.
+    pub fn waiting(&self) -> impl Iterator<Item = ChunkPos> + '_ {
+        let spots = self.unused().chain(self.stock().iter().copied());
+        spots.map(BlockPos::chunk).chain(self.unused_places())
+    }
+
+    /// The last of the releases that its pack was written for, which share one pack format.
+    pub fn release(&self) -> Option<Release> {
+        Release::of_format(self.version.format?)
+    }
+
+    /// Whether its pack was written for this release.
+    pub fn is_for(&self, release: Release) -> bool {
+        self.version.format == Some(release.format())
+    }
+
+    /// Whether its pack keeps a server of 26.3 or later from starting, as one of rtp 0.2.0 with
+    /// `first_join` for 1.21 to 26.2 does.
+    pub fn stops_later_games(&self) -> bool {
+        self.version.stops_later_games
+    }
+
+    /// The list without its used spots and places.
     pub(crate) fn unused_list(&self) -> SpotList {
-        // The counter is past the last number if a later top-up was installed for a while.
-        let last = self.list.last.max(self.saved.unwrap_or_default().used);
-        SpotList { last, spots: self.unused_spots().to_vec(), ..self.list.clone() }
+        SpotList {
+            // The counter is past the last number if a later top-up was installed for a while.
+            last: self.list.last.max(self.used()),
+            spots: self.unused_spots().to_vec(),
+            places: self.places_left().to_vec(),
+            ..self.list.clone()
+        }
+    }
+
+    fn used(&self) -> u32 {
+        self.saved.as_ref().map_or(0, |saved| saved.used)
+    }
+
+    fn stock(&self) -> &[BlockPos] {
+        self.saved.as_ref().map_or(&[], |saved| &saved.stock)
     }
 
     fn unused_spots(&self) -> &[Numbered] {
-        let used = self.saved.unwrap_or_default().used;
-        &self.list.spots[self.list.spots.partition_point(|spot| spot.0 <= used)..]
+        &self.list.spots[self.list.spots.partition_point(|spot| spot.0 <= self.used())..]
+    }
+
+    fn places_left(&self) -> &[NumberedPlace] {
+        &self.list.places[self.list.places.partition_point(|place| place.0 <= self.used())..]
     }
 }

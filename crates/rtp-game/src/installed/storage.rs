@@ -4,15 +4,17 @@ use std::path::Path;
 
 use rtp_anvil::nbt::NbtReader;
 
+use rtp_curve::BlockPos;
+
 use super::source::{MAX_BYTES, read_file};
 use crate::error::InstalledError;
 use crate::list::{MAX_NUMBER, SpotList};
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Saved {
     /// The number of the last spot used.
     pub(super) used: u32,
-    pub(super) stocked: usize,
+    pub(super) stock: Vec<BlockPos>,
 }
 
 /// `None` if the world has no storage for the list's trigger.
@@ -42,6 +44,12 @@ fn parse(bytes: &[u8], list: &SpotList) -> Result<Saved, Box<dyn std::error::Err
             .filter(|&used| used <= MAX_NUMBER)
             .ok_or_else(|| format!("used.{} is not a count of spots", list.batch))?,
     };
-    let stocked = child("stock").and_then(|stock| stock.list_len(&list.dimension));
-    Ok(Saved { used, stocked: stocked.unwrap_or(0) })
+    let mut stock = Vec::new();
+    if let Some(stocks) = child("stock").filter(|stocks| stocks.has(&list.dimension)) {
+        for entry in stocks.list(&list.dimension).ok_or("its stock is no list of spots")? {
+            let [x, y, z] = entry.ints(["x", "y", "z"])?;
+            stock.push(BlockPos::new(x, y, z));
+        }
+    }
+    Ok(Saved { used, stock })
 }

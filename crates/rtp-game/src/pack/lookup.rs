@@ -1,6 +1,7 @@
 //! An area's spots as a tree of functions, searched by the counter of those used.
 
-use crate::list::Numbered;
+use super::files::Function;
+use crate::list::{Numbered, NumberedPlace, SpotList};
 use crate::trigger::Trigger;
 
 /// Spots to a line. Those before the wanted one cost three commands each.
@@ -11,20 +12,22 @@ const FAN_OUT: usize = 16;
 /// A command, and the number of the last spot that it leads to.
 type Branch = (u32, String);
 
-/// The name and text of each function. `spots/all` is the root.
-pub(super) fn functions(name: &Trigger, spots: &[Numbered]) -> Vec<(String, String)> {
-    let mut after = spots.len();
-    let page = |spots: &[Numbered]| {
-        after -= spots.len();
-        let entry = |&Numbered(n, x, y, z): &Numbered| format!("{{n:{n},x:{x},y:{y},z:{z}}}");
-        let entries = spots.iter().map(entry).collect::<Vec<_>>().join(",");
+/// `spots/all` is the root. A place is an entry with no `y`, and counts in chunks.
+pub(super) fn functions(name: &Trigger, list: &SpotList) -> Vec<Function> {
+    let spot = |&Numbered(n, x, y, z): &Numbered| (n, format!("{{n:{n},x:{x},y:{y},z:{z}}}"));
+    let place = |&NumberedPlace(n, x, z): &NumberedPlace| (n, format!("{{n:{n},x:{x},z:{z}}}"));
+    let mut entries: Vec<_> =
+        list.spots.iter().map(spot).chain(list.places.iter().map(place)).collect();
+    entries.sort_by_key(|&(number, _)| number);
+
+    let mut after = entries.len();
+    let page = |page: &[(u32, String)]| {
+        after -= page.len();
+        let entries = page.iter().map(|(_, entry)| entry.as_str()).collect::<Vec<_>>().join(",");
         let value = format!("{{after:{after},spots:[{entries}]}}");
-        (
-            spots[spots.len() - 1].0,
-            format!("data modify storage {name}:work page set value {value}"),
-        )
+        (page[page.len() - 1].0, format!("data modify storage {name}:work page set value {value}"))
     };
-    let mut branches: Vec<Branch> = spots.chunks(PAGE).map(page).collect();
+    let mut branches: Vec<Branch> = entries.chunks(PAGE).map(page).collect();
     let mut functions = Vec::new();
     while branches.len() > FAN_OUT {
         let gather = |group: &[Branch]| {

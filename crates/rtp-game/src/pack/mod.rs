@@ -6,26 +6,26 @@
 //! A teleport needs no macro and no `return`, so every release runs the same functions.
 
 mod area;
+mod back;
+mod files;
+mod land;
 mod lookup;
+mod menu;
+mod route;
 mod safety;
+mod teleport;
 mod template;
+mod version;
 
 use std::collections::BTreeSet;
-use std::io::{self, Cursor, Write};
+use std::io;
 
-use serde_json::{Value, json};
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
-
-pub use self::area::PackArea;
+pub use self::area::{PackArea, PlaceFate};
+use self::files::Files;
 use crate::error::PackError;
-use crate::id::GameId;
-use crate::list::{MANIFEST, MANIFEST_FORMAT, Manifest, SpotList};
+use crate::list::{MANIFEST, MANIFEST_FORMAT, Manifest};
 use crate::release::Release;
 use crate::trigger::Trigger;
-
-/// A player who has been in the world for this many ticks, or has ever left it, is not new.
-const PLAYED_TICKS: u32 = 100;
 
 /// A datapack for one release of the game.
 ///
@@ -43,126 +43,126 @@ const PLAYED_TICKS: u32 = 100;
 pub struct Pack {
     release: Release,
     areas: Vec<PackArea>,
-    alias: Option<Trigger>,
+    /// The alias, or else the first area's trigger.
+    main: Trigger,
+    own_dimension: bool,
 }
 
 impl Pack {
-    /// The most spots of all areas together. The game parses every one of them at each reload.
+    /// The most spots and places of all areas together. The game parses them all at each reload.
     pub const MAX_SPOTS: usize = 1_000_000;
 
     /// A pack with a trigger for each area.
     ///
     /// # Errors
     ///
-    /// If there is no area, two have the same trigger or both take new players, or the spots are
-    /// more than [`MAX_SPOTS`](Self::MAX_SPOTS).
+    /// If there is no area, two have the same trigger or both take new or respawning players, the
+    /// spots are more than [`MAX_SPOTS`](Self::MAX_SPOTS), the release lacks the item of a price,
+    /// or an area has places that it [cannot test](PackArea::can_generate).
     pub fn new(
         release: Release,
         areas: impl IntoIterator<Item = PackArea>,
     ) -> Result<Self, PackError> {
         let areas: Vec<_> = areas.into_iter().collect();
+        let main = areas.first().ok_or(PackError::NoArea)?.trigger.clone();
         let mut seen = BTreeSet::new();
-        if let Some(area) = areas.iter().find(|area| !seen.insert(&area.trigger)) {
-            return Err(PackError::SameTrigger(area.trigger.to_string()));
+        for area in &areas {
+            if !seen.insert(&area.trigger) {
+                return Err(PackError::SameTrigger(area.trigger.to_string()));
+            }
+            if let Some(item) = area.price.as_ref().and_then(|price| price.unknown_item(release)) {
+                return Err(PackError::UnknownItem {
+                    item: item.to_string(),
+                    release: release.name(),
+                });
+            }
+            if area.generates() {
+                PackArea::can_generate(&area.rule)?;
+            }
         }
         if areas.iter().filter(|area| area.first_join).count() > 1 {
             return Err(PackError::SeveralFirstJoins);
         }
+        if areas.iter().filter(|area| area.on_respawn).count() > 1 {
+            return Err(PackError::SeveralRespawns);
+        }
         match areas.iter().map(PackArea::len).sum() {
-            _ if areas.is_empty() => Err(PackError::NoArea),
-            0..=Self::MAX_SPOTS => Ok(Self { release, areas, alias: None }),
+            0..=Self::MAX_SPOTS => Ok(Self { release, areas, main, own_dimension: true }),
             spots => Err(PackError::TooManySpots { spots, limit: Self::MAX_SPOTS }),
         }
     }
 
-    /// Makes `function NAME:send` lead to the first area, unless an area has that trigger.
+    /// Names the main trigger, which otherwise is the first area's. If no area has it, it and
+    /// `function NAME:send` lead to the first area. `NAME_back` leads [back](PackArea::back).
     pub fn alias(self, name: Trigger) -> Self {
-        let is_free = self.areas.iter().all(|area| area.trigger != name);
-        Self { alias: is_free.then_some(name), ..self }
+        Self { main: name, ..self }
+    }
+
+    /// Sets whether the main trigger leads to an area of the player's own dimension, where there is
+    /// one. By default it does.
+    pub fn own_dimension(self, own_dimension: bool) -> Self {
+        Self { own_dimension, ..self }
     }
 
     /// The bytes of the zip that goes into a world's `datapacks` folder.
     ///
     /// # Errors
     ///
-    /// [`PackError::Zip`] if compression fails.
+    /// If an area has the trigger that leads back, or compression fails.
     pub fn to_zip(&self) -> Result<Vec<u8>, PackError> {
-        self.write().map_err(PackError::Zip)
+        let back = self.main.for_area("back");
+        let is_taken = back == self.main || self.areas.iter().any(|area| area.trigger == back);
+        if is_taken && self.areas.iter().any(|area| area.back) {
+            return Err(PackError::BackTrigger(back.to_string()));
+        }
+        self.write(&back).map_err(PackError::Zip)
     }
 
-    fn write(&self) -> io::Result<Vec<u8>> {
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
-        let mut add = |(path, text): (String, String)| {
-            zip.start_file(path, options)?;
-            zip.write_all(text.as_bytes())
-        };
-        let areas = self.areas.iter().map(PackArea::list).collect();
-        let manifest = Manifest { format: MANIFEST_FORMAT, areas };
-        self.common_files().into_iter().try_for_each(&mut add)?;
-        add((MANIFEST.to_owned(), serde_json::to_string(&manifest)? + "\n"))?;
-        for (area, list) in self.areas.iter().zip(&manifest.areas) {
-            self.area_files(area, list).into_iter().try_for_each(&mut add)?;
-        }
-        Ok(zip.finish()?.into_inner())
-    }
+    fn write(&self, back: &Trigger) -> io::Result<Vec<u8>> {
+        let Self { release, areas, main, own_dimension } = self;
+        let mut files = Files::new(*release);
+        let first = &areas[0].trigger;
+        let greeter = areas.iter().find(|area| area.first_join).map(|area| &area.trigger);
+        version::add(&mut files, first, greeter, &self.description());
+        let lists = areas.iter().map(PackArea::list).collect();
+        let manifest = Manifest { format: MANIFEST_FORMAT, areas: lists };
+        files.text(MANIFEST, serde_json::to_string(&manifest)? + "\n");
 
-    fn common_files(&self) -> Vec<(String, String)> {
-        let describe = |area: &PackArea| {
-            let (count, s) = (area.len(), if area.len() == 1 { "" } else { "s" });
-            format!("/trigger {}: {count} safe spot{s} in {}", area.trigger, area.dimension)
-        };
-        let description = self.areas.iter().map(describe).collect::<Vec<_>>().join("\n");
-        let mut files = vec![json_file("pack.mcmeta", &self.release.metadata(&description))];
-        for hook in ["load", "tick"] {
-            let values: Value =
-                self.areas.iter().map(|area| format!("{}:{hook}", area.trigger)).collect();
-            let path =
-                format!("data/minecraft/tags/{}/{hook}.json", self.release.folder("function"));
-            files.push(json_file(&path, &json!({ "values": values })));
-        }
-        if let Some(alias) = &self.alias {
-            let call = format!("function {}:send\n", self.areas[0].trigger);
-            files.push((self.function_path(alias, "send"), call));
-        }
-        files
-    }
-
-    fn area_files(&self, area: &PackArea, list: &SpotList) -> Vec<(String, String)> {
-        let name = &area.trigger;
-        let mut files = Vec::new();
-        for (tag, blocks) in safety::block_tags(area) {
-            let path = format!("data/{name}/tags/{}/{tag}.json", self.release.folder("block"));
-            files.push(json_file(&path, &block_tag(&blocks)));
-        }
-        if area.first_join {
-            for (predicate, statistic, least) in
-                [("has_played", "play_time", PLAYED_TICKS), ("has_left", "leave_game", 1)]
-            {
-                let path =
-                    format!("data/{name}/{}/{predicate}.json", self.release.folder("predicate"));
-                files.push(json_file(&path, &self.release.statistic_predicate(statistic, least)));
+        for (area, list) in areas.iter().zip(&manifest.areas) {
+            teleport::add(&mut files, area, back);
+            safety::add(&mut files, area);
+            if area.generates() {
+                land::add(&mut files, area);
             }
+            files.functions(&area.trigger, lookup::functions(&area.trigger, list));
         }
-        let functions = template::functions(area, self.release)
-            .into_iter()
-            .chain(safety::functions(area))
-            .chain(lookup::functions(name, &list.spots));
-        files.extend(functions.map(|(path, text)| (self.function_path(name, &path), text)));
-        files
+        route::add(&mut files, areas, main, *own_dimension);
+        let host = areas.iter().find(|area| area.back);
+        if let Some(host) = host {
+            back::add(&mut files, back, host, areas);
+        }
+        let back = host.map(|_| back);
+        menu::add(&mut files, areas, back);
+
+        // The alias comes first, so that its player is served in the same tick.
+        let alias = Some(main).filter(|main| areas.iter().all(|area| area.trigger != **main));
+        let namespaces =
+            alias.into_iter().chain(areas.iter().map(|area| &area.trigger)).chain(back);
+        for (hook, extra) in [("load", Some(format!("{first}:version"))), ("tick", None)] {
+            let ids = namespaces.clone().map(|name| format!("{name}:{hook}")).chain(extra);
+            let path = format!("data/minecraft/tags/{}/{hook}.json", release.folder("function"));
+            files.json(path, &files::tag(ids));
+        }
+        files.into_zip()
     }
 
-    fn function_path(&self, namespace: &Trigger, name: &str) -> String {
-        format!("data/{namespace}/{}/{name}.mcfunction", self.release.folder("function"))
+    fn description(&self) -> String {
+        let describe = |area: &PackArea| {
+            let count = area.len();
+            let noun = if area.generates() { "place" } else { "safe spot" };
+            let s = if count == 1 { "" } else { "s" };
+            format!("/trigger {}: {count} {noun}{s} in {}", area.trigger, area.dimension)
+        };
+        self.areas.iter().map(describe).collect::<Vec<_>>().join("\n")
     }
-}
-
-fn json_file(path: &str, value: &Value) -> (String, String) {
-    (path.to_owned(), format!("{value:#}\n"))
-}
-
-/// No entry is required: one block that this version or server lacks would void the whole tag.
-fn block_tag(blocks: &BTreeSet<GameId>) -> Value {
-    let entry = |id: &GameId| json!({ "id": id.as_str(), "required": false });
-    json!({ "values": blocks.iter().map(entry).collect::<Value>() })
 }

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use rtp_landing::BlockClass;
+use rtp_landing::{BlockClass, Rule};
 
 use super::area::PackArea;
+use super::files::{Files, Function, function};
 use crate::id::GameId;
+use crate::trigger::Trigger;
 
 /// A spot is passed over if another player is this near.
 const PRIVACY: u32 = 64;
@@ -14,61 +16,74 @@ const DEEPEST_TESTED_DROP: i32 = 16;
 /// Conditions to a command, so that a wide safety radius costs few commands.
 const CHAIN: usize = 25;
 
-/// The block tags that the test names.
-pub(super) fn block_tags(area: &PackArea) -> [(&'static str, BTreeSet<GameId>); 4] {
-    // A name that the game could not have is left out, as it would void its whole tag.
-    let class = |wanted: fn(BlockClass) -> bool| {
-        let listed = area.rule.blocks().filter(|&(_, class)| wanted(class));
-        listed.flat_map(|(name, _)| GameId::parse(name)).collect()
-    };
-    [
-        // Only the spots' own kinds of ground, so that a floor that was built since is noticed.
-        ("ground", area.ground.clone()),
-        // The spots of the stock are not known yet.
-        ("any_ground", class(BlockClass::is_ground)),
-        ("free", class(|class| class == BlockClass::Free)),
-        ("harmful", class(BlockClass::is_dangerous)),
-    ]
+/// Adds `test/spot`, and the tags that it and its callers name.
+pub(super) fn add(files: &mut Files, area: &PackArea) {
+    let PackArea { trigger, rule, .. } = area;
+    // Only the spots' own kinds of ground, so that a floor that was built since is noticed.
+    let mut ground: BTreeSet<_> = area.ground.iter().map(GameId::to_string).collect();
+    if area.generates() {
+        ground.extend(natural_ground(rule));
+    }
+    files.block_tag(trigger, "ground", &ground);
+    // The spots of the stock are not known yet.
+    files.block_tag(trigger, "any_ground", &blocks_of(rule, |class| rule.lands_on(class)));
+    files.block_tag(trigger, "free", &blocks_of(rule, |class| class == BlockClass::Free));
+    files.block_tag(trigger, "harmful", &blocks_of(rule, BlockClass::is_dangerous));
+    files.functions(trigger, functions(area));
 }
 
-/// `test/spot`, which leaves `#doubts` at 0 if the spot is safe, and the function that it calls.
+/// A name that the game could not have is left out, as it would void its whole tag.
+pub(super) fn blocks_of(rule: &Rule, wanted: impl Fn(BlockClass) -> bool) -> BTreeSet<String> {
+    let listed = rule.blocks().filter(|&(_, class)| wanted(class));
+    listed.flat_map(|(name, _)| GameId::parse(name)).map(|id| id.to_string()).collect()
+}
+
+/// Without ice, under which the pack does not look for water.
+pub(super) fn natural_ground(rule: &Rule) -> BTreeSet<String> {
+    blocks_of(rule, |class| matches!(class, BlockClass::Ground | BlockClass::Loose))
+}
+
+/// The conditions under which the feet and the head are free.
+pub(super) fn room_for_the_body(name: &Trigger) -> [String; 2] {
+    [0, 1].map(|y| {
+        format!(
+            "if block ~ ~{y} ~ #{name}:free unless block ~ ~{y} ~ #{name}:free[waterlogged=true]"
+        )
+    })
+}
+
+/// `test/spot` leaves `#doubts` at 1 if the spot is safe. The caller takes that one away for the
+/// right kind of ground.
 ///
 /// A block test beyond the world's height ends its command. So the doubts are counted first, and
 /// each test that passes takes one away.
-pub(super) fn functions(area: &PackArea) -> Vec<(String, String)> {
+fn functions(area: &PackArea) -> Vec<Function> {
     let name = &area.trigger;
-    let (raise, clear) = (doubts(area, "add"), doubts(area, "remove"));
     let mut conditions = vec![
         format!("unless entity @a[distance=..{PRIVACY},tag=!{name}.sent,gamemode=!spectator]"),
         format!("unless block ~ ~-1 ~ #{name}:any_ground[waterlogged=true]"),
         format!("unless block ~ ~-1 ~ #{name}:any_ground[type=bottom]"),
     ];
-    for y in 0..2 {
-        conditions.push(format!("if block ~ ~{y} ~ #{name}:free"));
-        conditions.push(format!("unless block ~ ~{y} ~ #{name}:free[waterlogged=true]"));
-    }
+    conditions.extend(room_for_the_body(name));
     let radius = i32::from(area.rule.safety_radius());
     for (x, z) in square(radius) {
         conditions.extend((-1..=2).map(|y| format!("unless block ~{x} ~{y} ~{z} #{name}:harmful")));
     }
 
-    let job = format!("data storage {name}:state job.n");
     let mut lines = vec![
-        "# At the spot: it is safe if no doubt is left.".to_owned(),
         format!(
             "scoreboard players set #doubts {name}.var {}",
             conditions.len().div_ceil(CHAIN) + 1
         ),
-        format!("execute if {job} if block ~ ~-1 ~ #{name}:ground run {clear}"),
-        format!("execute unless {job} if block ~ ~-1 ~ #{name}:any_ground run {clear}"),
         format!(
             "execute if block ~ ~ ~ minecraft:snow unless block ~ ~ ~ minecraft:snow[layers=1] \
-             run {raise}"
+             run {}",
+            doubts(name, "add")
         ),
     ];
-    lines.extend(
-        conditions.chunks(CHAIN).map(|all| format!("execute {} run {clear}", all.join(" "))),
-    );
+    let clear =
+        |all: &[String]| format!("execute {} run {}", all.join(" "), doubts(name, "remove"));
+    lines.extend(conditions.chunks(CHAIN).map(clear));
 
     let mut functions = Vec::new();
     let max_drop = i32::from(area.rule.max_drop());
@@ -79,32 +94,33 @@ pub(super) fn functions(area: &PackArea) -> Vec<(String, String)> {
                  if block ~ ~-1 ~ #{name}:free run function {name}:test/drop"
             )
         }));
-        functions.push(("test/drop".to_owned(), drop_test(area, max_drop)));
+        functions.push(drop_test(name, max_drop));
     }
-    functions.push(("test/spot".to_owned(), lines.join("\n") + "\n"));
+    functions.push(function("test/spot", lines));
     functions
 }
 
-fn drop_test(area: &PackArea, max_drop: i32) -> String {
-    let name = &area.trigger;
-    let mut text =
-        "# Over a hole beside the spot: a fall must end soon, and on nothing harmful.\n".to_owned();
-    text += &(doubts(area, "add") + "\n");
+fn drop_test(name: &Trigger, max_drop: i32) -> Function {
+    let mut lines = vec![
+        "# Over a hole beside the spot: a fall must end soon, and on nothing harmful.".to_owned(),
+        doubts(name, "add"),
+    ];
     let mut fallen = String::new();
     for y in (2..=max_drop + 1).map(|depth| -depth) {
         let block = format!("block ~ ~{y} ~ #{name}");
-        let clear = doubts(area, "remove");
-        text +=
-            &format!("execute {fallen}unless {block}:free unless {block}:harmful run {clear}\n");
+        let clear = doubts(name, "remove");
+        lines.push(format!(
+            "execute {fallen}unless {block}:free unless {block}:harmful run {clear}"
+        ));
         fallen += &format!("if {block}:free ");
     }
-    text
+    function("test/drop", lines)
 }
 
-fn doubts(area: &PackArea, verb: &str) -> String {
-    format!("scoreboard players {verb} #doubts {}.var 1", area.trigger)
+pub(super) fn doubts(name: &Trigger, verb: &str) -> String {
+    format!("scoreboard players {verb} #doubts {name}.var 1")
 }
 
-fn square(radius: i32) -> impl Iterator<Item = (i32, i32)> {
+pub(super) fn square(radius: i32) -> impl Iterator<Item = (i32, i32)> {
     (-radius..=radius).flat_map(move |z| (-radius..=radius).map(move |x| (x, z)))
 }

@@ -1,6 +1,7 @@
 //! Several areas, in one pack and in several.
 
-use rtp_game::Release;
+use rtp_game::{PackArea, Release};
+use rtp_landing::Rule;
 
 use crate::model::{Game, OVERWORLD, Pack};
 use crate::setup::{area, area_in, pack, pack_for, spots, teleport, told};
@@ -61,4 +62,62 @@ fn the_alias_sends_to_the_first_area() {
         game.tick(10);
     }
     assert_eq!(game.arrivals(), spots);
+}
+
+fn three_areas() -> [PackArea; 3] {
+    let spots = spots(12);
+    [
+        area_in("rtp", OVERWORLD, &spots[..4]),
+        area_in("vip", "the_nether", &spots[4..8]).require_tag("vip".parse().unwrap()),
+        area_in("hell", "the_nether", &spots[8..]),
+    ]
+}
+
+#[test]
+fn the_main_trigger_leads_to_an_area_of_the_players_dimension() {
+    let nether = "minecraft:the_nether";
+    for (main, own_dimension, from, value, spot) in [
+        ("rtp", true, OVERWORLD, 1, 0),
+        ("rtp", true, nether, 1, 8),
+        ("rtp", true, "minecraft:the_end", 1, 0),
+        ("rtp", true, nether, 2, 0),
+        ("rtp", false, nether, 1, 0),
+        ("wild", true, OVERWORLD, 1, 0),
+        ("wild", true, nether, 1, 8),
+    ] {
+        let pack = rtp_game::Pack::new(Release::named("1.21").unwrap(), three_areas()).unwrap();
+        let zip = pack.alias(main.parse().unwrap()).own_dimension(own_dimension).to_zip().unwrap();
+        let mut game = Game::new(&Pack::read(&zip), &["alex"]);
+        game.player("alex").place.dimension = from.into();
+        assert!(game.try_trigger("alex", main, value));
+        game.tick(20);
+        assert_eq!(game.arrivals(), [spots(12)[spot]], "{main} from {from}");
+    }
+}
+
+#[test]
+fn each_button_of_the_menu_leads_to_its_own_area() {
+    let [main, vip, hell] = three_areas();
+    let forests = Rule::builder().allowed_biomes(["warped_forest"]).build().unwrap();
+    let areas =
+        [main.name("The \"wilds\"").menu(true).back(true), vip, hell.rule(forests).menu(true)];
+    assert!(pack_for("1.21.5", areas.clone()).dialogs.is_empty());
+    let pack = pack_for("1.21.6", areas);
+    assert_eq!(pack.dialog_tags["minecraft:pause_screen_additions"], ["rtp:menu"]);
+    let buttons = pack.dialogs["rtp:menu"]["actions"].as_array().unwrap();
+    assert_eq!(buttons[0]["label"]["text"], "The \"wilds\"");
+    assert_eq!(buttons[1]["label"][0]["translate"], "biome.minecraft.warped_forest");
+
+    let mut game = Game::new(&pack, &["alex"]);
+    game.player("alex").place.dimension = "minecraft:the_nether".into();
+    for button in buttons {
+        let words: Vec<_> = button["action"]["command"].as_str().unwrap().split(' ').collect();
+        assert!(game.try_trigger(
+            "alex",
+            words[1],
+            words.get(3).map_or(1, |it| it.parse().unwrap())
+        ));
+        game.tick(20);
+    }
+    assert_eq!(game.arrivals(), [spots(12)[0], spots(12)[8], [0, 64, 9000]]);
 }

@@ -1,17 +1,34 @@
 //! How many commands a pack runs.
 
-use rtp_game::{PackArea, Rule};
+use rand_core::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
+use rtp_game::{ChunkPos, PackArea, Release};
+use rtp_landing::Rule;
 
 use crate::model::{Game, OVERWORLD};
-use crate::setup::{area, area_in, pack, pack_for, spots};
+use crate::setup::{area, area_in, new_land, pack, pack_for, spots};
 
 #[test]
 fn an_idle_area_runs_at_most_five_commands_a_tick() {
-    let areas = [area(3000).first_join(true), area_in("far", OVERWORLD, &spots(1))];
-    let mut game = Game::new(&pack_for("1.21.4", areas), &["alex", "noor", "steve"]);
+    let busy = new_land(3000).first_join(true).on_respawn(true).back(true).warmup_seconds(3);
+    let areas = [busy, area_in("far", OVERWORLD, &spots(1))];
+    let mut game = Game::new(&pack_for("26.3", areas), &["alex", "noor", "steve"]);
+    game.die("noor");
+    game.tick(600);
     game.commands = 0;
     game.tick(100);
-    assert_eq!(game.commands, 100 * (5 + 4));
+    assert_eq!(game.commands, 100 * (5 + 3));
+}
+
+#[test]
+fn a_pack_of_100_000_places_is_under_2_mib() {
+    let mut rng = Pcg32::seed_from_u64(1);
+    // Within 100,000 blocks of the middle.
+    let mut coordinate = || (rng.next_u32() % 12_500) as i32 - 6250;
+    let area = area(0).places((0..100_000).map(|_| ChunkPos::new(coordinate(), coordinate())));
+    let pack = rtp_game::Pack::new(Release::named("26.3").unwrap(), [area]).unwrap();
+    let bytes = pack.to_zip().unwrap().len();
+    assert!(bytes < 2 << 20, "{bytes}");
 }
 
 /// From the request until the area is idle again, with the commands of every tick.
@@ -43,5 +60,5 @@ fn a_teleport_runs_at_most_300_commands_in_a_pack_of_10_000() {
         .map(|(area, load_ticks)| dearest_teleport(area, load_ticks));
     assert!(costs.iter().all(|&cost| cost <= 300), "{costs:?}");
     // docs/datapack.md gives these.
-    assert_eq!(costs, [253, 290, 288]);
+    assert_eq!(costs, [260, 292, 295]);
 }

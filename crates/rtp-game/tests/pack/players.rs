@@ -151,3 +151,29 @@ fn messages_tags_and_names_stay_text() {
         assert_eq!(told(&mut game), [lines.as_str(), &arrived, "9秒9"]);
     }
 }
+
+#[test]
+fn on_arrival_a_player_is_told_where_and_the_command_runs_as_it_was_written() {
+    let command = r#"say "a" $(x) %name% {x} \n 日本語"#;
+    let area = area(1).after(format!("/{command}").parse().unwrap());
+    let area = area.message(Message::Arrived, "&a{x}&r {y} &l{z} && {seconds}".parse().unwrap());
+    let mut game = Game::new(&pack(area), &["alex"]);
+    teleport(&mut game, "alex");
+    assert_eq!(told(&mut game), ["-203 64 5 & {seconds}", &command["say ".len()..]]);
+}
+
+#[test]
+fn the_newest_256_arrivals_are_logged() {
+    let mut game = Game::new(&pack(area(258)), &["alex"]);
+    for _ in 0..258 {
+        game.trigger("alex", "rtp");
+        game.tick(5);
+    }
+    let mut get = |path: &str| game.call(&format!("data get storage rtp:state sent{path}"));
+    let [x, y, z] = spots(3)[2];
+    assert_eq!(
+        ["", "[0].n", "[0].x", "[0].y", "[0].z", "[0].tick"].map(&mut get),
+        [256, 3, x, y, z, 16].map(Some)
+    );
+    assert!(get("[0].id").is_some());
+}

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::Path;
 use std::rc::Rc;
 
-use rtp_game::{BlockPos, GameId, Installed, InstalledArea, PackArea, Release, Trigger};
+use rtp_game::{BlockPos, ChunkPos, GameId, Installed, InstalledArea, PackArea, Release, Trigger};
 
-use crate::model::{Block, Game, OVERWORLD, Pack};
+use crate::model::{Block, Game, Land, OVERWORLD, Pack};
 
 /// The oldest release, the last with plural folders, and the newest.
 pub(crate) const RELEASES: [&str; 3] = ["1.19.4", "1.20.6", "26.3"];
@@ -41,6 +41,24 @@ pub(crate) fn area_in(trigger: &str, dimension: &str, spots: &[Block]) -> PackAr
 /// `/trigger rtp`, with the first of [`spots`] and no cooldown.
 pub(crate) fn area(count: i32) -> PackArea {
     area_in("rtp", OVERWORLD, &spots(count))
+}
+
+/// Chunks on both sides of 0, each in another square of the model's land.
+pub(crate) fn places(count: i32) -> Vec<ChunkPos> {
+    (0..count).map(|n| ChunkPos::new(n % 61 * 17 - 500, n / 61 * 19 - 200)).collect()
+}
+
+/// `/trigger rtp`, with the first of [`places`] and no cooldown.
+pub(crate) fn new_land(count: i32) -> PackArea {
+    area(0).places(places(count))
+}
+
+/// A server that has generated nothing yet.
+pub(crate) fn new_server(pack: &Rc<Pack>, land: Land, players: &[&str]) -> Game {
+    let mut game = Game::with_players(players);
+    game.land = Some(land);
+    game.reload(&[pack]);
+    game
 }
 
 pub(crate) fn pack_for(release: &str, areas: impl IntoIterator<Item = PackArea>) -> Rc<Pack> {

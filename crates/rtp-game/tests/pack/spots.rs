@@ -1,6 +1,6 @@
 //! Which spots are given, passed over and kept.
 
-use std::collections::BTreeSet;
+use rtp_game::Message;
 
 use crate::model::{Game, OVERWORLD};
 use crate::setup::{RELEASES, area, area_in, left, pack, pack_for, spots, teleport, told};
@@ -136,7 +136,7 @@ fn a_spot_within_64_blocks_of_another_player_is_passed_over() {
 
 #[test]
 fn a_request_ends_when_no_chunk_loads_or_no_spot_is_safe() {
-    let mut game = Game::new(&pack(area(16).cooldown_seconds(10)), &["alex"]);
+    let mut game = Game::new(&pack(area(16).cooldown_seconds(600)), &["alex"]);
     game.load_ticks = 10_000;
     game.trigger("alex", "rtp");
     game.tick(500);
@@ -144,12 +144,13 @@ fn a_request_ends_when_no_chunk_loads_or_no_spot_is_safe() {
 
     game.load_ticks = 0;
     game.blocks.extend(spots(16).into_iter().map(|at| (at, "minecraft:stone")));
+    // Asking again at once uses up no more.
+    (0..2).for_each(|_| teleport(&mut game, "alex"));
+    assert_eq!(told(&mut game), [Message::NoSafeSpot.default_text(); 3]);
+    assert!(left(&mut game) == 5 && game.teleports.is_empty() && game.forced.is_empty());
+
+    game.blocks.clear();
+    game.tick(200);
     teleport(&mut game, "alex");
-    assert_eq!(BTreeSet::from_iter(told(&mut game)).len(), 1);
-    teleport(&mut game, "alex");
-    assert_eq!(
-        (told(&mut game), left(&mut game)),
-        (vec!["You can teleport again in 10 s.".into()], 5)
-    );
-    assert!(game.teleports.is_empty() && game.forced.is_empty());
+    assert_eq!(game.teleports.len(), 1, "a failure started the cooldown");
 }

@@ -9,8 +9,8 @@ use tempfile::tempdir;
 
 use crate::model::{Block, Game, Pack};
 use crate::setup::{
-    RELEASES, area, block, grass, install, installed, left, on_grass, pack, pack_for, spots,
-    teleport, told,
+    RELEASES, area, block, grass, install, installed, left, on_grass, pack, pack_for, places,
+    spots, teleport, told,
 };
 
 /// Written by rtp 0.1.0: `datapack -n 105 --seed 1 --cooldown 10 --game-version 1.21.4` on a demo world.
@@ -99,6 +99,31 @@ fn a_world_with_the_released_packs_scores_and_storage_goes_on() {
 }
 
 #[test]
+fn a_world_with_the_scores_and_storage_of_the_0_2_0_pack_goes_on() {
+    // `datapack -n 12 --seed 1 --cooldown 10 --first-join --game-version 1.21.4` on a demo world.
+    let (world, old) = (tempdir().unwrap(), Pack::read(include_bytes!("pack-0.2.0.zip")));
+    install(world.path(), &old);
+    let spots: Vec<_> = installed(world.path()).spots().map(block).collect();
+    let mut game = Game::new(&old, &["alex", "steve"]);
+    level(&mut game, &spots);
+    teleport(&mut game, "alex");
+    game.save(world.path());
+    game.put("alex", [9000, 64, 9000]);
+    // One waits, with a chunk loading, when the game and the pack are replaced.
+    game.trigger("steve", "rtp");
+    game.tick(1);
+
+    let topped = PackArea::top_up(&installed(world.path()), |_| Some(grass()));
+    let area = topped.cooldown_seconds(10).first_join(true).on_respawn(true).warmup_seconds(1);
+    game.reload(&[&pack_for("26.3", [area.places(places(2))])]);
+    teleport(&mut game, "alex");
+    assert_eq!(told(&mut game).last().unwrap(), "You can teleport again in 10 s.");
+    assert!(game.teleports.iter().map(|it| &it.player).eq(["alex", "steve"]));
+    assert_eq!(game.arrivals(), spots[..2]);
+    assert!(left(&mut game) == 12 && game.forced.is_empty());
+}
+
+#[test]
 fn folders_are_read_and_other_packs_are_ignored() {
     for (pack, count) in [(released(), 105), (pack(area(3)), 3)] {
         let world = tempdir().unwrap();
@@ -123,8 +148,9 @@ fn damage_is_an_error_that_names_the_file_and_the_cause() {
     let (json, dat) = ("datapacks/rtp/rtp.json", "data/command_storage_rtp.dat");
     for (pack, file, bytes, words) in [
         (&new, json, b"{\"format\":1,".to_vec(), "rtp.json: EOF"),
-        (&new, json, manifest("\"format\":1", "\"format\":2"), "format 2 is of a newer rtp"),
+        (&new, json, manifest("\"format\":2", "\"format\":3"), "format 3 is of a newer rtp"),
         (&new, json, manifest("[2,", "[1,"), "numbering"),
+        (&new, json, manifest("\"places\":[]", "\"places\":[[2,0,0]]"), "numbering"),
         (&new, json, manifest(batch, "batch_1 run say"), "numbering"),
         (&new, json, manifest("overworld", "a b"), "NAMESPACE:NAME"),
         (

@@ -3,6 +3,7 @@
 use fastnbt::Value;
 use serde_json::Value as Json;
 
+use super::data::result_of;
 use super::game::{Entity, Game, Objective, Place, Source, Teleport};
 
 impl Game {
@@ -14,12 +15,15 @@ impl Game {
         };
         match words {
             ["scoreboard", "objectives", "add", name, kind] => {
-                let new = Objective { is_trigger: *kind == "trigger", ..Objective::default() };
+                let new = Objective { criterion: (*kind).into(), ..Objective::default() };
                 self.objectives.entry((*name).into()).or_insert(new);
             }
             ["scoreboard", "players", rest @ ..] => return self.scoreboard(source, rest),
             ["data", verb, "storage", id, path, rest @ ..] => {
-                return self.data(verb, id, path, rest);
+                return self.data(source, verb, id, path, rest);
+            }
+            ["data", "get", "entity", "@s", path] => {
+                return self.read_entity(source, path).pop().map(|value| result_of(&value, 1.0));
             }
             ["data", "modify", "entity", "@s", "Pos", "set", "from", "storage", id, path] => {
                 let Some(Value::List(pos)) = self.read(id, path).pop() else { panic!("no {path}") };
@@ -30,60 +34,59 @@ impl Game {
             }
             ["kill", "@s"] => drop(self.markers.remove(&marker())),
             ["time", "query", "gametime"] => return Some(self.time),
-            ["forceload", "add", "~", "~"] if self.forced.contains_key(&source.place.chunk()) => {
-                return None;
-            }
-            ["forceload", "add", "~", "~"] => {
-                *self.loads.entry(self.time).or_default() += 1;
-                self.forced.insert(source.place.chunk(), self.time + self.load_ticks);
-            }
+            ["stopwatch", verb, id, scale @ ..] => return self.stopwatch(verb, id, scale),
+            ["locate", "biome", tag] => return Some(self.locate(&source.place, tag)),
+            ["forceload", "add", "~", "~"] => return self.force(&source.place),
             ["forceload", "remove", "~", "~"] => drop(self.forced.remove(&source.place.chunk())?),
             ["forceload", "remove", x, z] => {
-                self.forced.remove(&source.place.moved([x, "0", z]).chunk())?;
+                self.forced.remove(&source.moved([x, "0", z]).chunk())?;
             }
             ["tp", players, "@s"] => {
                 self.teleport(source, players, self.markers[&marker()].clone());
             }
             ["tp", players, x, y, z] if !words.concat().contains('~') => {
-                self.teleport(source, players, source.place.moved([x, y, z]));
+                self.teleport(source, players, source.moved([x, y, z]));
             }
             ["say", text @ ..] => self.chat.push(("everyone".into(), text.join(" "))),
-            ["tellraw" | "tag" | "ride", players, rest @ ..]
-            | ["effect", "give", players, rest @ ..] => {
-                for player in self.holders(source, players) {
-                    self.on_player(player, words[0], rest);
+            ["tellraw", players, json] => {
+                let text = self.render(&serde_json::from_str(json).unwrap());
+                let told = self.holders(source, players).into_iter();
+                self.chat.extend(told.map(|name| (name, text.clone())));
+            }
+            [command @ ("tag" | "ride" | "clear" | "spawnpoint"), players, rest @ ..]
+            | ["effect" | "experience", command, players, rest @ ..] => {
+                let mut result = None;
+                for name in self.holders(source, players) {
+                    result = self.player(&name).obey(&source.place, command, rest);
                 }
+                return result;
             }
             _ => panic!("{words:?}"),
         }
         Some(1)
     }
 
-    fn on_player(&mut self, name: String, command: &str, words: &[&str]) {
-        let player = self.player(&name);
-        match (command, words) {
-            ("tag", ["add", tag]) => drop(player.tags.insert((*tag).into())),
-            ("tag", ["remove", tag]) => drop(player.tags.remove(*tag)),
-            ("ride", ["dismount"]) => player.riding = false,
-            ("effect", [effect, seconds, amplifier, "true"]) => {
-                let ticks = 20 * seconds.parse::<u32>().unwrap();
-                assert!((20..=20_000_000).contains(&ticks));
-                player.effects.insert((*effect).into(), (amplifier.parse().unwrap(), ticks));
-            }
-            ("tellraw", [json]) => {
-                let text = self.render(&serde_json::from_str(json).unwrap());
-                self.chat.push((name, text));
-            }
-            _ => panic!("{command} {words:?}"),
+    fn stopwatch(&mut self, verb: &str, id: &str, scale: &[&str]) -> Option<i32> {
+        assert!(self.packs[0].format >= 94, "this release has no stopwatch");
+        let now = self.time + self.paused;
+        match (verb, scale) {
+            ("create", []) => Some(*self.stopwatches.entry(id.into()).or_insert(now)),
+            ("restart", []) => self.stopwatches.insert(id.into(), now),
+            ("query", []) => Some((now - self.stopwatches[id]) / 20),
+            ("query", ["20"]) => Some(now - self.stopwatches[id]),
+            _ => panic!("stopwatch {verb}"),
         }
     }
 
     fn teleport(&mut self, source: &Source, players: &str, to: Place) {
-        assert!(self.is_loaded(&to), "a player was sent to an unloaded chunk");
+        assert!(self.is_readable(&to), "a player was sent to an unloaded chunk");
         assert_eq!(to.at.map(|it| it.rem_euclid(1.0)), [0.5, 0.0, 0.5], "not a block's centre");
         for name in self.holders(source, players) {
             let player = self.player(&name);
             assert!(!player.dead && !player.spectator && !player.riding, "{name} was teleported");
+            if player.jailed {
+                continue;
+            }
             (player.place, player.lands) = (to.clone(), true);
             let dimension = to.dimension.clone();
             self.teleports.push(Teleport { player: name, dimension, to: to.block() });
@@ -101,7 +104,9 @@ impl Game {
                     board.enabled.remove(&holder);
                     return board.scores.remove(&holder);
                 }
-                ("enable", []) if board.is_trigger && board.enabled.insert(holder.clone()) => {
+                ("enable", [])
+                    if board.criterion == "trigger" && board.enabled.insert(holder.clone()) =>
+                {
                     ("+=", 0)
                 }
                 ("enable", []) => continue,
@@ -120,6 +125,7 @@ impl Game {
                 "-=" => *score - operand,
                 "/=" => score.div_euclid(operand),
                 "%=" => score.rem_euclid(operand),
+                ">" => operand.max(*score),
                 "<" => operand.min(*score),
                 _ => panic!("{words:?}"),
             };

@@ -2,7 +2,7 @@
 
 use fastnbt::Value;
 
-use super::game::Game;
+use super::game::{Entity, Game, Source};
 use super::nbt;
 
 impl Game {
@@ -12,6 +12,15 @@ impl Game {
 
     pub(super) fn read(&mut self, id: &str, path: &str) -> Vec<Value> {
         let found = nbt::select(self.root(id), &nbt::path(path), None);
+        found.into_iter().map(|value| value.clone()).collect()
+    }
+
+    pub(super) fn read_entity(&self, source: &Source, path: &str) -> Vec<Value> {
+        let mut data = match source.entity.as_ref().unwrap() {
+            Entity::Player(name) => self.players[name].data(name, self.packs[0].format),
+            Entity::Marker(marker) => fastnbt::nbt!({ "Pos": self.markers[marker].at.to_vec() }),
+        };
+        let found = nbt::select(&mut data, &nbt::path(path), None);
         found.into_iter().map(|value| value.clone()).collect()
     }
 
@@ -26,15 +35,25 @@ impl Game {
         }
     }
 
-    pub(super) fn data(&mut self, verb: &str, id: &str, path: &str, rest: &[&str]) -> Option<i32> {
+    pub(super) fn data(
+        &mut self,
+        source: &Source,
+        verb: &str,
+        id: &str,
+        path: &str,
+        rest: &[&str],
+    ) -> Option<i32> {
         self.answer = format!("Modified storage {id}");
         match (verb, rest) {
-            ("get", []) => {
+            ("get", scale) => {
                 self.answer = format!("Found no elements matching {path}");
                 let value = self.read(id, path).pop()?;
                 self.answer =
                     format!("Storage {id} has the following contents: {}", nbt::show(&value));
-                return Some(value.as_i64().unwrap_or(1) as i32);
+                return Some(result_of(
+                    &value,
+                    scale.first().map_or(1.0, |it| it.parse().unwrap()),
+                ));
             }
             ("remove", []) if nbt::remove(self.root(id), &nbt::path(path)) => {}
             ("remove", []) => {
@@ -47,8 +66,21 @@ impl Game {
                 let value = self.read(other, from).pop()?;
                 self.write(id, path, how, value);
             }
+            ("modify", [how, "from", "entity", "@s", from]) => {
+                let value = self.read_entity(source, from).pop()?;
+                self.write(id, path, how, value);
+            }
             _ => panic!("data {verb} {rest:?}"),
         }
         Some(1)
+    }
+}
+
+/// What `data get` returns: a number rounded down, or a length.
+pub(super) fn result_of(value: &Value, scale: f64) -> i32 {
+    match value {
+        Value::List(items) => items.len() as i32,
+        Value::Compound(fields) => fields.len() as i32,
+        number => number.as_f64().map_or(1, |number| (number * scale).floor() as i32),
     }
 }

@@ -33,7 +33,9 @@ impl Game {
     pub(crate) fn tick(&mut self, ticks: u32) {
         for _ in 0..ticks {
             self.time += 1;
+            let before = self.commands;
             self.run_hook("minecraft:tick");
+            self.busiest = self.busiest.max(self.commands - before);
             assert!(self.markers.is_empty(), "a marker outlived its tick");
             self.tick_players();
         }
@@ -52,7 +54,7 @@ impl Game {
 
     fn run_hook(&mut self, hook: &str) {
         for pack in self.packs.clone() {
-            for id in &pack.hooks[hook] {
+            for id in pack.hooks.get(hook).into_iter().flatten() {
                 self.function(&Source::console(), id, None);
             }
         }
@@ -112,7 +114,8 @@ impl Game {
                 for (branch, entity) in self.entities(source, selector).into_iter().enumerate() {
                     next.entity = Some(entity);
                     // A branch costs a command only if it passes the condition on a score.
-                    if rest[..2] != ["if", "score"] || self.test(&next, &rest[1..]).0 == Some(1) {
+                    let wanted = Some(usize::from(rest[0] == "if"));
+                    if rest[1] != "score" || self.test(&next, &rest[1..]).0 == wanted {
                         self.commands += u64::from(branch > 0);
                         outcome = self.execute(&next, rest, stores);
                     }
@@ -131,12 +134,26 @@ impl Game {
                 rest
             }
             ["at", "@s", rest @ ..] => {
-                let Some(Entity::Marker(marker)) = source.entity else { panic!("at {words:?}") };
-                next.place = self.markers[&marker].clone();
+                next.place = match source.entity.as_ref().unwrap() {
+                    Entity::Marker(marker) => self.markers[marker].clone(),
+                    Entity::Player(name) => self.players[name].place.clone(),
+                };
+                rest
+            }
+            ["positioned", "over", "motion_blocking_no_leaves", rest @ ..] => {
+                assert!(
+                    self.is_readable(&source.place),
+                    "a surface was sought in an unloaded chunk"
+                );
+                next.place.at[1] = self.surface(source.place.block()).into();
                 rest
             }
             ["positioned", x, y, z, rest @ ..] => {
-                next.place = source.place.moved([x, y, z]);
+                next.place = source.moved([x, y, z]);
+                rest
+            }
+            ["rotated", yaw, "0", rest @ ..] => {
+                next.facing = yaw.parse::<usize>().unwrap() / 90;
                 rest
             }
             ["summon", "minecraft:marker", rest @ ..] => {
@@ -170,7 +187,9 @@ impl Game {
             ["score", holder, objective] => {
                 *self.score(&self.holders(source, holder)[0], objective) = value;
             }
-            ["storage", id, path, "int", "1"] => self.write(id, path, "set", value.into()),
+            ["storage", id, path, "int", scale] => {
+                self.write(id, path, "set", (value * scale.parse::<i32>().unwrap()).into());
+            }
             ["storage", id, path, "double", "1"] => {
                 self.write(id, path, "set", f64::from(value).into());
             }

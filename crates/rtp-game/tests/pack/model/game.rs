@@ -6,39 +6,25 @@ use std::rc::Rc;
 
 use fastnbt::Value;
 
+use super::land::Land;
 use super::pack::Pack;
+use super::player::Player;
 
 pub(crate) const OVERWORLD: &str = "minecraft:overworld";
+const TIME_SINCE_DEATH: &str = "minecraft.custom:minecraft.time_since_death";
 
 pub(crate) type Block = [i32; 3];
 pub(crate) type Chunk = (String, i32, i32);
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Place {
-    pub(super) dimension: String,
-    pub(super) at: [f64; 3],
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Player {
-    pub(crate) online: bool,
-    pub(crate) dead: bool,
-    pub(crate) spectator: bool,
-    pub(crate) riding: bool,
-    /// The blocks fallen so far, and whether a teleport has put ground under them.
-    pub(crate) fallen: u32,
-    pub(super) lands: bool,
-    pub(crate) tags: BTreeSet<String>,
-    /// The amplifier and the ticks left of each effect.
-    pub(crate) effects: BTreeMap<String, (u8, u32)>,
-    pub(crate) play_time: u64,
-    pub(crate) times_left: u64,
-    pub(super) place: Place,
+pub(crate) struct Place {
+    pub(crate) dimension: String,
+    pub(crate) at: [f64; 3],
 }
 
 #[derive(Default)]
 pub(super) struct Objective {
-    pub(super) is_trigger: bool,
+    pub(super) criterion: String,
     pub(super) scores: BTreeMap<String, i32>,
     pub(super) enabled: BTreeSet<String>,
 }
@@ -53,6 +39,8 @@ pub(super) enum Entity {
 #[derive(Clone)]
 pub(super) struct Source {
     pub(super) entity: Option<Entity>,
+    /// In quarter turns from south, to the right.
+    pub(super) facing: usize,
     pub(super) place: Place,
 }
 
@@ -67,7 +55,12 @@ pub(crate) struct Teleport {
 pub(crate) struct Game {
     pub(crate) players: BTreeMap<String, Player>,
     pub(crate) dimensions: BTreeSet<&'static str>,
-    /// Where the world differs from grass up to height 63 and air above.
+    /// Without it, the world is grass up to height 63 and air above.
+    pub(crate) land: Option<Land>,
+    /// The chunks of `land` that were forced, each with the tick of the first time.
+    pub(crate) generated: BTreeMap<[i32; 2], i32>,
+    pub(crate) generate_ticks: i32,
+    /// Where the world differs from that.
     pub(crate) blocks: BTreeMap<Block, &'static str>,
     /// Each forced chunk, and the tick at which it has loaded.
     pub(crate) forced: BTreeMap<Chunk, i32>,
@@ -75,12 +68,17 @@ pub(crate) struct Game {
     /// `EssentialsX` has taken over `tp` in macro lines.
     pub(crate) essentials: bool,
     pub(crate) time: i32,
+    /// The ticks that would have passed while the server was paused.
+    pub(crate) paused: i32,
+    pub(super) stopwatches: BTreeMap<String, i32>,
     pub(crate) teleports: Vec<Teleport>,
     pub(crate) chat: Vec<(String, String)>,
     /// Those who were hurt by the fall that they were in when they were teleported.
     pub(crate) hurt: Vec<String>,
     /// Commands run so far. One that forks counts once for each branch.
     pub(crate) commands: u64,
+    /// The most of them in one tick.
+    pub(crate) busiest: u64,
     /// How many chunks were loaded in each tick.
     pub(crate) loads: BTreeMap<i32, u32>,
     pub(super) packs: Vec<Rc<Pack>>,
@@ -94,11 +92,13 @@ pub(crate) struct Game {
 impl Game {
     /// A server with no pack yet, on which these players have been playing for a while.
     pub(crate) fn with_players(names: &[&str]) -> Self {
-        let player = Player { online: true, play_time: 72_000, ..Player::default() };
+        let place = Place { dimension: OVERWORLD.into(), at: [0.5, 64.0, 9000.5] };
+        let player = Player { online: true, play_time: 72_000, place, ..Player::default() };
         Self {
             players: names.iter().map(|&name| (name.into(), player.clone())).collect(),
             dimensions: [OVERWORLD, "minecraft:the_nether"].into(),
             load_ticks: 3,
+            generate_ticks: 40,
             ..Self::default()
         }
     }
@@ -118,6 +118,24 @@ impl Game {
 
     pub(crate) fn put(&mut self, name: &str, at: Block) {
         self.player(name).place = Place { dimension: OVERWORLD.into(), at: at.map(f64::from) };
+    }
+
+    pub(crate) fn damage(&mut self, name: &str) {
+        self.count(name, "minecraft.custom:minecraft.damage_taken", |score| score + 10);
+    }
+
+    pub(crate) fn die(&mut self, name: &str) {
+        self.player(name).dead = true;
+        self.count(name, "deathCount", |score| score + 1);
+        self.count(name, TIME_SINCE_DEATH, |_| 0);
+    }
+
+    /// Changes the player's score in each objective of this criterion.
+    fn count(&mut self, name: &str, criterion: &str, change: fn(i32) -> i32) {
+        for objective in self.objectives.values_mut().filter(|it| it.criterion == criterion) {
+            let score = objective.scores.entry(name.into()).or_default();
+            *score = change(*score);
+        }
     }
 
     /// `/trigger`, which fails unless it is enabled for the player.
@@ -162,6 +180,10 @@ impl Game {
 
     /// The players' part of a tick, which comes after the functions'.
     pub(super) fn tick_players(&mut self) {
+        let alive = self.players.iter().filter(|(_, player)| player.online && !player.dead);
+        for name in alive.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
+            self.count(&name, TIME_SINCE_DEATH, |score| score + 1);
+        }
         for (name, player) in self.players.iter_mut().filter(|(_, player)| player.online) {
             player.play_time += 1;
             if player.effects.contains_key("minecraft:slow_falling") {
@@ -173,10 +195,6 @@ impl Game {
             player.effects.values_mut().for_each(|(_, ticks)| *ticks -= 1);
             player.effects.retain(|_, (_, ticks)| *ticks > 0);
         }
-    }
-
-    pub(super) fn is_loaded(&self, place: &Place) -> bool {
-        self.forced.get(&place.chunk()).is_some_and(|&ready| ready <= self.time)
     }
 
     pub(super) fn score(&mut self, holder: &str, objective: &str) -> &mut i32 {
@@ -195,7 +213,7 @@ impl Game {
 }
 
 impl Place {
-    pub(super) fn block(&self) -> Block {
+    pub(crate) fn block(&self) -> Block {
         self.at.map(|number| number.floor() as i32)
     }
 
@@ -203,20 +221,28 @@ impl Place {
         let [x, _, z] = self.block();
         (self.dimension.clone(), x >> 4, z >> 4)
     }
-
-    /// At coordinates that may be relative to this place.
-    pub(super) fn moved(&self, to: [&str; 3]) -> Self {
-        let axis = |axis: usize| match to[axis].strip_prefix('~') {
-            Some("") => self.at[axis],
-            Some(offset) => self.at[axis] + offset.parse::<f64>().unwrap(),
-            None => to[axis].parse().unwrap(),
-        };
-        Self { dimension: self.dimension.clone(), at: std::array::from_fn(axis) }
-    }
 }
 
 impl Source {
     pub(super) fn console() -> Self {
-        Self { entity: None, place: Place { dimension: OVERWORLD.into(), at: [0.0; 3] } }
+        let place = Place { dimension: OVERWORLD.into(), at: [0.0; 3] };
+        Self { entity: None, facing: 0, place }
+    }
+
+    /// The place at coordinates that may be relative, or local: to the left, up and ahead.
+    pub(super) fn moved(&self, to: [&str; 3]) -> Place {
+        let number = |text: &str| if text.is_empty() { 0.0 } else { text.parse::<f64>().unwrap() };
+        let here = self.place.at;
+        let at = if to[0].starts_with('^') {
+            let [left, up, ahead] = to.map(|it| number(it.strip_prefix('^').unwrap()));
+            let (x, z) = (0..self.facing).fold((left, ahead), |(x, z), _| (-z, x));
+            [here[0] + x, here[1] + up, here[2] + z]
+        } else {
+            std::array::from_fn(|axis| match to[axis].strip_prefix('~') {
+                Some(offset) => here[axis] + number(offset),
+                None => number(to[axis]),
+            })
+        };
+        Place { dimension: self.place.dimension.clone(), at }
     }
 }

@@ -8,9 +8,14 @@ mod commands;
 mod data;
 mod execute;
 mod game;
+mod land;
 mod nbt;
 mod pack;
+mod player;
 mod select;
+mod world;
 
-pub(crate) use self::game::{Block, Game, OVERWORLD, Player};
+pub(crate) use self::game::{Block, Game, OVERWORLD};
+pub(crate) use self::land::{Land, Landscape};
 pub(crate) use self::pack::Pack;
+pub(crate) use self::player::Player;

@@ -7,6 +7,8 @@ use fastnbt::Value;
 pub(super) enum Step {
     Key(String),
     Index(usize),
+    /// `[-1]`.
+    Last,
     /// `[]` or `[{k:v}]`.
     Items(Value),
     /// `{k:v}`.
@@ -35,6 +37,7 @@ pub(super) fn path(mut text: &str) -> Vec<Step> {
         steps.push(match first {
             '"' => Step::Key(inner().into()),
             '[' if inner().is_empty() => Step::Items(empty()),
+            '[' if inner() == "-1" => Step::Last,
             '[' => inner().parse().map_or_else(|_| Step::Items(parse(inner())), Step::Index),
             '{' => Step::Filter(parse(piece)),
             _ => Step::Key(piece.into()),
@@ -71,6 +74,7 @@ pub(super) fn select<'a>(
             fields.get_mut(key).into_iter().collect()
         }
         (Step::Index(index), Value::List(items)) => items.get_mut(*index).into_iter().collect(),
+        (Step::Last, Value::List(items)) => items.last_mut().into_iter().collect(),
         (Step::Items(wanted), Value::List(items)) => {
             items.iter_mut().filter(|item| fits(item, wanted)).collect()
         }

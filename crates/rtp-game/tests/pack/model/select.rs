@@ -1,8 +1,6 @@
 //! Selectors, and the conditions of `execute if`.
 
-use fastnbt::Value;
-
-use super::game::{Entity, Game, Player, Source};
+use super::game::{Entity, Game, Source};
 use super::nbt;
 
 impl Game {
@@ -10,6 +8,10 @@ impl Game {
         let online = self.players.iter().filter(|(_, player)| player.online);
         let mut found: Vec<_> = match &selector[..2] {
             "@a" => online.map(|(name, _)| Entity::Player(name.clone())).collect(),
+            "@e" => online
+                .filter(|(_, it)| !it.dead)
+                .map(|(it, _)| Entity::Player(it.clone()))
+                .collect(),
             "@s" => source.entity.iter().cloned().collect(),
             _ => panic!("selector {selector}"),
         };
@@ -32,7 +34,7 @@ impl Game {
             ("limit", "1") | ("type", "minecraft:player") => true,
             ("gamemode", "spectator") => player.spectator,
             ("tag", _) => player.tags.contains(value),
-            ("nbt", _) => nbt::fits(&data_of(player), &nbt::parse(value)),
+            ("nbt", _) => nbt::fits(&player.data(name, self.packs[0].format), &nbt::parse(value)),
             ("scores", _) => {
                 let (objective, range) = value.trim_matches(['{', '}']).split_once('=').unwrap();
                 self.objectives[objective].scores.get(name).is_some_and(|&it| within(it, range))
@@ -80,20 +82,32 @@ impl Game {
             ["data", "storage", id, path, rest @ ..] => {
                 return (Some(self.read(id, path).len()), rest);
             }
+            ["data", "entity", "@s", path, rest @ ..] => {
+                return (Some(self.read_entity(source, path).len()), rest);
+            }
+            ["dimension", id, rest @ ..] if !self.dimensions.contains(id) => return (None, rest),
+            ["dimension", id, rest @ ..] => (source.place.dimension == *id, rest),
+            ["biome", "~", "~", "~", tag, rest @ ..] => {
+                assert!(self.is_readable(&source.place), "a biome was tested in an unloaded chunk");
+                (self.has_biome(tag, self.biome_at(source.place.block())), rest)
+            }
             ["entity", selector, rest @ ..] => (!self.entities(source, selector).is_empty(), rest),
             ["loaded", "~", "~", "~", rest @ ..] => (self.is_loaded(&source.place), rest),
+            ["predicate", id, rest @ ..] if !self.packs[0].predicates.contains_key(*id) => {
+                return (None, rest);
+            }
             ["predicate", id, rest @ ..] => (self.predicate(source, id), rest),
             ["block", x, y, z, wanted, rest @ ..] => {
-                assert!(self.is_loaded(&source.place), "a block was tested in an unloaded chunk");
-                let at = source.place.moved([x, y, z]).block();
-                if !(-64..320).contains(&at[1]) {
+                let place = source.moved([x, y, z]);
+                if !self.is_readable(&place) || !(-64..320).contains(&place.block()[1]) {
                     return (None, rest);
                 }
-                let plain = if at[1] < 64 { "minecraft:grass_block" } else { "minecraft:air" };
-                let (name, state) = split_state(self.blocks.get(&at).unwrap_or(&plain));
+                let (name, state) = split_state(self.block_at(place.block()));
                 let (wanted, wanted_state) = split_state(wanted);
                 let named = wanted.strip_prefix('#').map_or(name == wanted, |tag| {
-                    self.resource(tag, |pack| &pack.block_tags).contains(name)
+                    let members = self.resource(tag, |pack| &pack.block_tags);
+                    members.contains(name)
+                        || name.ends_with("_slab") && members.contains("#minecraft:slabs")
                 });
                 (named && state.contains(wanted_state), rest)
             }
@@ -105,8 +119,6 @@ impl Game {
     fn predicate(&self, source: &Source, id: &str) -> bool {
         let (predicate, format) =
             (self.resource(id, |pack| &pack.predicates), self.packs[0].format);
-        let kind = if format < 121 { "condition" } else { "type" };
-        assert_eq!(predicate[kind], "minecraft:entity_properties");
         let key = if format < 107 { "type_specific" } else { "minecraft:type_specific/player" };
         let wanted = &predicate["predicate"][key]["stats"][0];
         let player = &self.players[&self.holders(source, "@s")[0]];
@@ -117,11 +129,6 @@ impl Game {
         };
         value >= wanted["value"]["min"].as_u64().unwrap()
     }
-}
-
-fn data_of(player: &Player) -> Value {
-    let health = if player.dead { 0.0_f32 } else { 20.0 };
-    fastnbt::nbt!({ "Health": health, "Tags": Vec::from_iter(&player.tags) })
 }
 
 fn within(value: i32, range: &str) -> bool {
