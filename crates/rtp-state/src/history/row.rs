@@ -13,7 +13,7 @@
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use rtp_curve::BlockPos;
+use rtp_curve::{BlockPos, ColumnPos};
 
 use super::entry::{HistoryEntry, HistoryFilter};
 use crate::codec::{Decoder, Encoder, Flaw};
@@ -23,6 +23,8 @@ const NAMES: usize = 5;
 const TAIL: usize = 6;
 const SHORTEST: usize = HEAD + NAMES + TAIL;
 const LONGEST: usize = SHORTEST + NAMES * u8::MAX as usize;
+/// Longer rows, which take unusual names, are searched the slow way.
+const WINDOW: usize = 256;
 /// The start of the year 9999, which every library of dates can show.
 const LAST_SECOND: u64 = 253_370_764_800;
 
@@ -117,6 +119,57 @@ fn decode(input: &mut Decoder<'_>) -> Result<HistoryEntry, Flaw> {
     })
 }
 
+/// Rules out nearly all rows that do not match, from their first bytes alone and in a few instructions.
+#[derive(Clone, Copy, Debug)]
+struct Sieve {
+    since: u64,
+    /// The least x, and how much greater it may be.
+    x: (i32, u32),
+    /// The bits that the player's length and first 15 bytes must have, but for that of a letter's case.
+    mask: u128,
+    bits: u128,
+}
+
+impl Sieve {
+    fn new(filter: &HistoryFilter, since: u64) -> Self {
+        let around = |(centre, radius): (ColumnPos, u32)| {
+            (centre.x.saturating_sub_unsigned(radius), radius.saturating_mul(2))
+        };
+        let mut sieve =
+            Self { since, x: filter.near.map_or((0, u32::MAX), around), mask: 0, bits: 0 };
+        let name = filter
+            .player
+            .iter()
+            .flat_map(|name| [name.len() as u8].into_iter().chain(name.bytes()));
+        for (at, byte) in name.take(16).enumerate() {
+            sieve.mask |= 0xdf << (8 * at);
+            sieve.bits |= u128::from(byte & 0xdf) << (8 * at);
+        }
+        sieve
+    }
+
+    /// Steps over the whole rows that it rules out. A million rows pass through this loop.
+    #[inline(never)]
+    fn skip(self, bytes: &[u8]) -> &[u8] {
+        let mut at = 0;
+        while let Some(window) = bytes.get(at..).and_then(<[u8]>::first_chunk::<WINDOW>) {
+            let (row, length) = (Row(window), u16::from_be_bytes([window[0], window[1]]));
+            let end = usize::from(length).wrapping_sub(2);
+            let is_row = (SHORTEST - 2..WINDOW - 1).contains(&end)
+                && row.field(end) == (!length).to_be_bytes();
+            let may_match = u128::from_le_bytes(row.field(HEAD)) & self.mask == self.bits
+                && i32::from_be_bytes(row.field(10)).wrapping_sub(self.x.0).cast_unsigned()
+                    <= self.x.1
+                && u64::from_be_bytes(row.field(2)) >= self.since;
+            if !is_row || may_match {
+                break;
+            }
+            at += usize::from(length);
+        }
+        &bytes[at..]
+    }
+}
+
 /// The rows that match, in order, and the number of stretches of bytes that are no row.
 pub(super) fn search<'a>(
     mut bytes: &'a [u8],
@@ -124,13 +177,15 @@ pub(super) fn search<'a>(
     since: u64,
 ) -> (Vec<Row<'a>>, u64) {
     let (mut found, mut damaged) = (Vec::new(), 0);
+    let sieve = Sieve::new(filter, since);
     while !bytes.is_empty() {
+        bytes = sieve.skip(bytes);
         if let Some(row) = Row::at_start_of(bytes) {
             bytes = &bytes[row.0.len()..];
             if row.matches(filter, since) {
                 found.push(row);
             }
-        } else {
+        } else if !bytes.is_empty() {
             damaged += 1;
             let is_row =
                 |at: &usize| Row::at_start_of(&bytes[*at..]).and_then(Row::entry).is_some();

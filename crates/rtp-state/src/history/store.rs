@@ -128,11 +128,12 @@ impl History {
         bytes: &'a mut Vec<u8>,
     ) -> Result<(Vec<Row<'a>>, u64), StateError> {
         let path = self.path(number);
-        bytes.clear();
-        bytes.reserve(FILE_BYTES as usize + 1);
+        let read = File::open(&path).and_then(|mut file| {
+            bytes.resize(file.metadata()?.len().min(FILE_BYTES) as usize, 0);
+            file.read_exact(bytes)
+        });
         // Another process may have deleted it for its age since it was listed.
-        let read = File::open(&path).and_then(|file| file.take(FILE_BYTES + 1).read_to_end(bytes));
-        envelope::removed(&path, read.map(drop))?;
+        envelope::removed(&path, read.inspect_err(|_| bytes.clear()))?;
         if let Some((version @ 2.., _)) = header(bytes) {
             return Err(StateError::Newer { path, version });
         }
