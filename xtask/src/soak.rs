@@ -1,4 +1,4 @@
-//! `cargo xtask soak`: three services on one Redis, killed at random while the world changes.
+//! `cargo xtask soak`: four services, their Redis and a game, killed at random while the world changes.
 
 use anyhow::{Context, Result, bail};
 
