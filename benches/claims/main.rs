@@ -1,5 +1,6 @@
 //! The `claims` suite: what it costs to read a server's claims, to look them up and to watch them.
 
+mod databases;
 mod lookup;
 mod peers;
 mod reading;

@@ -23,6 +23,10 @@ fn yaml<T: DeserializeOwned>(path: &Path) -> Result<T> {
     Ok(serde_saphyr::from_str_with_options(&fs::read_to_string(path)?, options)?)
 }
 
+fn json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    Ok(json5::from_str(&fs::read_to_string(path)?)?)
+}
+
 fn each_file(folder: &Path, mut read: impl FnMut(&Path) -> Result<()>) -> Result<usize> {
     fs::read_dir(folder)?.try_fold(0, |count, entry| read(&entry?.path()).map(|()| count + 1))
 }
@@ -45,7 +49,7 @@ pub(crate) fn ftb_json5(path: &Path) -> Result<usize> {
     struct Team {
         chunks: HashMap<String, Vec<Chunk>>,
     }
-    Ok(json5::from_str::<Team>(&fs::read_to_string(path)?)?.chunks.values().map(Vec::len).sum())
+    Ok(json::<Team>(path)?.chunks.values().map(Vec::len).sum())
 }
 
 pub(crate) fn open_parties(path: &Path) -> Result<usize> {
@@ -93,4 +97,74 @@ pub(crate) fn homes(folder: &Path) -> Result<usize> {
         let len = decompressor.gzip_decompress(&fs::read(path)?, &mut plain)?;
         Ok(fastnbt::from_bytes::<Player>(&plain[..len]).map(drop)?)
     })
+}
+
+#[derive(Deserialize)]
+struct Homes<H> {
+    homes: HashMap<String, H>,
+}
+
+pub(crate) fn essentials(folder: &Path) -> Result<usize> {
+    #[derive(Deserialize)]
+    struct Home {
+        world: String,
+        x: f64,
+        z: f64,
+    }
+    each_file(folder, |path| yaml::<Homes<Home>>(path).map(drop))
+}
+
+pub(crate) fn ftb_essentials(folder: &Path) -> Result<usize> {
+    #[derive(Deserialize)]
+    struct Home {
+        dim: String,
+        pos: [i32; 3],
+    }
+    each_file(folder, |path| json::<Homes<Home>>(path).map(drop))
+}
+
+pub(crate) fn grief_defender(folder: &Path) -> Result<usize> {
+    each_file(folder, |path| {
+        let claim = hocon::parse_with_env(&fs::read_to_string(path)?, &HashMap::new())?;
+        Ok(claim.get_string("GriefDefender.lesser-boundary-corner").map(drop)?)
+    })
+}
+
+pub(crate) fn residence(path: &Path) -> Result<usize> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "PascalCase")]
+    struct File {
+        residences: HashMap<String, Residence>,
+    }
+    #[derive(Deserialize)]
+    #[serde(rename_all = "PascalCase")]
+    struct Residence {
+        areas: HashMap<String, String>,
+    }
+    Ok(yaml::<File>(path)?.residences.len())
+}
+
+pub(crate) fn red_protect(path: &Path) -> Result<usize> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Region {
+        min_x: i32,
+        max_x: i32,
+        min_z: i32,
+        max_z: i32,
+    }
+    Ok(yaml::<HashMap<String, Region>>(path)?.len())
+}
+
+pub(crate) fn factions(path: &Path) -> Result<usize> {
+    Ok(json::<HashMap<String, HashMap<String, String>>>(path)?.values().map(HashMap::len).sum())
+}
+
+pub(crate) fn flan(path: &Path) -> Result<usize> {
+    #[derive(Deserialize)]
+    struct Claim {
+        #[serde(rename = "PosxXzZY")]
+        sides: [i32; 5],
+    }
+    Ok(json::<Vec<Claim>>(path)?.len())
 }

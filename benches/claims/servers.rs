@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use tess_rtp_benches::Suite;
 
-const UUID: &str = "11111111-2222-4333-8444-555555555555";
+pub(crate) const UUID: &str = "11111111-2222-4333-8444-555555555555";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Chunk {
@@ -36,7 +36,7 @@ pub(crate) fn search(server: &Path, search: Search) -> Result<Found> {
 }
 
 /// Chunks scattered over 100,000 blocks a side, so that few share a cell of the index.
-fn chunks(count: usize) -> impl Iterator<Item = (usize, Chunk)> {
+pub(crate) fn chunks(count: usize) -> impl Iterator<Item = (usize, Chunk)> {
     let mut rng = Pcg32::seed_from_u64(1);
     let mut next = move || (rng.next_u32() % 6250) as i32 - 3125;
     (0..count).map(move |n| (n, Chunk { x: next(), z: next() }))
@@ -47,6 +47,8 @@ impl Server {
         let folder = tempfile::tempdir_in(Suite::target_dir())?;
         fs::create_dir_all(folder.path().join("world/region"))?;
         fs::write(folder.path().join("server.properties"), "level-name=world")?;
+        let uid = u128::from_str_radix(&UUID.replace('-', ""), 16)?;
+        fs::write(folder.path().join("world/uid.dat"), uid.to_be_bytes())?;
         let claims = folder.path().join(claims);
         fs::create_dir_all(claims.parent().unwrap_or(&claims))?;
         Ok(Self { folder, claims })
@@ -142,6 +144,99 @@ impl Server {
         Self::with_folder("plugins/Towny/data/townblocks/world", count, |n, Chunk { z, .. }| {
             let text = format!("name=\nprice=-1.0\ntown=Town{}\ntype=0\noutpost=false\n", n / 100);
             Ok((format!("{n}_{z}_16.data"), text.into()))
+        })
+    }
+
+    pub(crate) fn residence(count: usize) -> Result<Self> {
+        let path = "plugins/Residence/Save/Worlds/res_world.yml";
+        Self::with_file(path, ["Residences:\n", ""], count, |n, Chunk { x, z }| {
+            let (x, z) = (16 * x, 16 * z);
+            format!(
+                "  home{n}:\n    Messages: 1\n    Permissions:\n      OwnerUUID: {UUID}\n      \
+                 AreaFlags: 3\n    Areas:\n      main: {x}:60:{z}:{}:70:{}\n",
+                x + 40,
+                z + 40
+            )
+        })
+    }
+
+    pub(crate) fn red_protect(count: usize) -> Result<Self> {
+        let path = "plugins/RedProtect/data/data_world.yml";
+        Self::with_file(path, ["", ""], count, |n, Chunk { x, z }| {
+            let (x, z) = (16 * x, 16 * z);
+            format!(
+                "home{n}:\n  name: home{n}\n  leaders:\n  - {UUID}\n  world: world\n  maxX: {}\n  \
+                 maxZ: {}\n  minX: {x}\n  minZ: {z}\n  flags:\n    pvp: false\n    door: false\n",
+                x + 40,
+                z + 40
+            )
+        })
+    }
+
+    pub(crate) fn factions(count: usize) -> Result<Self> {
+        let ends = ["{\"world\": {", "\n}}"];
+        Self::with_file("plugins/Factions/board.json", ends, count, |n, Chunk { z, .. }| {
+            format!("{}\n    \"{n},{z}\": \"{}\"", if n == 0 { "" } else { "," }, n / 20 + 1)
+        })
+    }
+
+    pub(crate) fn flan(count: usize) -> Result<Self> {
+        let path = "world/data/claims/!AdminClaims.json";
+        Self::with_file(path, ["[", "]"], count, |n, Chunk { x, z }| {
+            let sides = [16 * x, 16 * x + 40, 16 * z, 16 * z + 40, 0];
+            let comma = if n == 0 { "" } else { "," };
+            format!(
+                r#"{comma}{{"ID": "{UUID}", "Name": "", "PosxXzZY": {sides:?}, "SubClaims": []}}"#
+            )
+        })
+    }
+
+    pub(crate) fn grief_defender(count: usize) -> Result<Self> {
+        let path = "plugins/GriefDefender/worlds/normal/world/ClaimData/basic";
+        Self::with_folder(path, count, |n, Chunk { x, z }| {
+            let (x, z) = (16 * x, 16 * z);
+            let text = format!(
+                "GriefDefender {{\n    accessors=[]\n    claim-type=basic\n    cuboid=false\n    \
+                 economyData {{\n        rent-balances {{}}\n    }}\n    \
+                 greater-boundary-corner=\"{};319;{}\"\n    lesser-boundary-corner=\"{x};-64;{z}\"\n    \
+                 owner-uuid=\"{UUID}\"\n    world-uuid=\"{UUID}\"\n}}\n",
+                x + 40,
+                z + 40
+            );
+            Ok((format!("{n:08}{}", &UUID[8..]), text.into()))
+        })
+    }
+
+    pub(crate) fn essentials(count: usize) -> Result<Self> {
+        Self::with_folder("plugins/Essentials/userdata", count, |n, Chunk { x, z }| {
+            let place = |indent: &str| {
+                let (x, z) = (16 * x, 16 * z);
+                let text = format!(
+                    "world: {UUID};world-name: world;x: {x}.5;y: 64.0;z: {z}.5;yaw: 9.5;pitch: 0.0"
+                );
+                String::from_iter(text.split(';').map(|line| format!("{indent}{line}\n")))
+            };
+            let text = format!(
+                "last-account-name: Player{n}\nmoney: '0'\nip-address: 203.0.113.7\ntimestamps:\n  \
+                 login: 1700000000000\nlogoutlocation:\n{0}lastlocation:\n{0}homes:\n  home:\n{1}",
+                place("  "),
+                place("    ")
+            );
+            Ok((format!("{n:08}{}.yml", &UUID[8..]), text.into()))
+        })
+    }
+
+    pub(crate) fn ftb_essentials(count: usize) -> Result<Self> {
+        Self::with_folder("world/ftbessentials/playerdata", count, |n, Chunk { x, z }| {
+            let place = format!(
+                "{{dim: \"minecraft:overworld\", pos: [{}, 64, {}], time: 1}}",
+                16 * x,
+                16 * z
+            );
+            let text = format!(
+                "{{\n  muted: false,\n  last_seen: {place},\n  homes: {{home: {place}}},\n}}\n"
+            );
+            Ok((format!("{n:08}{}.json5", &UUID[8..]), text.into()))
         })
     }
 

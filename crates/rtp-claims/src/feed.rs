@@ -164,3 +164,34 @@ impl Feed {
         Some(Warning::new(path, remark))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::time::SystemTime;
+
+    use super::*;
+
+    #[test]
+    fn only_the_files_that_changed_are_read_again() {
+        let server = tempfile::tempdir().unwrap();
+        let folder = server.path().join("plugins/Essentials/userdata");
+        fs::create_dir_all(&folder).unwrap();
+        let write = |name: &str, x: i32| {
+            let path = folder.join(name);
+            fs::write(&path, format!("homes: {{a: {{world: world, x: {x}, z: 0}}}}")).unwrap();
+            // A file that has just been written is always read again.
+            let file = fs::File::options().write(true).open(path).unwrap();
+            file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        };
+        ["a.yml", "b.yml", "c.yml"].into_iter().for_each(|name| write(name, 0));
+        let mut scope = Scope::overworld();
+        scope.server = Some(server.path().to_owned());
+        let first = Feed::new(Origin::Found(Source::Essentials), &scope);
+
+        write("b.yml", 1000);
+        let second = first.refreshed(&scope, Instant::now());
+        let kept = first.files.iter().zip(&second.files).map(|(a, b)| Arc::ptr_eq(a, b));
+        assert_eq!(Vec::from_iter(kept), [true, false, true]);
+    }
+}

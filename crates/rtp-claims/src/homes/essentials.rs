@@ -33,6 +33,10 @@ impl Format for Essentials {
     fn read(&self, path: &Path, scope: &Scope, claims: &mut ClaimList) -> Result<(), Fault> {
         let player: Player = text::parse(path, MAX_SMALL_FILE_BYTES, yaml::parse_discreetly)?;
         for home in player.homes.unwrap_or_default().0.into_iter().filter_map(|(_, home)| home) {
+            // The plugin passes over a home with nothing in it.
+            if home == Home::default() {
+                continue;
+            }
             let world = home.world.as_deref().unwrap_or_default();
             let name = home.world_name.as_deref().unwrap_or(world);
             // `world` is a UUID, or in older files a name.
@@ -59,7 +63,7 @@ struct Player {
     homes: Option<Entries<IgnoredAny, Option<Home>>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 struct Home {
     world: Option<String>,

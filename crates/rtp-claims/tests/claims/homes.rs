@@ -36,7 +36,7 @@ fn essentials_finds_a_world_by_its_uuid_then_by_either_name() {
         assert_eq!((held(&server, ""), held(&server, "world_nether")), (vec![1, 2, 3], vec![4]));
         assert_eq!(at(&server.find(), 1000, 0), "Essentials:ann [872, -129, 1128, 127]");
     }
-    for empty in ["", "money: '5'\n", "homes: {}\n", "homes:\n"] {
+    for empty in ["", "money: '5'\n", "homes: {}\n", "homes:\n", "homes: {a: {}, b: ~}"] {
         assert_eq!(count(&Server::with(ESSENTIALS, empty).find()), 0);
     }
 }
