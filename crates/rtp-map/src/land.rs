@@ -33,7 +33,7 @@ impl Land {
         self.regions.contains_key(&region)
     }
 
-    fn chunks(&self) -> impl Iterator<Item = (ChunkPos, Kind)> {
+    pub(crate) fn chunks(&self) -> impl Iterator<Item = (ChunkPos, Kind)> {
         self.regions.iter().flat_map(|(region, &place)| {
             region
                 .chunks()

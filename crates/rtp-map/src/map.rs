@@ -72,7 +72,7 @@ impl<'a> Map<'a> {
     }
 
     /// Tells the chunks that are lost to claims and homes from those that are excluded. It is asked
-    /// about each chunk in the area that the survey kept out of.
+    /// about each chunk in the area that the survey kept out of, or left only a sliver of.
     pub fn claimed(self, is_claimed: impl Fn(ChunkPos) -> bool + 'a) -> Self {
         Self { is_claimed: Box::new(is_claimed), ..self }
     }
@@ -107,11 +107,25 @@ impl<'a> Map<'a> {
                 Outcome::Outside if !self.reaches(Rect::columns_of(chunk)) => Kind::Outside,
                 Outcome::Outside if (self.is_claimed)(chunk) => Kind::Claimed,
                 Outcome::Outside => Kind::Excluded,
-                judged => Kind::of(judged),
+                judged => match Kind::of(judged) {
+                    Kind::Outside => self.cut_to_sliver_by(chunk),
+                    kind => kind,
+                },
             };
             self.land.insert(chunk, kind)?;
         }
         Ok(())
+    }
+
+    /// What left a chunk only columns too near its edge to land on.
+    fn cut_to_sliver_by(&self, chunk: ChunkPos) -> Kind {
+        let holds =
+            |it: &Outline<'_>| it.figure.overlap(Rect::columns_of(chunk)) == Overlap::Inside;
+        match self.outlines.iter().all(holds) {
+            _ if (self.is_claimed)(chunk) => Kind::Claimed,
+            true => Kind::Excluded,
+            false => Kind::Outside,
+        }
     }
 
     /// Whether any of the columns is inside the area and every border.
@@ -202,5 +216,30 @@ impl fmt::Debug for Map<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut map = f.debug_struct("Map");
         map.field("title", &self.title).field("size", &self.size).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rtp_survey::{Rule, Survey, World};
+    use tess_rtp_demo::{Chunk, RegionFolder};
+
+    use super::*;
+
+    #[test]
+    fn a_sliver_is_named_after_what_took_the_rest_of_its_chunk() {
+        let folder = tempfile::tempdir().unwrap();
+        let chunks = (0..4).map(|x| Chunk::new(ChunkPos::new(x, 0)).fill(.., 60..64, .., "stone"));
+        RegionFolder::new(folder.path().join("region")).write(chunks).unwrap();
+        let dimension = World::open(&folder).unwrap().dimension(None).unwrap();
+        let [claim, exclusion, border] =
+            [(0, 14), (17, 31), (0, 48)].map(|(west, east)| Rect::new((west, 0), (east, 15)));
+        let site = Site::anvil(&dimension, Rule::default()).unwrap();
+        let site = site.keep_out(claim).exclusions([exclusion]).border(border);
+
+        let mut map = Map::new("").border(border).claimed(|chunk| chunk.x == 0);
+        Survey::new(&site).scan(|report| map.add(report).unwrap()).unwrap();
+        let kinds = Vec::from_iter(map.land.chunks().map(|(_, kind)| kind));
+        assert_eq!(kinds, [Kind::Claimed, Kind::Excluded, Kind::Safe, Kind::Outside]);
     }
 }

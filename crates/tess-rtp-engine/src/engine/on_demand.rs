@@ -9,7 +9,7 @@ use rtp_backlog::Validity;
 use rtp_curve::{ChunkPos, ColumnPos, RegionPos};
 use rtp_landing::Columns;
 use rtp_state::{ChunkSet, keys};
-use rtp_survey::{Site, Spot};
+use rtp_survey::{Site, Spot, Tally};
 
 use super::Engine;
 use super::files::Looks;
@@ -53,6 +53,13 @@ impl Engine {
 
     pub(crate) fn queues(&self) -> &[AreaQueues] {
         &self.areas
+    }
+
+    /// An area's tally without the chunks that do not exist. It may open region files.
+    pub(crate) fn exact_tally(&self, at: usize) -> Tally {
+        let mut tally = self.areas[at].tally.clone();
+        tally.outside -= self.areas[at].absent_outside(&**self.site.source(), &self.tables);
+        tally
     }
 
     pub(crate) fn queues_mut(&mut self) -> &mut [AreaQueues] {

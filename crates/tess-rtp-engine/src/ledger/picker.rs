@@ -212,7 +212,8 @@ impl Picker {
 
     /// What became of the chunks so far. It includes some read ahead, until the iterator has ended.
     pub fn tally(&self) -> Tally {
-        self.evenly.as_ref().map_or(&self.ledger.queues(SLOT).tally, |it| &it.tally).clone()
+        let drawn = || self.ledger.groups[SLOT.group].engine.exact_tally(SLOT.at);
+        self.evenly.as_ref().map_or_else(drawn, |it| it.tally.clone())
     }
 
     /// The engine's counters.

@@ -9,7 +9,7 @@ use rtp_curve::{ChunkPos, RegionPos};
 use rtp_runtable::RunTable;
 use rtp_state::keys;
 use rtp_survey::ColumnMask;
-use rtp_survey::{Spot, Tally};
+use rtp_survey::{Source, Spot, Tally};
 
 use crate::area::plan::Plan;
 use crate::area::queues::Queues;
@@ -117,6 +117,21 @@ impl AreaQueues {
     pub(crate) fn skip_absent(&mut self, keys: Range<u64>) {
         self.tally.outside -= self.maybe_absent.remove_range(keys.clone());
         self.cover(keys);
+    }
+
+    /// How many chunks that were tallied as outside do not exist. No worker lists a region in which
+    /// every chunk drawn was kept out of, so this opens those.
+    pub(crate) fn absent_outside(&self, source: &dyn Source, tables: &SharedTables) -> u64 {
+        let mut reader = source.reader();
+        let tallied = |keys: Range<u64>| self.maybe_absent.runs_in(keys).flatten().count() as u64;
+        let unlisted = tables.regions.iter().filter(|(_, info)| !info.listed).map(|it| *it.0);
+        let absent = |region| {
+            let listing = reader.open(region).ok()?;
+            Some(keys::runs_where(region, |chunk| listing.stamp(chunk).is_none()))
+        };
+        let has_tallied =
+            |it: &RegionPos| self.maybe_absent.runs_in(keys::region_keys(*it)).next().is_some();
+        unlisted.filter(has_tallied).filter_map(absent).flatten().map(tallied).sum()
     }
 
     pub(crate) fn set_covered(&mut self, key: u64, covered: bool) {

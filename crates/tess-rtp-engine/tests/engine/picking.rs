@@ -82,6 +82,14 @@ fn absent_chunks_in_an_exclusion_are_not_counted_however_early_they_are_drawn() 
 }
 
 #[test]
+fn absent_chunks_are_not_counted_where_a_whole_region_is_excluded() {
+    let world = Fixture::new([meadow(ChunkPos::new(0, 0)), meadow(ChunkPos::new(40, 0))]);
+    let site = world.site().exclusions([Rect::new((-9000, -9000), (9000, 9000))]);
+    let mut picker = Picker::builder(site, Area::everywhere()).start(&mut rng(1)).unwrap();
+    assert_eq!((picker.by_ref().count(), picker.tally().outside), (0, 2));
+}
+
+#[test]
 fn check_names_what_keeps_a_column_out() {
     let world = Fixture::new([meadow(ChunkPos::new(0, 0)), lake(ChunkPos::new(1, 0))]);
     let base = Rect::new((4, 4), (5, 5));
