@@ -9,13 +9,17 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
 use tess_rtp_benches::{Contender, Suite};
 use wait4::Wait4;
 
 pub(crate) struct Rtp(pub(crate) PathBuf);
 
 /// A command line that can be run again and again.
-pub(crate) struct Invocation(Command);
+pub(crate) struct Invocation {
+    command: Command,
+    _user_state: TempDir,
+}
 
 pub(crate) struct Cost {
     /// From the start of the process to its end.
@@ -43,13 +47,22 @@ impl Rtp {
         let mut command = Command::new(&self.0);
         command.args(words.split(' ')).arg(world.as_ref());
         command.stdout(Stdio::null()).stderr(Stdio::piped());
-        Invocation(command)
+        // Each run of a race must find the same land, so one records only where it is told to.
+        if words.starts_with("pick") && !words.contains("--record") {
+            command.arg("--dry-run");
+        }
+        let user_state = TempDir::new().expect("a temporary folder");
+        command.env("XDG_STATE_HOME", user_state.path());
+        Invocation { command, _user_state: user_state }
     }
 }
 
 impl Invocation {
     pub(crate) fn with(mut self, flag: &str, path: &Path) -> Self {
-        self.0.arg(flag).arg(path);
+        self.command.arg(flag).arg(path);
+        if flag == "--state" && self.command.get_args().any(|word| word == "--dry-run") {
+            self.command.arg("--no-dry-run");
+        }
         self
     }
 
@@ -59,7 +72,7 @@ impl Invocation {
     }
 
     fn run_to(&mut self, code: i32) -> Cost {
-        let (command, mut messages) = (&mut self.0, String::new());
+        let (command, mut messages) = (&mut self.command, String::new());
         let start = Instant::now();
         let ended = command.spawn().and_then(|mut child| {
             child.stderr.take().expect("it is piped").read_to_string(&mut messages)?;
@@ -74,8 +87,8 @@ impl Invocation {
 
     /// What it prints, for a run that is not timed.
     pub(crate) fn output(mut self) -> Result<String> {
-        let output = self.0.stdout(Stdio::piped()).output()?;
-        ensure!(output.status.success(), "{:?} ended with {}", self.0, output.status);
+        let output = self.command.stdout(Stdio::piped()).output()?;
+        ensure!(output.status.success(), "{:?} ended with {}", self.command, output.status);
         Ok(String::from_utf8(output.stdout)?)
     }
 

@@ -33,8 +33,9 @@ pub(crate) fn run(args: &[String]) -> Result<()> {
 
     for release in releases {
         let (zip, pack) = (scratch.path().join("pack.zip"), scratch.path().join(release));
-        let mut write =
-            rtp(&format!("datapack --config xtask/packs/rtp.toml --game-version {release}"));
+        let mut write = rtp(&format!(
+            "datapack --dry-run --config xtask/packs/rtp.toml --game-version {release}"
+        ));
         shell::run(write.arg(&world).arg("-o").arg(&zip))?;
         shell::run(tools.python().args(["-m", "zipfile", "-e"]).args([&zip, &pack]))?;
         let functions = functions(&pack)?;

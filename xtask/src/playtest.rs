@@ -41,7 +41,11 @@ pub(crate) fn run(args: &[String]) -> Result<()> {
         Some(binary) => Command::new(binary),
         None => shell::cargo("run --release --quiet --package tess-rtp-cli --"),
     };
-    pick.arg("pick").arg(&regions).args(["--seed", "1"]).args(args).args(["--format", "csv", "-n"]);
+    pick.arg("pick")
+        .arg(&regions)
+        .args(["--seed", "1", "--dry-run"])
+        .args(args)
+        .args(["--format", "csv", "-n"]);
     let spots = shell::target_dir().join("playtest.csv");
     fs::write(&spots, shell::read(pick.arg(count.to_string()))?)
         .with_context(|| format!("cannot write {}", spots.display()))?;

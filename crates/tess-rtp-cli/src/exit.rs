@@ -5,6 +5,7 @@ use std::io;
 use std::process::ExitCode;
 
 use anyhow::{Error, Result};
+use tess_rtp::{config, setup};
 
 use crate::output::terminal;
 
@@ -44,6 +45,8 @@ pub(crate) fn code(result: Result<Ending>) -> ExitCode {
             return ExitCode::SUCCESS;
         }
         Some(Stop::Usage(_)) => 2,
+        _ if matches!(error.downcast_ref(), Some(config::Error::Usage(_))) => 2,
+        _ if matches!(error.downcast_ref(), Some(setup::Error::Settings(_))) => 2,
         _ => 1,
     };
     terminal::error(format_args!("{error:#}"));

@@ -7,6 +7,8 @@ pub use rtp_anvil as anvil;
 pub use rtp_backlog as backlog;
 #[cfg(feature = "claims")]
 pub use rtp_claims as claims;
+#[cfg(feature = "config")]
+pub use rtp_config as config;
 #[cfg(feature = "curve")]
 pub use rtp_curve as curve;
 #[cfg(feature = "game")]
@@ -19,6 +21,8 @@ pub use rtp_map as map;
 pub use rtp_runtable as runtable;
 #[cfg(feature = "sampler")]
 pub use rtp_sampler as sampler;
+#[cfg(feature = "setup")]
+pub use rtp_setup as setup;
 #[cfg(feature = "state")]
 pub use rtp_state as state;
 #[cfg(feature = "survey")]

@@ -25,6 +25,7 @@ impl Serve {
         let mut command = Command::new(rtp.as_ref());
         command.args(["serve", "--listen", "127.0.0.1:0", "--token-file", "token"]);
         command.args(arguments.split_whitespace()).current_dir(folder);
+        command.env("XDG_STATE_HOME", folder.join("user-state"));
         command
     }
 

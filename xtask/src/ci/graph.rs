@@ -50,6 +50,8 @@ const LAYERS: &[(&str, MayUse)] = &[
     ),
     ("rtp-map", Only(&["rtp-curve", "rtp-anvil", "rtp-landing", "rtp-survey"])),
     ("rtp-game", Only(&["rtp-curve", "rtp-anvil", "rtp-landing"])),
+    ("rtp-setup", AllAbove),
+    ("rtp-config", AllAbove),
     ("tess-rtp-service", AllAbove),
     ("tess-rtp-demo", Only(&["rtp-curve"])),
     ("tess-rtp", AllAbove),

@@ -7,21 +7,25 @@ use anyhow::{Context, Result};
 use indicatif::HumanBytes;
 use tempfile::TempDir;
 use tess_rtp::demo::{DemoWorld, Error};
+use tess_rtp::setup::thread_count;
+use tess_rtp::setup::words::counted;
 
-use crate::args::{Demo, WorldOrDemo};
+use crate::args::DemoArgs;
 use crate::exit::usage;
 use crate::interrupt::Temporary;
 use crate::output::progress;
-use crate::output::terminal::{self, counted};
-use crate::threads;
+use crate::output::terminal;
 
 /// A world of more chunks than this may fill a disk.
 const LARGE: u64 = 250_000;
 /// The least that a chunk takes in a region file, in bytes.
 const SECTOR: u64 = 4096;
 
-pub(super) fn run(args: &Demo) -> Result<()> {
-    let world = args.radius.into_iter().fold(DemoWorld::new(args.seed), DemoWorld::radius);
+pub(super) fn run(args: &DemoArgs) -> Result<()> {
+    let mut world = DemoWorld::new(args.seed);
+    if let Some(radius) = args.radius {
+        world = world.radius(radius);
+    }
     if world.chunk_count() > LARGE {
         let chunks = counted(world.chunk_count(), "chunk");
         let size = HumanBytes(world.chunk_count().saturating_mul(SECTOR));
@@ -33,30 +37,8 @@ pub(super) fn run(args: &Demo) -> Result<()> {
     Ok(())
 }
 
-/// The folder that WORLD names, or the one that `--demo` stands for.
-pub(super) enum WorldFolder<'a> {
-    Given(&'a Path),
-    Demo(Temporary),
-}
-
-impl<'a> WorldFolder<'a> {
-    pub(super) fn new(input: &'a WorldOrDemo, threads: Option<NonZeroUsize>) -> Result<Self> {
-        match &input.world {
-            Some(path) => Ok(Self::Given(path)),
-            None => temporary(threads).map(Self::Demo),
-        }
-    }
-
-    pub(super) fn path(&self) -> &Path {
-        match self {
-            Self::Given(path) => path,
-            Self::Demo(folder) => folder.path(),
-        }
-    }
-}
-
 /// The default demo world, which is removed when the result is dropped.
-fn temporary(threads: Option<NonZeroUsize>) -> Result<Temporary> {
+pub(crate) fn temporary(threads: Option<NonZeroUsize>) -> Result<Temporary> {
     let ((), folder) = Temporary::new(|| Ok(((), TempDir::with_prefix("rtp-demo-")?.keep())))
         .context("cannot make a temporary folder")?;
     folder.fill(|pause| write(DemoWorld::default(), folder.path(), threads, pause))?;
@@ -71,7 +53,7 @@ fn write(
     pause: &mut dyn FnMut(),
 ) -> Result<()> {
     let bar = progress::bar(world.chunk_count(), "chunks generated");
-    let world = world.threads(threads::count(threads));
+    let world = world.threads(thread_count(threads));
     let progress = |chunks| {
         bar.set_position(chunks);
         pause();

@@ -1,13 +1,14 @@
 //! `rtp import`.
 
-use anyhow::Result;
+use std::path::Path;
 
-use crate::args::Import;
-use crate::import::import;
+use anyhow::Result;
+use tess_rtp::config::import;
+
 use crate::output::{self, terminal};
 
-pub(super) fn run(args: &Import) -> Result<()> {
-    let imported = import(&args.file)?;
+pub(super) fn run(file: &Path) -> Result<()> {
+    let imported = import(file)?;
     output::print(&imported.toml)?;
     let plugin = imported.plugin;
     if imported.notes.is_empty() {

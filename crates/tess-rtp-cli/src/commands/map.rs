@@ -4,36 +4,43 @@ use anyhow::{Context, Result};
 use tess_rtp::anvil::RegionFile;
 use tess_rtp::claims::Source;
 use tess_rtp::map::Map;
+use tess_rtp::setup::words::{counted, printable};
+use tess_rtp::setup::{KeptOut, ReadyArea};
 
 use super::scan::{NO_LAND, scan};
-use crate::args;
-use crate::claims::lost_to;
-use crate::job::Job;
+use crate::args::Session;
+use crate::exit::usage;
 use crate::output::file::Destination;
-use crate::output::terminal::{self, counted, printable};
+use crate::output::terminal;
 
 const SMALLER: &str = "cannot draw the map at this --size and --radius";
 
-pub(super) fn run(args: args::Map) -> Result<()> {
-    let job = Job::new(&args.world, args.common)?;
-    let options = args.options.over(job.config.commands.map.clone());
-    let output = options.output()?;
-    job.refuse_inside_world(&output)?;
+pub(super) fn run(mut session: Session) -> Result<()> {
+    let options = session.options.map.clone();
+    let missing = || usage("name the PNG to write with -o FILE, or as output under [map]");
+    let output = options.output.ok_or_else(missing)?;
+    let area = session.area()?;
+    session.setup.check_output(&output)?;
     let destination = Destination::new(&output)?;
 
-    let mut map = blank_map(&job).size(options.size());
+    let kept_out = KeptOut::new(&area);
+    let is_claimed = |chunk| kept_out.lost_to(chunk).is_some_and(|it| it != Source::Exclusion);
+    let found = area.claims();
+    let map = found.borders().iter().fold(blank_map(&area), Map::border);
+    let mut map = map.claimed(is_claimed).size(options.size);
     let mut added = Ok(());
-    let summary = scan(&job, |region| {
+    let summary = scan(&area, |region| {
         if added.is_ok() {
             added = map.add(region);
         }
     })?;
     added.context(SMALLER)?;
+    let files = area.dimension().files();
     if !map.has_land() {
-        terminal::warning(format_args!("{}: {NO_LAND}", job.dimension.id()));
+        terminal::warning(format_args!("{}: {NO_LAND}", files.id()));
     }
-    for region in map.missing(job.dimension.regions()?) {
-        if let Ok(Some(file)) = RegionFile::open(&job.dimension, region) {
+    for region in map.missing(files.regions()?) {
+        if let Ok(Some(file)) = RegionFile::open(files, region) {
             let chunks = region.chunks().filter(|&chunk| file.entry(chunk).is_some());
             map.add_outside(chunks).context(SMALLER)?;
         }
@@ -42,17 +49,22 @@ pub(super) fn run(args: args::Map) -> Result<()> {
     destination.stage(&map.to_png().context(SMALLER)?)?.publish()?;
     let safe = counted(summary.tally().safe, "safe chunk");
     terminal::note(format_args!("wrote {} with {safe}", output.display()));
-    if summary.tally().safe > 0 && job.rule.way_out() > 0 {
+    if summary.tally().safe > 0 && area.rule().way_out() > 0 {
         terminal::note("each chunk was judged alone: pick passes over those with no way out");
     }
     Ok(())
 }
 
-fn blank_map(job: &Job) -> Map<'_> {
-    let name = job.world.path().file_name().unwrap_or_default().to_string_lossy();
-    let title = format!("Where players can land: {name}, {}", job.dimension.id());
-    let map = job.shape.iter().fold(Map::new(printable(&title)), Map::area);
-    let map = job.border.into_iter().fold(map, Map::border);
-    let is_claimed = |chunk| lost_to(&job.claims, chunk).is_some_and(|it| it != Source::Exclusion);
-    job.claims.borders().iter().fold(map, Map::border).claimed(is_claimed)
+fn blank_map(area: &ReadyArea) -> Map<'_> {
+    let dimension = area.dimension();
+    let name = dimension.world().path().file_name().unwrap_or_default().to_string_lossy();
+    let mut map =
+        Map::new(printable(&format!("Where players can land: {name}, {}", dimension.id())));
+    if let Some(figure) = area.figure() {
+        map = map.area(figure);
+    }
+    if let Some(border) = dimension.border() {
+        map = map.border(border);
+    }
+    map
 }

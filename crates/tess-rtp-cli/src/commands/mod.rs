@@ -1,14 +1,12 @@
 //! One module for each command, and the few that need none.
 
 mod check;
-mod chunk_syntax;
 mod datapack;
-mod demo;
-mod draw;
-mod game_dimension;
+pub(crate) mod demo;
 mod import;
 mod map;
 mod pick;
+mod reset;
 mod scan;
 mod serve;
 mod status;
@@ -19,60 +17,50 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use clap::CommandFactory;
 use clap_complete::Shell;
+use tess_rtp::config::{self, Config};
 
-use crate::args::{Command, Reset};
-use crate::config::{self, Config};
+use crate::args::Command;
 use crate::exit::{Ending, stdout_failed, usage};
-use crate::interrupt;
+use crate::interrupt::{self, StopSignals};
 use crate::output::file::Destination;
-use crate::output::terminal::{self, counted};
-use crate::state;
+use crate::output::terminal;
 
 pub(crate) fn run(command: Command) -> Result<Ending> {
     interrupt::survive_file_size_limit()?;
     let makes_temporary_files = match &command {
-        Command::Pick(args) => args.input.demo,
+        Command::Pick(args) => args.demo,
         other => matches!(other, Command::Map(_) | Command::Datapack(_) | Command::Init { .. }),
     };
     if makes_temporary_files {
         interrupt::watch()?;
     }
     match command {
-        Command::Pick(args) => return pick::run(args),
-        Command::Datapack(args) => return datapack::run(args),
-        Command::Status(args) => return status::run(args),
-        Command::Scan(args) => scan::run(args)?,
+        Command::Pick(args) => return pick::run(args.open()?),
+        Command::Datapack(args) => return datapack::run(args.open()?),
+        Command::Status(args) => return status::run(args.open()?),
+        Command::Scan(args) => scan::run(args.open()?)?,
         Command::Check(args) => check::run(args)?,
-        Command::Map(args) => map::run(args)?,
-        Command::Serve(args) => serve::run(args)?,
+        Command::Map(args) => map::run(args.open()?)?,
+        Command::Serve(args) => serve::run(StopSignals::catch()?, args.open()?)?,
         Command::Demo(args) => demo::run(&args)?,
-        Command::Reset(args) => reset(args)?,
-        Command::Import(args) => import::run(&args)?,
+        Command::Reset(args) => reset::run(&args)?,
+        Command::Import { file } => import::run(&file)?,
         Command::Init { file } => init(&file)?,
         Command::Completions { shell } => completions(shell)?,
     }
     Ok(Ending::Done)
 }
 
-fn reset(args: Reset) -> Result<()> {
-    let config = args.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
-    let folder = args.state.or(config.state.state);
-    let dimension = args.dimension.as_ref();
-    let freed = match (args.record.server(&config.record)?, folder) {
-        (Some(server), folder) => state::reset_shared(&server, folder.as_deref(), dimension)?,
-        (None, Some(folder)) => state::reset(&folder, dimension)?,
-        (None, None) => return Err(usage("the config file names no state; pass --state DIR")),
-    };
-    let freed = counted(freed, "chunk");
-    terminal::note(format_args!("{freed} can be given out again"));
-    Ok(())
-}
-
 fn init(file: &Path) -> Result<()> {
     let name = file.display();
+    ensure!(file != "-", usage("this cannot be written to standard output; name a file"));
     ensure!(!file.exists(), "{name} exists already; remove it or name another file");
     Destination::new(file)?.stage(config::template().as_bytes())?.publish()?;
-    terminal::note(format_args!("wrote {name}; edit it, and pass --config {name}"));
+    if file == Config::FILE_NAME {
+        terminal::note(format_args!("wrote {name}, which rtp reads from now on; edit it"));
+    } else {
+        terminal::note(format_args!("wrote {name}; edit it, and pass --config {name}"));
+    }
     Ok(())
 }
 

@@ -1,16 +1,11 @@
 //! `rtp pick`.
 
-use anyhow::{Context, Result};
-use tess_rtp::curve::BlockPos;
-use tess_rtp::engine::Spot;
-use tess_rtp::game::{GameId, Syntax};
+use anyhow::Result;
+use tess_rtp::config::SpotFormat;
+use tess_rtp::setup::Spot;
 
-use super::demo::WorldFolder;
-use super::draw::Drawing;
-use super::game_dimension::{GameDimension, syntax_of};
-use crate::args::{Pick, SpotFormat};
+use crate::args::Session;
 use crate::exit::{Ending, stdout_failed};
-use crate::job::Job;
 use crate::output::spots::{Format, SpotWriter};
 use crate::output::terminal;
 
@@ -20,28 +15,22 @@ const BATCHES: std::ops::RangeInclusive<u64> = 1024..=65_536;
 /// Of the distances to the nearest rival, beyond which `--evenly` warns.
 const FAIR_RATIO: f64 = 1.15;
 
-pub(super) fn run(args: Pick) -> Result<Ending> {
-    let world = WorldFolder::new(&args.input, args.common.run.threads)?;
-    let job = Job::new(world.path(), args.common.with_draw(&args.draw))?;
-    let options = args.options.over(job.config.commands.pick.clone());
-    let draw = args.draw.over(&job.settings);
-    let mut target = None;
-    let format = match options.format() {
+pub(super) fn run(mut session: Session) -> Result<Ending> {
+    let area = session.area()?;
+    let options = &session.options.pick;
+    let format = match options.format {
         SpotFormat::Table => Format::Table,
         SpotFormat::Csv => Format::Csv,
         SpotFormat::Json => Format::Json,
         SpotFormat::Jsonl => Format::JsonLines,
         SpotFormat::Commands => {
-            let target = target.insert(GameDimension::new(&job, &draw)?);
-            let syntax = syntax(&job, &target.id)?;
-            Format::Commands { syntax, dimension: target.id.clone(), player: options.player() }
+            Format::Commands { teleports: area.teleports()?, player: options.player.clone() }
         }
     };
 
-    let grouping = options.grouping();
-    let mut drawing = Drawing::start(&job, &draw, options.count(), grouping)?;
-    let own = job.dimension.game_id().unwrap_or(job.dimension.id()).as_str();
-    let dimension = draw.game_dimension.as_ref().map_or(own, GameId::as_str).to_owned();
+    let grouping = options.grouping;
+    let mut drawing = area.draw((!options.all).then_some(options.count), grouping)?;
+    let dimension = area.dimension_name().to_owned();
     let mut writer =
         SpotWriter::new(anstream::stdout().lock(), format, dimension).groups_of(grouping.size);
     let members = grouping.members().get() as u64;
@@ -49,9 +38,6 @@ pub(super) fn run(args: Pick) -> Result<Ending> {
         if grouping.is_at_once() { u64::MAX } else { BATCHES.start().div_ceil(members) };
     loop {
         let spots = drawing.take(batch)?;
-        if let Some(target) = &mut target {
-            target.warn_of_foreign(&spots);
-        }
         writer.write(&spots).map_err(stdout_failed)?;
         if grouping.evenly {
             warn_of_unequal_rivals(&spots, grouping.members().get());
@@ -62,7 +48,9 @@ pub(super) fn run(args: Pick) -> Result<Ending> {
         batch = (2 * batch).min(BATCHES.end() / members);
     }
     writer.finish().map_err(stdout_failed)?;
-    Ok(drawing.finish())
+    let Some(shortage) = drawing.finish() else { return Ok(Ending::Done) };
+    terminal::shortage(&shortage);
+    Ok(Ending::TooFew)
 }
 
 /// The groups are in their order round the ring, so each one's nearest rival is beside it.
@@ -79,19 +67,4 @@ fn warn_of_unequal_rivals(spots: &[Spot], members: usize) {
             "the land allows no equal angles: nearest rivals are {least:.0} to {most:.0} blocks away; try a wider ring"
         ));
     }
-}
-
-/// The syntax of the world's version, if that can send a player to the dimension.
-fn syntax(job: &Job, dimension: &GameId) -> Result<Syntax> {
-    let syntax = syntax_of(job);
-    let trial = syntax.teleport("@s", dimension, BlockPos::new(0, 0, 0));
-    trial.with_context(|| {
-        format!("{}: --format commands does not fit this world", job.world.path().display())
-    })?;
-    if syntax == Syntax::Legacy {
-        terminal::warning(
-            "before Minecraft 1.13 tp stays in the player's dimension; use these only on players in the Overworld",
-        );
-    }
-    Ok(syntax)
 }

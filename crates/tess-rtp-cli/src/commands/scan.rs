@@ -2,96 +2,60 @@
 
 use anyhow::Result;
 use serde_json::{Map, Value, json};
-use tess_rtp::claims::Source;
+use tess_rtp::config::{Options, ReportFormat, suggest_blocks};
+use tess_rtp::setup::words::{counted, grouped, printable, short_name};
+use tess_rtp::setup::{Access, KeptOut, ReadyArea, Reason};
 use tess_rtp::survey::{ChunkSet, Outcome, RegionReport, Summary};
 
-use crate::args::{ReportFormat, Scan};
-use crate::claims;
-use crate::job::Job;
-use crate::modded;
-use crate::output::counts::{Reason, reasons};
-use crate::output::terminal::{BOLD, counted, grouped, printable, short_name};
+use crate::args::Session;
+use crate::output::terminal::BOLD;
 use crate::output::{self, progress};
-use crate::state::{IfAbsent, State};
 
 /// The text shows this many of the commonest unknown blocks, and JSON all.
 const UNKNOWN_BLOCKS_SHOWN: usize = 10;
 
 pub(super) const NO_LAND: &str = "the area has no generated chunk inside the world border";
 
-pub(super) fn run(args: Scan) -> Result<()> {
-    let job = Job::new(&args.world, args.common)?;
-    let options = args.options.over(job.config.commands.scan);
-    if options.suggest {
-        return suggest(&job);
+pub(super) fn run(mut session: Session) -> Result<()> {
+    let area = session.area()?;
+    if session.options.suggest {
+        return suggest(&area, &session.options);
     }
-    let (mut excluded, mut claimed, mut near_home) = (0, 0, 0);
-    let summary = scan(&job, |region| {
-        let outside = region.chunks().filter(|&(_, outcome)| *outcome == Outcome::Outside);
-        for (chunk, _) in outside.filter(|&(chunk, _)| job.reaches(chunk)) {
-            match claims::lost_to(&job.claims, chunk) {
-                Some(Source::Exclusion) => excluded += 1,
-                Some(Source::Home) => near_home += 1,
-                Some(_) => claimed += 1,
-                None => {}
-            }
-        }
-    })?;
-    let kept_out = [
-        Reason::new("excluded", "excluded", excluded),
-        Reason::new("claimed", "claimed", claimed),
-        Reason::new("near_home", "near a home", near_home),
-    ];
-    let refused = reasons(summary.tally(), kept_out);
+    let mut kept_out = KeptOut::new(&area);
+    let summary = scan(&area, |region| kept_out.count(region))?;
+    let refused = kept_out.reasons(&summary);
     let chunks = summary.tally().safe + refused.iter().map(|reason| reason.chunks).sum::<u64>();
-    let report = Report { job: &job, summary, refused, chunks };
-    match options.format.unwrap_or(ReportFormat::Text) {
+    let report = Report { area: &area, summary, refused, chunks };
+    match session.options.scan_format {
         ReportFormat::Text => output::print(&report.text()),
         ReportFormat::Json => output::print_json(&report.json()),
     }
 }
 
-fn suggest(job: &Job) -> Result<()> {
+fn suggest(area: &ReadyArea, options: &Options) -> Result<()> {
     let mut refused = ChunkSet::new();
-    scan(job, |region| {
+    scan(area, |region| {
         refused.extend(region.chunks().filter_map(|(chunk, outcome)| match outcome {
             Outcome::Refused(refusal) => refusal.unknown_block.as_ref().map(|_| chunk),
             _ => None,
         }));
     })?;
-    output::print(&modded::suggest(job, &refused)?)
+    output::print(&suggest_blocks(area, options, &refused)?)
 }
 
-/// Scans the job's area, with a progress bar and the warnings.
-pub(super) fn scan(job: &Job, visit: impl FnMut(&RegionReport)) -> Result<Summary> {
-    scan_with(job, &job.open_state(IfAbsent::Create)?, visit)
-}
-
-pub(super) fn scan_with(
-    job: &Job,
-    state: &State,
-    mut visit: impl FnMut(&RegionReport),
-) -> Result<Summary> {
-    let mut warnings = job.warnings();
-    let mut unmet = modded::Unmet::new(job);
-    let bar = progress::bar(0, "region files");
-    let summary = job.survey(state).scan(|region| {
-        let (done, all) = region.progress();
-        bar.set_length(all as u64);
-        bar.set_position(done as u64);
-        warnings.extend(region.warnings().iter().cloned());
-        unmet.note(region);
+/// Scans the area, with a progress bar.
+pub(super) fn scan(area: &ReadyArea, mut visit: impl FnMut(&RegionReport)) -> Result<Summary> {
+    let state = area.dimension().open_state(Access::Scan)?;
+    let show = progress::of_scan();
+    let summary = area.scan(&state, |region| {
+        show(region);
         visit(region);
     });
-    drop(bar);
-    warnings.print();
-    let summary = summary?;
-    unmet.warn(&summary)?;
-    Ok(summary)
+    Ok(summary?)
 }
 
 struct Report<'a> {
-    job: &'a Job,
+    area: &'a ReadyArea,
     summary: Summary,
     refused: Vec<Reason>,
     /// In the area: the safe and the refused.
@@ -100,7 +64,7 @@ struct Report<'a> {
 
 impl Report<'_> {
     fn text(&self) -> String {
-        let (dimension, tally) = (self.job.dimension.id(), self.summary.tally());
+        let (dimension, tally) = (self.area.dimension().id(), self.summary.tally());
         if self.chunks == 0 {
             return format!("{dimension}: {NO_LAND}\n");
         }
@@ -137,7 +101,7 @@ impl Report<'_> {
             text += &format!("\n{BOLD}{}{BOLD:#}\n", line(*heading));
             text.extend(rows.iter().map(|row| line(row.each_ref().map(String::as_str)) + "\n"));
         }
-        if tally.safe > 0 && self.job.rule.way_out() > 0 {
+        if tally.safe > 0 && self.area.rule().way_out() > 0 {
             text += "\nEach chunk was judged alone: pick passes over the safe ones that have no way out on foot.\n";
         }
         if !tables[2].1.is_empty() {
@@ -155,7 +119,7 @@ impl Report<'_> {
         let unknown = self.summary.unknown_blocks().into_iter();
         let unknown = unknown.map(|(block, chunks)| (block.to_string(), chunks.into()));
         json!({
-            "dimension": self.job.dimension.id().as_str(),
+            "dimension": self.area.dimension().id().as_str(),
             "chunks": self.chunks,
             "chunks_read": self.summary.chunks_read(),
             "safe": tally.safe,

@@ -1,114 +1,89 @@
 //! `rtp status`.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::{Value, json};
-use tess_rtp::anvil::DimensionId;
-use tess_rtp::game::{GameId, Installed, InstalledArea, Trigger};
-use tess_rtp::survey::Outcome;
+use tess_rtp::config::ReportFormat;
+use tess_rtp::game::{InstalledArea, Trigger};
+use tess_rtp::setup::words::{counted, grouped, printable};
+use tess_rtp::setup::{self, Access, InstalledPacks, Land, ReadyArea};
 
-use super::scan::scan_with;
-use crate::args::{Common, ReportFormat, Status};
-use crate::config::Config;
-use crate::exit::{Ending, usage};
-use crate::job::Job;
-use crate::output::terminal::{self, BOLD, counted, grouped, printable};
-use crate::state::IfAbsent;
-use crate::{output, packs};
+use crate::args::Session;
+use crate::exit::Ending;
+use crate::output::terminal::{self, BOLD};
+use crate::output::{self, progress};
 
 struct Row {
     /// `None` is the area at the top of the config file, or of the flags alone.
     name: Option<String>,
     dimension: String,
-    /// `None`, like `left`, for a trigger of an installed pack whose area this run does not know.
-    given: Option<u64>,
-    /// Safe chunks that are not given out.
-    left: Option<u64>,
+    /// `None` for a trigger of an installed pack whose area this run does not know.
+    land: Option<Land>,
     pack: Option<InstalledArea>,
 }
 
-pub(super) fn run(args: Status) -> Result<Ending> {
-    let config = args.common.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
-    let options = args.options.over(config.commands.status);
-    let names: Vec<Option<&String>> = match &args.common.area {
-        None if !config.areas().is_empty() => config.areas().keys().map(Some).collect(),
-        area => vec![area.as_ref()],
-    };
-    let job = |name: Option<&String>| {
-        Job::new(&args.world, Common { area: name.cloned(), ..args.common.clone() })
-    };
-    let first = job(names[0])?;
-    if !first.has_record() {
-        return Err(usage("status needs the state; pass --state DIR"));
+pub(super) fn run(mut session: Session) -> Result<Ending> {
+    let installed = InstalledPacks::read(session.setup.world())?;
+    let read = |trigger: &Trigger| installed.packs().area(trigger).map_err(setup::Error::from);
+    let mut rows = Vec::new();
+    for (name, trigger) in areas(&session, &installed)? {
+        let area = session.one_of_many(name.as_deref())?;
+        let pack =
+            read(&trigger)?.filter(|pack| pack.dimension().as_str() == area.dimension_name());
+        rows.push(Row::count(&area, pack)?);
     }
-    let (world, installed) = packs::installed(&first)?;
-    let top = config.top().datapack.trigger.clone().unwrap_or_default();
-    let trigger =
-        |name: &Option<&String>| name.map_or(top.clone(), |it| trigger_of(&config, &installed, it));
-    let mut areas: Vec<_> = names.iter().map(|name| (*name, trigger(name))).collect();
-    // A pack that was written with no --area runs beside the named ones, or is the default one's.
-    let is_unclaimed =
-        installed.triggers().any(|(it, _)| *it == top) && areas.iter().all(|it| it.1 != top);
-    if is_unclaimed && args.common.area.is_none() {
-        areas.insert(0, (None, top));
-    }
-
-    let read =
-        |trigger: &Trigger| installed.area(trigger).context("cannot read the installed pack");
-    let (mut rows, mut first) = (Vec::new(), Some(first));
-    for (name, trigger) in areas {
-        let job = first.take_if(|_| name == names[0]).map_or_else(|| job(name), Ok)?;
-        let own = job.dimension.game_id().map(DimensionId::as_str);
-        let dimension = job.settings.place.game_dimension.as_ref().map(GameId::as_str).or(own);
-        let pack = read(&trigger)?.filter(|pack| Some(pack.dimension().as_str()) == dimension);
-        rows.push(Row::count(&job, name.cloned(), pack)?);
-    }
-    for (trigger, _) in installed.triggers().filter(|_| args.common.area.is_none()) {
+    for (trigger, _) in installed.packs().triggers().filter(|_| session.area.is_none()) {
         if rows.iter().flat_map(|row| &row.pack).all(|pack| pack.trigger() != trigger) {
             rows.extend(read(trigger)?.map(Row::of_pack));
         }
     }
-    rows.iter().flat_map(|row| &row.pack).for_each(|pack| packs::warn_if_never_saved(&world, pack));
-    match options.format.unwrap_or(ReportFormat::Text) {
+    rows.iter().flat_map(|row| &row.pack).for_each(|pack| installed.warn_if_never_saved(pack));
+    match session.options.status_format {
         ReportFormat::Text => output::print(&table(&rows))?,
         ReportFormat::Json => {
             output::print_json(&json!({ "areas": rows.iter().map(Row::json).collect::<Value>() }))?;
         }
     }
+    if rows.iter().flat_map(|row| row.land).any(|land| land.is_estimate) {
+        terminal::note("the chunks left are an estimate: only a sample was tried for a way out");
+    }
     let low: Vec<_> =
-        rows.iter().flat_map(|row| row.shortages(options.warn_below.unwrap_or(0))).collect();
+        rows.iter().flat_map(|row| row.shortages(session.options.warn_below)).collect();
     low.iter().for_each(terminal::warning);
     Ok(if low.is_empty() { Ending::Done } else { Ending::TooFew })
 }
 
-/// The trigger that a named area has in the installed pack, or would have in one of all areas.
-fn trigger_of(config: &Config, installed: &Installed, name: &str) -> Trigger {
-    installed.trigger_of(name).cloned().unwrap_or_else(|| packs::trigger_of(config, name, None))
+/// The name of each area to show, with the trigger that it has in the installed pack, or would have.
+fn areas(session: &Session, installed: &InstalledPacks) -> Result<Vec<(Option<String>, Trigger)>> {
+    let names = match &session.area {
+        Some(name) => vec![name.as_str()],
+        None => session.layers.config().area_names().collect(),
+    };
+    let mut areas = Vec::new();
+    for name in names {
+        let trigger = installed.packs().trigger_of(name).cloned();
+        let trigger = trigger.map_or_else(|| session.layers.trigger_among_all(name), Ok)?;
+        areas.push((Some(name.to_owned()), trigger));
+    }
+    // A pack that was written with no --area runs beside the named ones, or is the default one's.
+    let top = &session.options.area.pack.trigger;
+    let is_unclaimed = installed.packs().triggers().any(|(it, _)| it == top)
+        && areas.iter().all(|it| it.1 != *top);
+    if areas.is_empty() || is_unclaimed && session.area.is_none() {
+        areas.insert(0, (session.options.area.name.clone(), top.clone()));
+    }
+    Ok(areas)
 }
 
 impl Row {
-    fn count(job: &Job, name: Option<String>, pack: Option<InstalledArea>) -> Result<Self> {
-        let (mut given, mut left) = (0, 0);
-        scan_with(job, &job.open_state(IfAbsent::Warn)?, |region| {
-            for (chunk, outcome) in region.chunks() {
-                if region.is_given(chunk) {
-                    given += u64::from(job.reaches(chunk));
-                } else {
-                    left += u64::from(matches!(outcome, Outcome::Safe(_)));
-                }
-            }
-        })?;
-        Ok(Self {
-            name,
-            dimension: job.dimension.id().to_string(),
-            given: Some(given),
-            left: Some(left),
-            pack,
-        })
+    fn count(area: &ReadyArea, pack: Option<InstalledArea>) -> Result<Self> {
+        let land = area.land(&area.dimension().open_state(Access::Read)?, progress::of_scan())?;
+        let name = area.name().map(str::to_owned);
+        Ok(Self { name, dimension: area.dimension().id().to_string(), land: Some(land), pack })
     }
 
     fn of_pack(pack: InstalledArea) -> Self {
-        let (name, dimension) = (pack.name().map(str::to_owned), pack.dimension().to_string());
-        Self { name, dimension, given: None, left: None, pack: Some(pack) }
+        let name = pack.name().map(str::to_owned);
+        Self { name, dimension: pack.dimension().to_string(), land: None, pack: Some(pack) }
     }
 
     fn pack_left(&self) -> Option<u64> {
@@ -121,7 +96,7 @@ impl Row {
             format!("/trigger {} has {} left in its pack", pack.trigger(), counted(left, "spot"))
         });
         let name = self.name.as_ref().map_or(String::new(), |name| format!(" `{name}`"));
-        let land = self.left.filter(is_low);
+        let land = self.land.map(|land| land.left).filter(is_low);
         pack.into_iter()
             .chain(land.map(|left| format!("the area{name} has {} left", counted(left, "chunk"))))
     }
@@ -135,7 +110,14 @@ impl Row {
                 "stock": pack.stocked(),
             })
         });
-        json!({ "name": self.name, "dimension": self.dimension, "given": self.given, "left": self.left, "pack": pack })
+        json!({
+            "name": self.name,
+            "dimension": self.dimension,
+            "given": self.land.map(|land| land.given),
+            "left": self.land.map(|land| land.left),
+            "pack": pack,
+            "left_is_estimate": self.land.map(|land| land.is_estimate),
+        })
     }
 
     fn cells(&self) -> [String; 6] {
@@ -144,8 +126,8 @@ impl Row {
             self.name.as_deref().map_or_else(none, |name| printable(name).into()),
             self.dimension.clone(),
             self.pack.as_ref().map_or_else(none, |pack| pack.trigger().to_string()),
-            self.given.map_or_else(none, grouped),
-            self.left.map_or_else(none, grouped),
+            self.land.map_or_else(none, |land| grouped(land.given)),
+            self.land.map_or_else(none, |land| grouped(land.left)),
             self.pack_left().map_or_else(none, grouped),
         ]
     }

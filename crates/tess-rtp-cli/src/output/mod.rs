@@ -1,13 +1,10 @@
 //! What the commands print and write.
 
-pub(crate) mod counts;
-pub(crate) mod escape;
 pub(crate) mod file;
 pub(crate) mod progress;
 pub(crate) mod spots;
 mod stdout;
 pub(crate) mod terminal;
 pub(crate) mod usage;
-pub(crate) mod warnings;
 
 pub(crate) use self::stdout::{print, print_json};

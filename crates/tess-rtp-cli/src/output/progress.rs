@@ -1,6 +1,7 @@
 //! A progress bar on standard error, drawn only on a terminal.
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use tess_rtp::survey::RegionReport;
 
 /// The bar is erased when it is dropped.
 pub(crate) fn bar(length: u64, unit: &'static str) -> ProgressBar {
@@ -10,4 +11,17 @@ pub(crate) fn bar(length: u64, unit: &'static str) -> ProgressBar {
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "))
         .with_message(unit)
         .with_finish(ProgressFinish::AndClear)
+}
+
+/// Shows how far a scan has got. The bar goes with the last region, before any warning.
+pub(crate) fn of_scan() -> impl Fn(&RegionReport) {
+    let bar = bar(0, "region files");
+    move |region| {
+        let (done, all) = region.progress();
+        bar.set_length(all as u64);
+        bar.set_position(done as u64);
+        if done == all {
+            bar.finish_and_clear();
+        }
+    }
 }

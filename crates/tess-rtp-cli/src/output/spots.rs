@@ -6,10 +6,10 @@ use std::io::{self, Write};
 use serde::Serialize;
 use tess_rtp::curve::BlockPos;
 use tess_rtp::engine::Spot;
-use tess_rtp::game::{GameId, Syntax};
+use tess_rtp::setup::Teleports;
+use tess_rtp::setup::words::{printable, printable_json, short_name};
 
-use super::escape;
-use super::terminal::{BOLD, printable, short_name};
+use super::terminal::BOLD;
 
 /// That of `light_gray_terracotta`, the longest name of a common ground.
 const GROUND_WIDTH: usize = 21;
@@ -20,29 +20,20 @@ pub(crate) enum Format {
     Csv,
     Json,
     JsonLines,
-    Commands { syntax: Syntax, dimension: GameId, player: String },
+    Commands { teleports: Teleports, player: String },
 }
 
 /// A spot in JSON.
 #[derive(Debug, Serialize)]
-pub(crate) struct Record<'a> {
+struct Record<'a> {
     x: i32,
     y: i32,
     z: i32,
     biome: &'a str,
     ground: &'a str,
-    /// Left out where the document names it already.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    dimension: Option<&'a str>,
+    dimension: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     group: Option<u64>,
-}
-
-impl<'a> From<&'a Spot> for Record<'a> {
-    fn from(spot: &'a Spot) -> Self {
-        let BlockPos { x, y, z } = spot.pos();
-        Self { x, y, z, biome: spot.biome(), ground: spot.ground(), dimension: None, group: None }
-    }
 }
 
 #[derive(Debug)]
@@ -72,7 +63,7 @@ impl<W: Write> SpotWriter<W> {
             return Ok(());
         }
         let mut text = Vec::new();
-        match &self.format {
+        match &mut self.format {
             Format::Table => self.table(&mut text, spots)?,
             Format::Csv => self.csv(&mut text, spots)?,
             Format::Json => {
@@ -87,15 +78,14 @@ impl<W: Write> SpotWriter<W> {
                     text.push(b'\n');
                 }
             }
-            Format::Commands { syntax, dimension, player } => {
-                for spot in spots {
-                    let command = syntax.teleport(player, dimension, spot.pos());
-                    writeln!(text, "{}", command.map_err(io::Error::other)?)?;
+            Format::Commands { teleports, player } => {
+                for command in teleports.commands(player, spots) {
+                    writeln!(text, "{command}")?;
                 }
             }
         }
         if matches!(self.format, Format::Json | Format::JsonLines)
-            && let Cow::Owned(escaped) = escape::json(&String::from_utf8_lossy(&text))
+            && let Cow::Owned(escaped) = printable_json(&String::from_utf8_lossy(&text))
         {
             text = escaped.into_bytes();
         }
@@ -123,7 +113,17 @@ impl<W: Write> SpotWriter<W> {
     }
 
     fn record<'a>(&'a self, index: usize, spot: &'a Spot) -> Record<'a> {
-        Record { dimension: Some(&self.dimension), group: self.group(index), ..spot.into() }
+        let BlockPos { x, y, z } = spot.pos();
+        let group = self.group(index);
+        Record {
+            x,
+            y,
+            z,
+            biome: spot.biome(),
+            ground: spot.ground(),
+            dimension: &self.dimension,
+            group,
+        }
     }
 
     fn table(&mut self, text: &mut Vec<u8>, spots: &[Spot]) -> io::Result<()> {

@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use anyhow::Result;
+use tess_rtp::setup::words::printable_json;
 
-use super::escape;
 use crate::exit::stdout_failed;
 
 /// Writes to standard output, without the colours unless it is a terminal.
@@ -14,5 +14,5 @@ pub(crate) fn print(text: &str) -> Result<()> {
 }
 
 pub(crate) fn print_json(value: &serde_json::Value) -> Result<()> {
-    print(&escape::json(&format!("{value:#}\n")))
+    print(&printable_json(&format!("{value:#}\n")))
 }

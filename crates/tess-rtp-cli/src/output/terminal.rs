@@ -1,12 +1,12 @@
 //! Messages for people, on standard error. They are coloured only on a terminal.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
-
-pub(crate) use super::escape::printable;
+use log::{Level, LevelFilter, Log, Metadata, Record};
+use tess_rtp::setup::Shortage;
+use tess_rtp::setup::words::{grouped, printable};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -39,17 +39,37 @@ fn line(text: &str) {
     let _ = writeln!(anstream::stderr(), "{text}");
 }
 
-/// `1,234,567`.
-pub(crate) fn grouped(number: u64) -> String {
-    indicatif::HumanCount(number).to_string()
+/// Says why there were too few spots.
+pub(crate) fn shortage(shortage: &Shortage) {
+    warning(&shortage.headline);
+    let width = shortage.reasons.first().map_or(0, |reason| grouped(reason.chunks).len());
+    for reason in &shortage.reasons {
+        detail(format_args!("{:>width$}  {}", grouped(reason.chunks), reason.words));
+    }
 }
 
-/// `1 chunk`, `1,024 chunks`.
-pub(crate) fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+/// Prints what the libraries log, from now on.
+pub(crate) fn show_log() {
+    if log::set_logger(&Terminal).is_ok() {
+        log::set_max_level(LevelFilter::Info);
+    }
 }
 
-/// A block's or biome's name for people, who need no `minecraft:`.
-pub(crate) fn short_name(name: &str) -> Cow<'_, str> {
-    printable(name.strip_prefix("minecraft:").unwrap_or(name))
+struct Terminal;
+
+impl Log for Terminal {
+    fn enabled(&self, metadata: &Metadata<'_>) -> bool {
+        metadata.target().starts_with("rtp") || metadata.target().starts_with("tess_")
+    }
+
+    fn log(&self, record: &Record<'_>) {
+        match record.level() {
+            _ if !self.enabled(record.metadata()) => {}
+            Level::Error => error(record.args()),
+            Level::Warn => warning(record.args()),
+            _ => note(record.args()),
+        }
+    }
+
+    fn flush(&self) {}
 }

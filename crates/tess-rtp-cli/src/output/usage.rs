@@ -4,10 +4,10 @@ use std::error::Error as _;
 use std::process::ExitCode;
 
 use clap::error::{ContextKind, ContextValue, Error, ErrorKind};
+use tess_rtp::config::flag_for;
+use tess_rtp::setup::words::printable;
 
-use super::escape::printable;
 use super::terminal;
-use crate::input::foreign;
 
 /// Also prints the help and the version, which clap reports as errors.
 pub(crate) fn report(mut error: Error) -> ExitCode {
@@ -20,7 +20,7 @@ pub(crate) fn report(mut error: Error) -> ExitCode {
     }
     if error.kind() == ErrorKind::UnknownArgument
         && let Some(ContextValue::String(typed)) = error.get(ContextKind::InvalidArg)
-        && let Some(flag) = foreign::flag(typed).filter(|_| typed.starts_with("--"))
+        && let Some(flag) = flag_for(typed).filter(|_| typed.starts_with("--"))
     {
         // By its letters, `--max-radius` is nearest to its opposite.
         error.insert(ContextKind::SuggestedArg, ContextValue::String(flag.into()));

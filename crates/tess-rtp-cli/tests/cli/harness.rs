@@ -12,7 +12,8 @@ use tess_rtp::demo::{Chunk, ChunkPos, Level, RegionFolder};
 pub(crate) const RTP: &str = env!("CARGO_BIN_EXE_rtp");
 pub(crate) const TOO_FEW: i32 = 3;
 
-pub(crate) struct Sandbox(TempDir);
+/// The folder to run in, and one that holds a new state folder of the user's for each run.
+pub(crate) struct Sandbox(TempDir, TempDir);
 
 pub(crate) struct Run {
     arguments: String,
@@ -33,7 +34,7 @@ pub(crate) fn lake(x: i32, z: i32) -> Chunk {
 
 impl Sandbox {
     pub(crate) fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self(TempDir::new().unwrap(), TempDir::new().unwrap())
     }
 
     /// With a `world` of meadow over the chunks `-half..half` on both axes.
@@ -95,8 +96,16 @@ impl Sandbox {
 
     /// `rtp` with arguments that are split at spaces.
     pub(crate) fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(RTP);
-        command.args(arguments.split_whitespace()).current_dir(&self.0);
+        let mut command = self.inside(RTP);
+        command.args(arguments.split_whitespace());
+        command
+    }
+
+    fn inside(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command
+            .current_dir(&self.0)
+            .env("XDG_STATE_HOME", TempDir::new_in(&self.1).unwrap().keep());
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
         command
     }
@@ -108,9 +117,8 @@ impl Sandbox {
     /// `rtp`, started by a shell after `setup`, such as a `ulimit`.
     #[cfg(unix)]
     pub(crate) fn command_after(&self, setup: &str, arguments: &str) -> Command {
-        let mut shell = Command::new("sh");
+        let mut shell = self.inside("sh");
         shell.args(["-c", &format!("{setup} && exec \"$0\" {arguments}"), RTP]);
-        shell.current_dir(&self.0);
         shell
     }
 
@@ -119,7 +127,7 @@ impl Sandbox {
         self.run(self.command_after(setup, arguments), arguments)
     }
 
-    fn run(&self, mut command: Command, arguments: &str) -> Run {
+    pub(crate) fn run(&self, mut command: Command, arguments: &str) -> Run {
         let output = command.output().unwrap();
         let root = fs::canonicalize(&self.0).unwrap().join("").display().to_string();
         let text = |bytes| String::from_utf8(bytes).unwrap().replace(&root, "");

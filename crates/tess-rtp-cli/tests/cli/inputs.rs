@@ -150,9 +150,9 @@ fn newer_names_hold_for_the_flags_too() {
     let chunks =
         [0, 1].map(|x| crate::harness::meadow(x, 0).biome(["plains", "xyzzy"][x as usize]));
     sandbox.regions("world/region").write(chunks).unwrap();
-    sandbox.write("rtp.toml", "newer_names = ['xyzzy']");
+    sandbox.write("named.toml", "newer_names = ['xyzzy']");
     for (flag, chunks) in [("deny", &[0][..]), ("only", &[1]), ("allow", &[0, 1])] {
-        assert_eq!(picked(&sandbox, &format!("--config rtp.toml --{flag}-biome xyzzy")), chunks);
+        assert_eq!(picked(&sandbox, &format!("--config named.toml --{flag}-biome xyzzy")), chunks);
         assert!(
             sandbox.pick(&format!("--{flag}-biome xyzzy")).exits(2).err.contains("newer_names")
         );

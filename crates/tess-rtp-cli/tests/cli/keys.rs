@@ -5,7 +5,7 @@ use crate::harness::Sandbox;
 #[test]
 fn every_flag_has_a_key_in_the_file_that_init_writes() {
     // These choose the input, and so cannot stand in it.
-    const NO_KEY: [&str; 3] = ["config", "demo", "help"];
+    const NO_KEY: [&str; 4] = ["config", "no-config", "demo", "help"];
     let sandbox = Sandbox::new();
     sandbox.rtp("init").exits(0);
     let template = std::fs::read_to_string(sandbox.path("rtp.toml")).unwrap();
@@ -42,18 +42,18 @@ fn a_key_does_what_its_flag_does() {
         ("check world 5 5", "--format json", "check.format='json'"),
         ("map world", "-o m.png --size 256", "[map]\noutput='m.png'\nsize=256.0"),
         (
-            "datapack world --seed 1",
+            "datapack world --seed 1 --dry-run",
             "-o p.zip -n 2 --game-version 1.21.4 --trigger go --cooldown 5 --first-join",
             "[datapack]\noutput='p.zip'\ncount=2\ngame_version='1.21.4'\nfirst_join=true\n\
              trigger='go'\ncooldown=5",
         ),
     ] {
-        sandbox.write("rtp.toml", keys);
+        sandbox.write("keys.toml", keys);
         let run = |options| {
             let run = sandbox.rtp(&format!("{command} {options}")).exits(0);
             (run.out, run.err, sandbox.files(""))
         };
-        assert!(run(flags) == run("--config rtp.toml"), "{keys}");
+        assert!(run(flags) == run("--config keys.toml"), "{keys}");
     }
 }
 

@@ -3,6 +3,7 @@
 mod areas;
 mod claims;
 mod datapack;
+mod defaults;
 mod escapes;
 mod harness;
 mod import;

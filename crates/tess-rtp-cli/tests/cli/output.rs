@@ -61,9 +61,10 @@ fn errors() {
     sandbox.write("bedrock/db/CURRENT", "MANIFEST-000002\n");
     sandbox.write("bedrock/levelname.txt", "My World");
     sandbox.write("empty/region/notes.txt", "");
-    sandbox.write("rtp.toml", "[areas.wilds]");
+    sandbox.write("named.toml", "[areas.wilds]");
     insta::assert_snapshot!(sandbox.transcript(&[
-        "pick",
+        "check 5",
+        "check world 5",
         "pick absent",
         "pick empty",
         "pick bedrock",
@@ -75,7 +76,7 @@ fn errors() {
         "pick world --radius 100 --min-radius 200",
         "pick world --min-y 80 --max-y 70",
         "pick world --deny-biome dessert",
-        "pick world --config rtp.toml --area wild",
+        "pick world --config named.toml --area wild",
         "pick world --exclude absent.csv",
         "map world -o absent/map.png",
         "map world -o world/map.png",
@@ -167,7 +168,7 @@ fn min_distance_changes_nothing_where_no_spots_are_given_out() {
         let plain = sandbox.rtp(command);
         let spaced = sandbox.rtp(&format!("{command} --min-distance 500")).exits(0);
         assert_eq!((spaced.out, spaced.err), (plain.out, plain.err));
-        assert!(sandbox.rtp(&format!("{command} --help")).out.contains("Has no effect here"));
+        assert!(sandbox.rtp(&format!("{command} --help")).out.contains("Has no effect on scan"));
     }
 }
 

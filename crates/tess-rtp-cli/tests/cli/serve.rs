@@ -122,7 +122,7 @@ fn it_makes_a_token_on_loopback_only() {
             "two-lines: the file should hold the secret alone",
         ),
         ("--listen 0 --rcon 127.0.0.1:1", 2, "need each other"),
-        ("--listen 0 --stock 129", 2, "0..=128"),
+        ("--listen 0 --stock 129", 2, "from 0 to 128"),
     ] {
         let run = sandbox.rtp(&format!("serve world {arguments}")).exits(code);
         assert!(run.err.contains(message) && !run.err.contains("hunter"), "{run}");

@@ -60,9 +60,9 @@ fn keys_do_what_flags_do_and_a_new_outline_replaces_the_old() {
             "--group 3 --group-radius 2 --evenly --radius 90",
         ),
     ] {
-        sandbox.write("rtp.toml", keys);
+        sandbox.write("named.toml", keys);
         let run = |options: &str| sandbox.pick(&format!("-n 5 --seed 1 {options}")).exits(0).out;
-        assert_eq!(run(&format!("--config rtp.toml {beside}")), run(flags), "{keys}");
+        assert_eq!(run(&format!("--config named.toml {beside}")), run(flags), "{keys}");
     }
 }
 
@@ -87,7 +87,7 @@ fn what_does_not_fit_is_a_usage_error_that_says_why() {
         ("--distribution normal --mean 5", "needs --mean and --deviation"),
         ("--distribution normal --mean 5 --deviation 0", "from 0.1"),
         ("--order even --stride 4", "fits only --order accumulate"),
-        ("--group 0", "1..=1000"),
+        ("--group 0", "from 1 to 1000"),
         ("--group 6 --group-radius 1", "the 5 columns"),
         ("--group-radius 4", "needs --group"),
         ("--evenly", "needs a ring"),

@@ -119,7 +119,8 @@ fn packs_that_are_written_at_once_share_no_chunk() {
 #[test]
 fn the_same_seed_after_a_reset_gives_a_full_pack() {
     let sandbox = server();
-    let write = || sandbox.rtp("datapack world -o rtp.zip --state state -n 5 --seed 7").exits(0);
+    let write =
+        || sandbox.rtp("datapack world -o rtp.zip --state state -n 5 --seed 7 --fresh").exits(0);
     write();
     install(&sandbox);
     let first = unused(&sandbox, "rtp");
@@ -141,7 +142,6 @@ fn a_top_up_that_cannot_go_on_says_why_and_uses_nothing_up() {
     let run = sandbox.rtp("datapack world -o rtp.zip --state state -n 5").exits(0);
     assert!(!run.err.contains("warning"), "{run}");
     install(&sandbox);
-    assert!(sandbox.rtp("datapack world -o rtp.zip --top-up").exits(2).err.contains("--state"));
     fails("-n 1000001", 2, "at most 1,000,000 spots");
     fails("--game-dimension other", 1, "leads to minecraft:overworld, not to minecraft:other");
     sandbox.write("world/data/command_storage_rtp.dat", "cut short");
@@ -194,7 +194,7 @@ fn all_areas_share_one_pack_and_no_chunk() {
     let areas = status(&sandbox, "--config rtp.toml --state state");
     let pack =
         json!({ "path": "world/datapacks/rtp.zip", "trigger": "wild", "left": 20, "stock": 0 });
-    let wilds = json!({ "name": "wilds", "dimension": "minecraft:overworld", "given": 44, "left": 20, "pack": pack });
+    let wilds = json!({ "name": "wilds", "dimension": "minecraft:overworld", "given": 44, "left": 20, "pack": pack, "left_is_estimate": false });
     assert_eq!((areas.as_array().unwrap().len(), &areas[1]), (3, &wilds));
 }
 

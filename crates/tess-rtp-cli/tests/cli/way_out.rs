@@ -75,12 +75,12 @@ fn the_lists_of_structures_change_by_flag_and_by_key() {
     let names = ["pillager_outpost", "mineshaft", "village_plains", "somemod:camp"];
     let row = (0..).zip(names).map(|(x, name)| meadow(x, 0).structure(name));
     sandbox.regions("world/region").write(row).unwrap();
-    sandbox.write("rtp.toml", "[structures]\ndeny = ['Village', 'somemod:camp']");
+    sandbox.write("named.toml", "[structures]\ndeny = ['Village', 'somemod:camp']");
     for (flags, expected) in [
         ("", &[1, 2, 3][..]),
         ("--allow-structure pillager_outpost --deny-structure mineshaft,somemod:camp", &[0, 2]),
-        ("--config rtp.toml", &[1]),
-        ("--config rtp.toml --allow-structure village_plains", &[1, 2]),
+        ("--config named.toml", &[1]),
+        ("--config named.toml --allow-structure village_plains", &[1, 2]),
     ] {
         let expected: BTreeSet<_> = expected.iter().map(|&x| (x, 0)).collect();
         assert_eq!(sandbox.pick(&format!("--all {flags}")).exits(0).chunks(), expected, "{flags}");

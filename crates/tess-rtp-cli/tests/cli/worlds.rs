@@ -63,11 +63,11 @@ fn a_roof_is_landed_under_and_never_on() {
     let cave = meadow(0, 0).fill(.., 70..72, .., "netherrack");
     sandbox.regions("world/DIM-1/region").write([&cave]).unwrap();
     sandbox.regions("world/region").write([&cave]).unwrap();
-    sandbox.write("rtp.toml", "[roofs]\noverworld = 70\nnether = false");
+    sandbox.write("named.toml", "[roofs]\noverworld = 70\nnether = false");
     let height = |options| sandbox.pick(&format!("--way-out 0 {options}")).exits(0).spots()[0][1];
     assert_eq!(height("-n 1"), 72);
-    assert_eq!(height("-n 1 --config rtp.toml"), 64);
-    assert_eq!(height("-n 1 --config rtp.toml --dimension nether"), 72);
+    assert_eq!(height("-n 1 --config named.toml"), 64);
+    assert_eq!(height("-n 1 --config named.toml --dimension nether"), 72);
     assert_eq!(height("-n 1 --dimension nether --max-y 69"), 64);
 }
 

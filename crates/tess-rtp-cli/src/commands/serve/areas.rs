@@ -1,23 +1,16 @@
 //! From the config's areas to the service's.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::error::Error;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use tess_rtp::engine::Engine;
 use tess_rtp::game::{Syntax, Trigger};
 use tess_rtp::service::{ServedArea, ServiceBuilder};
-use tess_rtp::state::ChunkSet;
+use tess_rtp::setup::{Access, InstalledPacks, ReadyArea};
 
-use super::follow::Limits;
-use crate::args::{Common, Serve};
-use crate::commands::draw::generator;
-use crate::commands::game_dimension::{GameDimension, syntax_of};
-use crate::config::Config;
-use crate::job::Job;
-use crate::output::terminal;
-use crate::state::{IfAbsent, State};
-use crate::{modded, packs};
+use crate::args::Session;
 
 /// A process that holds the state for longer makes requests fail, and not hang.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
@@ -25,78 +18,83 @@ const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
 /// Adds each area of the config file and the one that `rtp pick` would use, or with `--area` that one alone.
 pub(super) fn add_all(
     mut service: ServiceBuilder,
-    world: &Path,
-    args: &Serve,
-    config: &Config,
+    session: &mut Session,
     has_game: bool,
 ) -> Result<ServiceBuilder> {
-    let default = args.common.area.as_deref().or(config.default_area());
-    let others = config.areas().keys().filter(|_| args.common.area.is_none());
-    let others = others.map(|name| Some(name.as_str())).filter(|name| *name != default);
-    let top = if config.areas().contains_key("default") { "" } else { "default" };
+    let layers = session.layers.clone();
+    let default = session.options.area.name.clone();
+    let default = default.as_deref();
+    let is_all = session.area.is_none();
+    let names = layers.config().area_names();
+    let top = if names.clone().any(|name| name == "default") { "" } else { "default" };
+    let others = names.map(Some).filter(|name| is_all && *name != default);
+    let installed = has_game.then(|| InstalledPacks::read(session.setup.world()).ok()).flatten();
 
     let (mut dimensions, mut triggers) = (BTreeMap::new(), BTreeSet::new());
     // The default comes last, so that an area keeps a trigger of its own.
     for name in others.chain([default]) {
-        let job = Job::new(
-            world,
-            Common { area: name.map(str::to_owned), ..args.common.clone().with_draw(&args.draw) },
-        );
-        let job = match name {
-            Some(name) => job.with_context(|| format!("area `{name}`"))?,
-            None => job?,
-        };
+        let area = session.one_of_many(name)?;
         // Its trigger in a pack of all areas, and in one of the default area alone.
-        let in_all = name.filter(|_| has_game).map(|name| {
-            let installed =
-                packs::installed(&job).ok().and_then(|it| it.1.trigger_of(name).cloned());
-            installed.unwrap_or_else(|| packs::trigger_of(config, name, None))
-        });
-        let alone =
-            (name == default).then(|| job.settings.datapack.trigger.clone().unwrap_or_default());
-        let free = in_all.into_iter().chain(alone).filter(|it| triggers.insert(it.clone()));
-        let area = served(&job, name.unwrap_or(top), args, has_game.then_some(free))?;
-        let (_, areas) = dimensions.entry(job.dimension.id().clone()).or_insert((job, Vec::new()));
-        areas.push(area);
+        let in_all =
+            name.map(|name| match installed.as_ref().and_then(|it| it.packs().trigger_of(name)) {
+                Some(trigger) => Ok(trigger.clone()),
+                None => layers.trigger_among_all(name),
+            });
+        let alone = (name == default).then(|| area.settings().pack.trigger.clone());
+        let free =
+            in_all.transpose()?.into_iter().chain(alone).filter(|it| triggers.insert(it.clone()));
+        let dimension = area.dimension().clone();
+        let (_, areas) =
+            dimensions.entry(dimension.id().clone()).or_insert((dimension, Vec::new()));
+        areas.push(served(area, name.unwrap_or(top), areas.is_empty(), has_game.then_some(free))?);
     }
 
     // Only now, so that a wrong area leaves no state behind.
-    let mut forgets = false;
-    for (id, (job, areas)) in dimensions {
-        let (server, timeout) = (job.record.as_ref(), Some(LOCK_TIMEOUT));
-        let state = State::open(&job.state, server, &job.dimension, IfAbsent::Create, timeout)?;
-        forgets |= state.record.is_none();
-        let record = state.record.unwrap_or_else(|| Box::new(ChunkSet::new()));
-        service = service.dimension(id.as_str(), record, areas);
-    }
-    if forgets && !args.input.demo {
-        terminal::warning("without --state or --record, spots can repeat after a restart");
+    for (id, (dimension, areas)) in dimensions {
+        let state = dimension.open_state(Access::Serve { lock_timeout: LOCK_TIMEOUT })?;
+        service = service.dimension(id.as_str(), state.record, areas);
     }
     Ok(service.default_area(default.unwrap_or(top)))
 }
 
-/// `triggers` is `None` without a game.
+/// The first area of a dimension `refreshes` it for all. `triggers` is `None` without a game.
 fn served(
-    job: &Job,
+    area: ReadyArea,
     name: &str,
-    args: &Serve,
+    refreshes: bool,
     triggers: Option<impl Iterator<Item = Trigger>>,
 ) -> Result<ServedArea> {
-    modded::warn_of_numbered_biomes(job);
-    let draw = args.draw.clone().over(&job.settings);
+    let spread = &area.settings().spread;
     // A service's run has no end, and its spots are in the record, so one distance does for both.
-    let distance = draw.spread.clearance.max(draw.spread.min_distance).unwrap_or(0);
-    let area = job.area(&draw.spread)?.clearance(distance);
-    let mut limits = Limits::of(job);
-    let area = ServedArea::new(name, job.site.clone(), area, generator(draw.spread.seed)?)
-        .follow(move |engine| limits.update(engine));
-    let Some(triggers) = triggers else {
-        return Ok(draw
-            .game_dimension
-            .into_iter()
-            .fold(area, |area, id| area.in_game(id, Syntax::Modern)));
-    };
-    let syntax = syntax_of(job);
-    let area = area.in_game(GameDimension::new(job, &draw)?.id, syntax);
-    Ok(triggers.filter(|_| syntax == Syntax::Modern).fold(area, ServedArea::stock))
+    let drawn =
+        area.engine_area()?.min_distance(0).clearance(spread.clearance.max(spread.min_distance));
+    let mut served = ServedArea::new(name, area.site(), drawn, spread.generator()?);
+    if let Some(triggers) = triggers {
+        let syntax = area.dimension().syntax();
+        served = served.in_game(area.game_dimension()?.id().clone(), syntax);
+        served = triggers.filter(|_| syntax == Syntax::Modern).fold(served, ServedArea::stock);
+    } else if let Some(id) = &area.settings().game_dimension {
+        served = served.in_game(id.clone(), Syntax::Modern);
+    }
+    let mut version = area.dimension().version();
+    Ok(served.follow(move |engine| follow(&area, refreshes, &mut version, engine)))
+}
+
+fn follow(
+    area: &ReadyArea,
+    refreshes: bool,
+    version: &mut u64,
+    engine: &mut Engine,
+) -> Result<bool, Box<dyn Error>> {
+    let dimension = area.dimension();
+    let refreshed = if refreshes { dimension.refresh() } else { Ok(()) };
+    let changed = std::mem::replace(version, dimension.version()) != *version;
+    if changed {
+        let found = area.claims();
+        engine.set_kept_out([found.claims().clone()]);
+        engine.set_kept_within(found.borders().iter().cloned());
+        engine.set_border(dimension.border());
+    }
+    refreshed.map_err(|error| format!("cannot read the world border: {error}"))?;
+    Ok(changed)
 }

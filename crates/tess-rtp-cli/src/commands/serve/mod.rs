@@ -1,46 +1,39 @@
 //! `rtp serve`.
 
 mod areas;
-mod follow;
 
 use std::io::Write;
 use std::net::{SocketAddr, TcpListener};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use tess_rtp::config::{ServeOptions, read_secret};
 use tess_rtp::game::Rcon;
 use tess_rtp::service::{Notice, Service, Token};
 
-use super::demo::WorldFolder;
-use crate::args::{Serve, ServeOptions};
-use crate::config::Config;
+use crate::args::Session;
 use crate::exit::{stdout_failed, usage};
-use crate::input::secret;
 use crate::interrupt::StopSignals;
 use crate::output::terminal;
 
 /// A game that takes longer than this counts as down, so that the request is refused before it times out.
 const RCON_TIMEOUT: Duration = Duration::from_secs(3);
 
-pub(super) fn run(args: Serve) -> Result<()> {
-    let signals = StopSignals::catch()?;
-    let config = args.common.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
-    let options = args.options.clone().over(config.commands.serve.clone());
+pub(super) fn run(signals: StopSignals, mut session: Session) -> Result<()> {
+    let options = session.options.serve.clone();
     let (token, made) = token(&options)?;
     let rcon = rcon(&options)?;
-    let address = options.listen();
+    let address = options.listen;
     let listener = TcpListener::bind(address)
         .map_err(|cause| anyhow!("cannot listen on {address}: {cause}; choose another --listen"))?;
 
-    let world = WorldFolder::new(&args.input, args.common.run.threads)?;
-    let stock = options.stock.map(usize::from);
     let service = Service::builder(token).on_notice(|notice| match notice {
         Notice::Warning(message) => terminal::warning(message),
         Notice::Recovered(message) => terminal::note(message),
         _ => {}
     });
-    let service = areas::add_all(service, world.path(), &args, &config, rcon.is_some())?;
-    let service = stock.into_iter().fold(service, |service, spots| service.stock_size(spots));
+    let service = areas::add_all(service, &mut session, rcon.is_some())?;
+    let service = service.stock_size(options.stock.into());
     let service = rcon.into_iter().fold(service, |service, rcon| service.game(rcon));
     let service = service.start(listener)?;
 
@@ -53,11 +46,11 @@ pub(super) fn run(args: Serve) -> Result<()> {
 /// The token, and its text if it was made here.
 fn token(options: &ServeOptions) -> Result<(Token, Option<String>)> {
     if let Some(file) = &options.token_file {
-        let token = Token::new(&secret::read(file)?).with_context(|| file.display().to_string())?;
+        let token = Token::new(&read_secret(file)?).with_context(|| file.display().to_string())?;
         return Ok((token, None));
     }
-    if !options.listen().ip().to_canonical().is_loopback() {
-        let address = options.listen();
+    if !options.listen.ip().to_canonical().is_loopback() {
+        let address = options.listen;
         return Err(usage(format_args!(
             "other machines can reach {address}, so it needs --token-file"
         )));
@@ -73,7 +66,7 @@ fn token(options: &ServeOptions) -> Result<(Token, Option<String>)> {
 fn rcon(options: &ServeOptions) -> Result<Option<Rcon>> {
     match (&options.rcon, &options.rcon_password_file) {
         (Some(server), Some(file)) => {
-            Ok(Some(Rcon::new(server, secret::read(file)?).timeout(RCON_TIMEOUT)))
+            Ok(Some(Rcon::new(server, read_secret(file)?).timeout(RCON_TIMEOUT)))
         }
         (None, None) => Ok(None),
         _ => Err(usage("--rcon and --rcon-password-file need each other")),

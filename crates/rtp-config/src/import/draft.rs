@@ -1,0 +1,190 @@
+//! The `rtp.toml` that an import builds, and the notes on what it could not carry over.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
+use std::path::{self, Path};
+
+use anyhow::{Result, ensure};
+use rtp_anvil::Server;
+use rtp_game::Trigger;
+use rtp_landing::canonical_name;
+use serde::Serialize;
+
+use super::area::{self, Area, is_default};
+use super::yaml::Yaml;
+use crate::file::MAX_AREAS;
+
+/// rtp keeps this far from the End's 0,0, where the dragon is, unless the End has a `min_radius` of its own.
+const END_CLEARANCE: i32 = 200;
+
+#[derive(Debug, Default, Serialize)]
+pub(super) struct Draft {
+    pub(super) state: Option<&'static str>,
+    /// The area to use without `--area`.
+    pub(super) area: Option<String>,
+    #[serde(flatten)]
+    pub(super) top: Area,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) blocks: BTreeMap<&'static str, BTreeSet<String>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) biome_weights: BTreeMap<String, f64>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    areas: BTreeMap<String, Area>,
+    /// The `level-name` of the server, if the file lies in one.
+    #[serde(skip)]
+    level_name: Option<String>,
+    #[serde(skip)]
+    notes: Vec<String>,
+}
+
+impl Draft {
+    /// An empty draft for a plugin's file.
+    pub(super) fn beside(file: &Path) -> Result<Self> {
+        let file = path::absolute(file)?;
+        let plugins = file.ancestors().find(|folder| folder.ends_with("plugins"));
+        let server = plugins.and_then(Path::parent).map(Server::open).transpose()?.flatten();
+        Ok(Self { level_name: server.map(|it| it.level_name().to_owned()), ..Self::default() })
+    }
+
+    pub(super) fn note(&mut self, source: &Yaml, text: impl Display) {
+        self.notes.push(format!("{}: {text}", source.keys()));
+    }
+
+    /// Lists the settings that nobody took.
+    pub(super) fn leave(&mut self, rest: Yaml) {
+        let unused = rest.unused().into_iter().filter(|keys| !keys.ends_with("version"));
+        self.notes.extend(unused.map(|keys| format!("{keys}: not carried over")));
+    }
+
+    /// Carries over the seconds for which a player takes no damage, but never shortens the datapack's own.
+    pub(super) fn protect(&mut self, source: &Yaml) -> Result<()> {
+        match source.number()? {
+            Some(seconds) if seconds > 600.0 => {
+                self.note(source, "over ten minutes; not carried over");
+            }
+            Some(seconds) if seconds > 5.0 => self.top.datapack.protection = area::time(source)?,
+            Some(seconds) if seconds < 5.0 => self.note(source, "the datapack keeps its 5 seconds"),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn main_world(&self) -> String {
+        self.level_name.as_deref().unwrap_or("world").to_owned()
+    }
+
+    /// The dimension of the main world, its Nether or its End, by its Bukkit name.
+    pub(super) fn main_dimension(&self, world: &str) -> Option<String> {
+        match world.to_lowercase().strip_prefix(&self.main_world().to_lowercase())? {
+            "" => Some("overworld".into()),
+            "_nether" => Some("nether".into()),
+            "_the_end" => Some("end".into()),
+            _ => None,
+        }
+    }
+
+    /// The `dimension` for any world. `None`, with a note, if its name makes no id.
+    pub(super) fn dimension(&mut self, source: &Yaml, world: &str) -> Option<String> {
+        if let Some(dimension) = self.main_dimension(world) {
+            return Some(dimension);
+        }
+        let Ok(id) = canonical_name(&world.replace(' ', "_")) else {
+            let text = "has no id; give its folder as WORLD when you use this area";
+            self.note(source, format_args!("the world `{world:.60}` {text}"));
+            return None;
+        };
+        if self.level_name.is_none() {
+            let text = "is taken for a plugin's extra world; if it is not, correct `dimension`";
+            self.note(source, format_args!("{world:.60} {text}"));
+        }
+        Some(id)
+    }
+
+    /// Adds an area under a name that is fit for `--area` and for a trigger, and returns the name.
+    /// Returns `None` if the area had to be left out.
+    pub(super) fn add(
+        &mut self,
+        source: &Yaml,
+        name: &str,
+        mut area: Area,
+    ) -> Result<Option<String>> {
+        ensure!(
+            self.areas.len() < MAX_AREAS,
+            source.error(format_args!("there may be at most {MAX_AREAS} areas"))
+        );
+        if !self.keep_from_dragon(source, &mut area) {
+            self.note(source, "it gets no area, as it lies around the End's main island");
+            return Ok(None);
+        }
+        area.check(source)?;
+        let plain = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '_' };
+        let stem: String = name.chars().map(plain).take(23).collect();
+        let mut name = stem.clone();
+        for number in 2.. {
+            if !name.is_empty() && !self.areas.contains_key(&name) {
+                break;
+            }
+            name = format!("{stem}_{number}");
+        }
+        self.areas.insert(name.clone(), area);
+        Ok(Some(name))
+    }
+
+    /// Adds an area that the plugin opens only to players with a permission.
+    pub(super) fn add_restricted(
+        &mut self,
+        source: &Yaml,
+        name: &str,
+        area: Area,
+    ) -> Result<Option<String>> {
+        let Some(name) = self.add(source, name, area)? else { return Ok(None) };
+        let tag = format!("rtp_{name}");
+        self.note(
+            source,
+            format_args!("a datapack has no permissions; give its players the tag {tag}"),
+        );
+        self.areas.entry(name.clone()).and_modify(|area| area.datapack.require_tag = Some(tag));
+        Ok(Some(name))
+    }
+
+    /// Names the top of the file after the main world if only other worlds have areas, since a pack
+    /// of all areas holds only named ones. `disabled` are the worlds that the plugin sends nobody to.
+    pub(super) fn add_main_world(&mut self, source: &Yaml, disabled: &[String]) -> Result<()> {
+        let name = self.main_world();
+        if self.area.is_none() && !self.areas.is_empty() && !disabled.contains(&name) {
+            self.area = self.add(source, &name, Area::default())?;
+        }
+        Ok(())
+    }
+
+    /// Widens or drops the hole of an area in the End. Returns `false` if neither is possible.
+    pub(super) fn keep_from_dragon(&mut self, source: &Yaml, area: &mut Area) -> bool {
+        let Some(inner) = area.min_radius.or(self.top.min_radius) else { return true };
+        let [x, z] = area.center.or(self.top.center).unwrap_or_default();
+        let offset = f64::from(x).hypot(z.into()).ceil() as i32;
+        let outer = area.radius.or(self.top.radius).max(area.radius_z);
+        let is_far = outer.is_some_and(|outer| offset > END_CLEARANCE + outer + outer / 2);
+        if area.dimension.as_deref() != Some("end") || is_far || inner >= offset + END_CLEARANCE {
+            return true;
+        }
+        area.min_radius = Some(offset + END_CLEARANCE)
+            .filter(|&needed| area.radius_z.is_none() && outer.is_none_or(|outer| needed < outer));
+        area.min_radius_z = None;
+        let is_kept = area.min_radius.is_some() || self.top.min_radius.is_none();
+        if is_kept {
+            let text = "blocks from the End's 0,0, whatever the inner radius";
+            self.note(source, format_args!("spots stay {END_CLEARANCE} {text}"));
+        }
+        is_kept
+    }
+
+    pub(super) fn finish(mut self) -> Result<(String, Vec<String>)> {
+        // In a pack of all areas it would otherwise be rtp_NAME, like the others.
+        if let Some(area) = self.area.as_ref().and_then(|name| self.areas.get_mut(name)) {
+            area.datapack.trigger = Some(Trigger::default().to_string());
+        }
+        let mut seen = BTreeSet::new();
+        self.notes.retain(|note| seen.insert(note.clone()));
+        Ok((toml::to_string(&self)?, self.notes))
+    }
+}

@@ -1,0 +1,98 @@
+//! Drawing an area's spots, in a program that waits for them.
+
+use std::num::NonZeroU64;
+
+use log::warn;
+use rtp_survey::Spot;
+use tess_rtp_engine::Picker;
+
+use crate::area::ReadyArea;
+use crate::error::Result;
+use crate::report::{Shortage, Warnings};
+use crate::settings::Grouping;
+use crate::state::{Access, State};
+
+/// The spots of one run, from [`ReadyArea::draw`].
+#[derive(Debug)]
+pub struct Drawing {
+    area: ReadyArea,
+    picker: Picker,
+    warnings: Warnings,
+    /// `None` asks for all.
+    wanted: Option<NonZeroU64>,
+    grouping: Grouping,
+    /// Spots, or groups.
+    drawn: u64,
+}
+
+impl ReadyArea {
+    /// Up to `count` spots, which are in the record when this returns.
+    ///
+    /// # Errors
+    /// As [`draw`](Self::draw) and [`Drawing::take`].
+    pub fn pick(&self, count: u64) -> Result<Vec<Spot>> {
+        let Some(count) = NonZeroU64::new(count) else { return Ok(Vec::new()) };
+        let mut drawing = self.draw(Some(count), Grouping::default())?;
+        let spots = drawing.take(count.get())?;
+        drawing.finish();
+        Ok(spots)
+    }
+
+    /// Starts to draw so many spots or groups. `None` asks for a [listing](Access::List) of all.
+    ///
+    /// # Errors
+    /// If the settings do not fit each other, or the state cannot be used.
+    pub fn draw(&self, wanted: Option<NonZeroU64>, grouping: Grouping) -> Result<Drawing> {
+        let access = if wanted.is_some() { Access::Give } else { Access::List };
+        Drawing::start(self, wanted, grouping, || self.dimension().open_state(access))
+    }
+}
+
+impl Drawing {
+    /// The state is opened last, so that wrong settings leave none behind.
+    pub(crate) fn start(
+        area: &ReadyArea,
+        wanted: Option<NonZeroU64>,
+        grouping: Grouping,
+        state: impl FnOnce() -> Result<State>,
+    ) -> Result<Self> {
+        let spread = &area.settings().spread;
+        let expected = wanted.and_then(|wanted| usize::try_from(wanted.get()).ok());
+        let mut picker = Picker::builder(area.site(), area.engine_area()?)
+            .expect(expected.unwrap_or(usize::MAX))
+            .all_or_nothing(grouping.all_or_nothing);
+        if let Some(teams) = grouping.teams(&area.settings().outline, wanted)? {
+            picker = picker.teams(teams);
+        }
+        if grouping.evenly && spread.has_weights() {
+            warn!("--distribution and --biome-weight do nothing with --evenly");
+        }
+        let mut rng = spread.generator()?;
+        let State { record, verdicts } = state()?;
+        let picker = picker.record(record).verdicts(verdicts).start(&mut rng)?;
+        let warnings = Warnings::new(area.dimension());
+        Ok(Self { area: area.clone(), picker, warnings, wanted, grouping, drawn: 0 })
+    }
+
+    /// Up to `most` further spots or groups, which are in the record when this returns.
+    ///
+    /// # Errors
+    /// If the state cannot be written.
+    pub fn take(&mut self, most: u64) -> Result<Vec<Spot>> {
+        let left = self.wanted.map_or(u64::MAX, |wanted| wanted.get() - self.drawn);
+        let count = usize::try_from(left.min(most)).unwrap_or(usize::MAX);
+        let spots = self.picker.next_committed(count)?;
+        self.drawn += (spots.len() / self.grouping.members()) as u64;
+        self.warnings.extend(self.picker.take_warnings());
+        Ok(spots)
+    }
+
+    /// Logs the warnings about chunks. If there were too few spots, it says why.
+    pub fn finish(mut self) -> Option<Shortage> {
+        let tally = self.picker.tally();
+        self.warnings.expect_in_all(tally.unreadable);
+        self.warnings.log();
+        let is_short = self.drawn < self.wanted.map_or(1, NonZeroU64::get);
+        is_short.then(|| Shortage::new(&self.area, self.grouping, self.wanted, self.drawn, &tally))
+    }
+}

@@ -1,0 +1,61 @@
+//! Commands that send a player to an area's spots.
+
+use log::warn;
+use rtp_curve::BlockPos;
+use rtp_game::{Syntax, TeleportError};
+use rtp_survey::Spot;
+
+use super::GameDimension;
+use crate::area::ReadyArea;
+use crate::error::{Error, Result};
+
+/// Writes the commands that send a player to an area's spots, for the server that runs its world.
+#[derive(Clone, Debug)]
+pub struct Teleports {
+    target: GameDimension,
+    syntax: Syntax,
+    is_bukkit: bool,
+}
+
+impl ReadyArea {
+    /// A writer of teleport commands.
+    ///
+    /// # Errors
+    /// If no command of the world's version can send a player to the area's dimension.
+    pub fn teleports(&self) -> Result<Teleports> {
+        let world = self.dimension().world();
+        let server = world.server().ok().flatten();
+        let teleports = Teleports {
+            target: self.game_dimension()?,
+            syntax: self.dimension().syntax(),
+            is_bukkit: server.is_some_and(|server| server.folder().join("bukkit.yml").exists()),
+        };
+        let trial = teleports.command("@s", BlockPos::new(0, 0, 0));
+        trial.map_err(|cause| Error::Teleport { path: world.path().to_owned(), cause })?;
+        if teleports.syntax == Syntax::Legacy {
+            warn!(
+                "before Minecraft 1.13 tp stays in the player's dimension; use these only on players in the Overworld"
+            );
+        }
+        Ok(teleports)
+    }
+}
+
+impl Teleports {
+    /// A command for each spot. `player` is a name or a selector that the caller has checked.
+    pub fn commands(&mut self, player: &str, spots: &[Spot]) -> Vec<String> {
+        self.target.warn_of_foreign(spots);
+        // Only the dimension can be refused, and that was tried.
+        spots.iter().flat_map(|spot| self.command(player, spot.pos())).collect()
+    }
+
+    fn command(&self, player: &str, feet: BlockPos) -> Result<String, TeleportError> {
+        let command = self.syntax.teleport(player, self.target.id(), feet)?;
+        // A plugin can take over `tp`, and that of EssentialsX stays in the player's dimension.
+        Ok(match self.syntax {
+            _ if !self.is_bukkit => command,
+            Syntax::Legacy => format!("minecraft:{command}"),
+            _ => command.replacen(" run tp ", " run minecraft:tp ", 1),
+        })
+    }
+}

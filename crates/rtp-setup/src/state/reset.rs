@@ -1,0 +1,148 @@
+//! Making the chunks given out available again.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use log::warn;
+use rtp_anvil::{DimensionId, World};
+use rtp_curve::{Figure, Overlap, Rect};
+use rtp_state::{ChunkSet, FileRecord, FileRecordBuilder, StateError};
+
+use super::{is_shared, note_waiting, place};
+use crate::error::{Error, Result};
+use crate::game::InstalledPacks;
+use crate::settings::{AreaFigure, AreaSettings, Settings, StatePlace};
+
+/// Which of the chunks given out to make available again. The default is all.
+///
+/// A spot that still waits in an installed pack or in a stock is never freed.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Reset {
+    /// Only those of this dimension.
+    pub dimension: Option<DimensionId>,
+    /// Only those that reach into this figure.
+    pub within: Option<AreaFigure>,
+}
+
+/// What a [`Reset`] did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Freed {
+    /// The chunks that can be given out again.
+    pub chunks: u64,
+    /// Those that stay in the record, since their spots still wait for a player.
+    pub waiting: u64,
+}
+
+impl Reset {
+    /// Only those of an area. The world says which dimension is meant if the area does not.
+    ///
+    /// # Errors
+    /// If the area's outline makes no sense, or the world lacks its dimension.
+    pub fn of_area(area: &AreaSettings, world: Option<&World>) -> Result<Self> {
+        let dimension = match world {
+            Some(world) => world.dimension(area.dimension.as_ref())?.id().clone(),
+            None => area.dimension.clone().unwrap_or(DimensionId::OVERWORLD),
+        };
+        Ok(Self { dimension: Some(dimension), within: area.outline.figure()? })
+    }
+
+    /// Resets the state and the shared record that the settings name, and mends them if they are
+    /// damaged. Without the world, its packs cannot be looked at.
+    ///
+    /// # Errors
+    /// If there is no such record, it cannot be written, or an installed pack cannot be read.
+    pub fn run(&self, world: Option<&World>, settings: &Settings) -> Result<Freed> {
+        let folder = state_folder(world, settings)?;
+        let local = match &folder {
+            Some(folder) => self.records_in(folder)?,
+            None => Vec::new(),
+        };
+        if local.is_empty() && !is_shared(settings) {
+            let path = folder.ok_or_else(|| {
+                Error::settings("there is no world here; name it, or pass --state DIR")
+            })?;
+            return Err(Error::NothingToReset { path, dimension: self.dimension.clone() });
+        }
+        if world.is_none() {
+            warn!(
+                "there is no world here, so the spots of an installed pack are freed too; to keep them, name the world"
+            );
+        }
+
+        // By dimension, since the two records hold much the same chunks.
+        let mut freed = BTreeMap::<String, Freed>::new();
+        let mut note = |dimension: &str, chunks: u64, waiting: &ChunkSet| {
+            let freed = freed.entry(dimension.to_owned()).or_default();
+            *freed = Freed { chunks: freed.chunks.max(chunks), waiting: waiting.len() };
+        };
+        #[cfg(feature = "redis")]
+        if let Some(server) = &settings.record {
+            let dimensions = match &self.dimension {
+                Some(only) => vec![only.to_string()],
+                None => server.dimensions()?,
+            };
+            for dimension in dimensions {
+                let waiting = waiting(world, &dimension)?;
+                let chunks =
+                    server.reset_keeping(&dimension, |given| self.kept(given, &waiting))?;
+                note(&dimension, chunks, &waiting);
+            }
+        }
+        for record in local {
+            let dimension = record.dimension();
+            let waiting = waiting(world, &dimension)?;
+            let chunks =
+                record.on_wait(note_waiting).reset_keeping(|given| self.kept(given, &waiting))?;
+            note(&dimension, chunks, &waiting);
+        }
+        Ok(Freed {
+            chunks: freed.values().map(|freed| freed.chunks).sum(),
+            waiting: freed.values().map(|freed| freed.waiting).sum(),
+        })
+    }
+
+    fn records_in(&self, folder: &Path) -> Result<Vec<FileRecordBuilder>> {
+        let mut records = match FileRecord::all(folder) {
+            Err(StateError::Absent { .. }) => Vec::new(),
+            Err(_) if !folder.exists() => Vec::new(),
+            records => records?,
+        };
+        if let Some(only) = &self.dimension {
+            records.retain(|record| record.dimension() == only.as_str());
+        }
+        Ok(records)
+    }
+
+    fn kept(&self, given: &ChunkSet, waiting: &ChunkSet) -> ChunkSet {
+        let mut kept = waiting.clone();
+        if let Some(figure) = &self.within {
+            kept.extend(
+                given
+                    .iter()
+                    .filter(|&chunk| figure.overlap(Rect::columns_of(chunk)) == Overlap::Outside),
+            );
+        }
+        kept
+    }
+}
+
+fn state_folder(world: Option<&World>, settings: &Settings) -> Result<Option<PathBuf>> {
+    match (&settings.state, world) {
+        (StatePlace::Folder(folder), _) => Ok(Some(folder.clone())),
+        (StatePlace::Default, Some(world)) => {
+            place::default_folder(world, world.dimension(None).ok().as_ref()).map(Some)
+        }
+        _ => Ok(None),
+    }
+}
+
+/// The chunks of a dimension whose spots wait for a player.
+fn waiting(world: Option<&World>, dimension: &str) -> Result<ChunkSet> {
+    let files = world.and_then(|world| world.dimension(Some(&dimension.parse().ok()?)).ok());
+    match world.zip(files) {
+        Some((world, files)) => InstalledPacks::read(world)?.waiting(world, &files),
+        None => Ok(ChunkSet::new()),
+    }
+}

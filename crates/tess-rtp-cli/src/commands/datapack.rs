@@ -1,0 +1,80 @@
+//! `rtp datapack`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use tess_rtp::setup::WrittenArea;
+use tess_rtp::setup::words::{counted, grouped};
+
+use crate::args::Session;
+use crate::exit::{Ending, usage};
+use crate::output::file::Destination;
+use crate::output::terminal;
+
+pub(super) fn run(mut session: Session) -> Result<Ending> {
+    let (options, settings) = session.layers.pack(session.area.as_deref())?;
+    let missing = || usage("name the zip to write with -o FILE, or as output under [datapack]");
+    let output = options.output.ok_or_else(missing)?;
+    let mut areas = Vec::new();
+    for area in settings {
+        let name = area.name.clone().filter(|_| options.plan.alias.is_some());
+        let area = session.setup.area(area);
+        areas.push(match name {
+            Some(name) => area.with_context(|| format!("area `{name}`"))?,
+            None => area?,
+        });
+    }
+    session.setup.check_output(&output)?;
+    Destination::new(&output)?;
+
+    let written = options.plan.write(&areas, |zip| {
+        let staged = Destination::new(&output)?.stage(zip)?;
+        staged.sync().map(|()| staged)
+    })?;
+    let ending = report_shortages(&written.areas);
+    if let Some(staged) = written.staged {
+        staged.publish()?;
+        report(&written.areas, &output, written.release.name());
+    }
+    Ok(ending)
+}
+
+fn report_shortages(areas: &[WrittenArea]) -> Ending {
+    let mut ending = Ending::Done;
+    for area in areas {
+        let Some(shortage) = &area.shortage else { continue };
+        ending = Ending::TooFew;
+        terminal::shortage(shortage);
+        if areas.len() > 1 {
+            terminal::detail(format_args!("That was the area of /trigger {}.", area.trigger));
+        }
+    }
+    ending
+}
+
+fn report(areas: &[WrittenArea], output: &Path, release: &str) {
+    let spots = counted(areas.iter().map(|area| area.kept + area.new).sum(), "spot");
+    terminal::note(format_args!("wrote {} with {spots} for Minecraft {release}", output.display()));
+    for area in areas {
+        let trigger = &area.trigger;
+        let [kept, struck_out, new] = [area.kept, area.struck_out, area.new].map(grouped);
+        if area.replaces.is_some() {
+            terminal::detail(format_args!(
+                "/trigger {trigger}: {kept} kept, {struck_out} struck out, {new} new"
+            ));
+        } else if areas.len() > 1 {
+            terminal::detail(format_args!("/trigger {trigger}: {new} new"));
+        }
+    }
+    match areas.iter().find_map(|area| area.replaces.as_ref()) {
+        Some(installed) => terminal::detail(format_args!(
+            "Move it over {} and run /minecraft:reload on Paper, or else /reload.",
+            installed.display()
+        )),
+        None => terminal::detail(format_args!(
+            "Copy it into the world's datapacks folder and run /reload (/minecraft:reload on \
+             Paper). Players use /trigger {}.",
+            areas[0].trigger
+        )),
+    }
+}

@@ -1,6 +1,0 @@
-//! Files and values that people write.
-
-pub(crate) mod foreign;
-pub(crate) mod names;
-pub(crate) mod secret;
-pub(crate) mod values;
