@@ -176,10 +176,13 @@ fn verdicts_and_claims_follow_the_scene() {
 
     let (claim, mut record) = (Rect::new((16, 0), (31, 15)), ChunkSet::new());
     record.insert(ChunkPos::new(2, 0));
-    let scene = land.scene_with(|site| site.keep_out(claim)).kept_out(claim);
+    let scene = land.scene_with(|site| site.keep_out(claim));
     let scene = scene.given(record).revision(1);
     assert_eq!(look(&scene, Layer::Verdicts), [safe, [0; 4], given]);
     assert_eq!(look(&scene, Layer::Claims), [[0; 4], claimed, [0; 4]]);
+
+    let scene = land.scene_with(|site| site.exclusions([Rect::new((-900, -900), (15, 900))]));
+    assert_eq!(look(&scene.revision(2), Layer::Claims), [claimed, [0; 4], [0; 4]]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rtp_curve::RectIndex;
-use rtp_curve::{Figure, Rect};
+use rtp_curve::{Figure, Overlap, Rect};
 
 /// The game lets no border reach further.
 const WORLD: Rect = Rect::new((-29_999_984, -29_999_984), (29_999_983, 29_999_983));
@@ -34,6 +34,20 @@ impl ColumnMask {
     /// `None` is the widest border of the game.
     pub fn set_border(&mut self, border: Option<Rect>) {
         self.border = border.unwrap_or(WORLD).intersection(WORLD);
+    }
+
+    /// How much of these columns is excluded or kept out of. In doubt it is `Partly`, as for a [`Figure`].
+    pub fn barred(&self, columns: Rect) -> Overlap {
+        let exclusions = &self.exclusions;
+        let excluded = match exclusions.hull().and_then(|hull| hull.intersection(columns)) {
+            None => Overlap::Outside,
+            // A look-up costs as much as its rectangle is large.
+            Some(near) if near.width().max(near.depth()) > 512 => Overlap::Partly,
+            Some(near) => exclusions
+                .touching(near)
+                .fold(Overlap::Outside, |so_far, (rect, ())| so_far.or(rect.overlap(columns))),
+        };
+        self.kept_out.iter().fold(excluded, |so_far, figure| so_far.or(figure.overlap(columns)))
     }
 
     /// Adds to the exclusions.

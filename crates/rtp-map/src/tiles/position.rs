@@ -78,6 +78,11 @@ impl TileId {
         })
     }
 
+    /// Its layer.
+    pub fn layer(self) -> Layer {
+        self.layer
+    }
+
     /// The blocks that these pixels show. They may lie a little outside the tile.
     #[inline]
     pub(super) fn blocks(self, pixels: Rect) -> Rect {

@@ -7,12 +7,10 @@ use std::sync::Arc;
 
 use rtp_anvil::Dimension;
 use rtp_curve::{Figure, Overlap, Rect, RegionPos};
-use rtp_survey::{ChunkSet, Site, VerdictStore};
+use rtp_survey::{ChunkSet, SharedFigure, Site, VerdictStore, Zone};
 
 use crate::error::Error;
 use crate::outline::halves;
-
-pub(super) type SharedFigure = Arc<dyn Figure + Send + Sync>;
 
 /// One area as it is now. Figures are in blocks. See [`Tiles`](crate::Tiles).
 #[derive(Clone)]
@@ -23,14 +21,12 @@ pub struct Scene {
     pub(super) dimension: Dimension,
     pub(super) site: Site,
     pub(super) area: Option<SharedFigure>,
-    pub(super) borders: Vec<SharedFigure>,
-    pub(super) kept_out: Vec<SharedFigure>,
     pub(super) given: ChunkSet,
     pub(super) store: Option<VerdictStore>,
 }
 
 impl Scene {
-    /// A dimension as `site` judges it. Scenes of one name are one area at different times.
+    /// A dimension as `site` judges and limits it. Scenes of one name are one area at different times.
     pub fn new(name: impl Into<String>, dimension: Dimension, site: Site) -> Self {
         Self {
             name: name.into(),
@@ -38,14 +34,12 @@ impl Scene {
             dimension,
             site: site.threads(NonZeroUsize::MIN),
             area: None,
-            borders: Vec::new(),
-            kept_out: Vec::new(),
             given: ChunkSet::new(),
             store: None,
         }
     }
 
-    /// Sets a number that differs whenever the figures do. The default is 0.
+    /// Sets a number that differs whenever the area or the site's limits do. The default is 0.
     pub fn revision(self, revision: u64) -> Self {
         Self { revision, ..self }
     }
@@ -53,18 +47,6 @@ impl Scene {
     /// Keeps the verdicts to a figure, and draws its edge.
     pub fn area(self, figure: impl Figure + Send + Sync + 'static) -> Self {
         Self { area: Some(Arc::new(figure)), ..self }
-    }
-
-    /// Draws a border that the site has. There may be several.
-    pub fn border(mut self, figure: impl Figure + Send + Sync + 'static) -> Self {
-        self.borders.push(Arc::new(figure));
-        self
-    }
-
-    /// Draws land that the site keeps out of. There may be several figures.
-    pub fn kept_out(mut self, figure: impl Figure + Send + Sync + 'static) -> Self {
-        self.kept_out.push(Arc::new(figure));
-        self
     }
 
     /// Shows these chunks as given out.
@@ -80,9 +62,8 @@ impl Scene {
     /// A box of blocks around what the borders leave of the area, or around the whole area if they
     /// leave nothing. `None` without an area.
     pub fn bounds(&self) -> Option<Rect> {
-        let area = self.area.as_ref()?.bounds();
-        let cut = self.borders.iter().try_fold(area, |it, border| it.intersection(border.bounds()));
-        Some(cut.unwrap_or(area))
+        let area = self.area.as_ref()?;
+        Some(Zone::new(Some(area), self.site.mask()).bounds().unwrap_or(area.bounds()))
     }
 
     pub(super) fn regions(&self) -> Result<Vec<RegionPos>, Error> {
@@ -96,12 +77,12 @@ impl Scene {
 
     /// How much of these blocks is inside all borders.
     pub(super) fn in_borders(&self, blocks: Rect) -> Overlap {
-        self.borders.iter().fold(Overlap::Inside, |so_far, it| so_far.and(it.overlap(blocks)))
+        Zone::new(None, self.site.mask()).overlap(blocks)
     }
 
     /// How much of these blocks is kept out of.
     pub(super) fn in_kept_out(&self, blocks: Rect) -> Overlap {
-        self.kept_out.iter().fold(Overlap::Outside, |so_far, it| so_far.or(it.overlap(blocks)))
+        self.site.mask().barred(blocks)
     }
 
     /// A hash of which of these blocks are open to landings. By it a new claim costs the verdicts of
