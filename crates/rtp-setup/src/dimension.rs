@@ -1,5 +1,6 @@
 //! What the areas of one dimension share.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use log::warn;
@@ -29,6 +30,8 @@ struct Shared {
     /// A site for each rule, with no limits. All have one source.
     sites: Mutex<Vec<(RuleBuilder, Site)>>,
     limits: Mutex<Limits>,
+    /// Of the limits. It is read in every tick, while a refresh may hold their lock.
+    version: AtomicU64,
 }
 
 /// What can change while a server runs.
@@ -37,7 +40,6 @@ struct Limits {
     /// `None` while it is unreadable, and the admin has said to go on without it.
     border: Option<Rect>,
     claims: SharedClaims,
-    version: u64,
 }
 
 impl ReadyDimension {
@@ -57,9 +59,17 @@ impl ReadyDimension {
             Err(error) => return Err(Error::Border(error)),
         };
         let roof = terrain::roof(&files, &settings)?;
-        let limits = Limits { border, claims: SharedClaims::new(&world, &files), version: 0 };
+        let limits = Limits { border, claims: SharedClaims::new(&world, &files) };
         let sites = Mutex::default();
-        Ok(Self(Arc::new(Shared { world, files, settings, roof, sites, limits: limits.into() })))
+        Ok(Self(Arc::new(Shared {
+            world,
+            files,
+            settings,
+            roof,
+            sites,
+            limits: limits.into(),
+            version: 0.into(),
+        })))
     }
 
     /// Its id, by which its record is kept.
@@ -95,20 +105,25 @@ impl ReadyDimension {
     /// If the world border cannot be read. It stays as it was, and the other changes still count.
     pub fn refresh(&self) -> Result<(), rtp_anvil::Error> {
         let mut limits = self.limits();
-        limits.version += u64::from(limits.claims.refresh());
+        self.0.version.fetch_add(limits.claims.refresh().into(), Ordering::Relaxed);
         let inside = match terrain::inside_border(self.files()) {
             // No rectangle is empty, but nobody lands in one beyond the edge of the world.
             Ok(inside) => inside.unwrap_or(Rect::cell(i32::MAX, i32::MAX)),
             Err(_) if limits.border.is_none() => return Ok(()),
             Err(error) => return Err(error),
         };
-        limits.version += u64::from(limits.border.replace(inside) != Some(inside));
+        let has_moved = limits.border.replace(inside) != Some(inside);
+        self.0.version.fetch_add(has_moved.into(), Ordering::Relaxed);
         Ok(())
     }
 
     /// A number that rises whenever a [`refresh`](Self::refresh) finds a change.
     pub fn version(&self) -> u64 {
-        self.limits().version
+        self.0.version.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     /// Reads the area's claims, and gives the site of its rule, which has no limits yet.

@@ -4,6 +4,7 @@ mod areas;
 mod claims;
 mod datapack;
 mod defaults;
+mod embedding;
 mod escapes;
 mod harness;
 mod import;
