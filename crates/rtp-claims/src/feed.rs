@@ -14,7 +14,7 @@ use crate::holdings::Holdings;
 use crate::list::MAX_STRAY_WORLDS;
 use crate::origin::Origin;
 use crate::scope::Scope;
-use crate::source::Source;
+use crate::source::{Kind, Source};
 use crate::warning::Warning;
 
 /// As many as the largest exclusion file can hold. With their index they take about a gigabyte.
@@ -141,8 +141,9 @@ impl Feed {
         scope: &Scope,
         listed: &[(String, PathBuf)],
     ) -> Option<Warning> {
-        // Old servers are full of homes in deleted worlds, so those count only if no other does.
-        if source.is_home() && !self.holdings.is_empty() {
+        // Old servers are full of homes and borders of deleted worlds, so those count only if no
+        // other does.
+        if source.kind() != Kind::Claim && !(self.holdings.is_empty() && self.borders.is_empty()) {
             return None;
         }
         let in_files = self.files.iter().flat_map(|file| {
@@ -157,8 +158,8 @@ impl Feed {
         let shown = Vec::from_iter(shown).join(", ");
         let more = if worlds.len() > MAX_STRAY_WORLDS { " and more" } else { "" };
         let remark = format!(
-            "{} in {shown}{more} match no dimension, and are not obeyed; this one is `{}`",
-            source.land(),
+            "no dimension matches {shown}{more}, so nothing of {source} is obeyed there; \
+             this one is `{}`",
             scope.worlds.usual_name()
         );
         Some(Warning::new(path, remark))

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Fault};
 use crate::finder::{Stamp, ensure_regular};
 use crate::format::Format;
 use crate::list::ClaimList;
 use crate::scope::Scope;
+use crate::syntax::text::NOT_UTF_8;
 use crate::watch::Watch;
 
 #[derive(Clone, Debug)]
@@ -42,6 +43,14 @@ impl File {
         let mut claims = ClaimList::default();
         let allowed = if may_be_pipe { Ok(()) } else { ensure_regular(stamp) };
         let read = allowed.and_then(|()| format.read(&path, scope, &mut claims));
+        let is_garbled = |world: &String| world.contains(char::REPLACEMENT_CHARACTER);
+        let read = match claims.stray_worlds.iter().any(is_garbled) {
+            // That world may be this one.
+            true if !scope.worlds.usual_name().is_ascii() => {
+                Err(Fault::new(ErrorKind::NotText, NOT_UTF_8))
+            }
+            _ => read,
+        };
         let fault = read.err().map(|fault| Box::new(fault.in_file(&path)));
         if let Some(earlier) = earlier {
             // Damage releases no land, however long it lasts.

@@ -47,8 +47,10 @@ impl Format for Chunky {
     fn read(&self, path: &Path, scope: &Scope, claims: &mut ClaimList) -> Result<(), Fault> {
         let worlds: BTreeMap<String, Entry> =
             text::parse(path, MAX_SMALL_FILE_BYTES, json5::parse)?;
-        for (_, entry) in worlds.into_iter().filter(|(world, _)| scope.has_name(world)) {
-            claims.push_border(border(path, entry)?);
+        for (world, entry) in worlds {
+            if claims.admits(scope.worlds.by_name(&world), &world) {
+                claims.push_border(border(path, entry)?);
+            }
         }
         Ok(())
     }

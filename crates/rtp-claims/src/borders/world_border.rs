@@ -56,7 +56,8 @@ impl Format for WorldBorder {
         let config: Config = yaml::read_settings(path)?;
         for (world, entry) in config.worlds.iter().flatten() {
             // A dot would start a section, so the plugin writes `<` for it.
-            if entry.border_size.is_some() || !scope.has_name(&world.replace('<', ".")) {
+            let world = world.replace('<', ".");
+            if entry.border_size.is_some() || !claims.admits(scope.worlds.by_name(&world), &world) {
                 continue;
             }
             let radius = |along: Option<f64>| along.unwrap_or(entry.radius).trunc();

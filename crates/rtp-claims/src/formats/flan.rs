@@ -11,7 +11,7 @@ use crate::land::Land;
 use crate::list::ClaimList;
 use crate::scope::Scope;
 use crate::source::Source;
-use crate::syntax::{json5, text};
+use crate::syntax::{Block, json5, text};
 use crate::worlds::parse_uid;
 
 #[derive(Debug)]
@@ -34,7 +34,8 @@ impl Format for Flan {
     fn read(&self, path: &Path, _: &Scope, claims: &mut ClaimList) -> Result<(), Fault> {
         let owner = stem(path);
         for claim in text::parse(path, MAX_FILE_BYTES, json5::parse::<Vec<Claim>>)? {
-            let [min_x, max_x, min_z, max_z, ..] = claim.sides[..] else {
+            let [Block(min_x), Block(max_x), Block(min_z), Block(max_z), ..] = claim.sides[..]
+            else {
                 return Err(Fault::malformed("a claim has fewer than four numbers in `PosxXzZY`"));
             };
             let name = claim.name.as_deref().filter(|name| !name.is_empty()).unwrap_or(&owner);
@@ -50,5 +51,5 @@ struct Claim {
     #[serde(rename = "Name")]
     name: Option<String>,
     #[serde(rename = "PosxXzZY")]
-    sides: Vec<i32>,
+    sides: Vec<Block>,
 }

@@ -67,16 +67,19 @@ pub(crate) fn is_selection(text: &str) -> bool {
     count.is_ok_and(|count| count >= if text.contains(';') { 1 } else { 4 })
 }
 
-/// A spreadsheet may have changed the separator, quoted the cells and padded the rows.
+/// A spreadsheet may have changed or declared the separator, quoted the cells and padded the rows.
 fn rows(text: &str) -> impl Iterator<Item = Result<Row, Fault>> {
     fn cells(line: &str) -> impl Iterator<Item = &str> {
         let cells =
             line.trim_end_matches([';', ',', '\t', ' ', '"']).split_terminator([';', ',', '\t']);
         cells.map(|cell| cell.trim().trim_matches('"'))
     }
-    let filled = (1..).zip(text.lines()).filter(|(_, line)| cells(line).next().is_some());
+    let filled = (1..)
+        .zip(text.lines())
+        .filter(|(_, line)| cells(line).next().is_some_and(|cell| cell != "sep="));
     filled.enumerate().map(|(place, (number, line))| {
-        let mut numbers = cells(line).map(|cell| cell.parse::<i32>().ok());
+        let mut numbers =
+            cells(line).map(|cell| cell.strip_suffix(".0").unwrap_or(cell).parse::<i32>().ok());
         match std::array::from_fn(|_| numbers.next()) {
             [Some(Some(x)), Some(Some(z)), None, _, _] => Ok(Row::Region(x, z)),
             [Some(region_x), Some(region_z), Some(Some(x)), Some(Some(z)), None]

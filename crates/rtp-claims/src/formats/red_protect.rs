@@ -12,7 +12,7 @@ use crate::land::Land;
 use crate::list::ClaimList;
 use crate::scope::Scope;
 use crate::source::Source;
-use crate::syntax::{Entries, text, yaml};
+use crate::syntax::{Block, Entries, text, yaml};
 
 #[derive(Debug)]
 pub(super) struct RedProtect;
@@ -62,7 +62,8 @@ impl Format for RedProtect {
         let regions: Entries<Option<String>, Region> =
             text::parse(path, yaml::MAX_REGIONS_BYTES, yaml::parse)?;
         for (name, region) in regions.0 {
-            let rect = Rect::new((region.min_x, region.min_z), (region.max_x, region.max_z));
+            let rect =
+                Rect::new((region.min_x.0, region.min_z.0), (region.max_x.0, region.max_z.0));
             claims.push(name.as_deref().unwrap_or("null"), Land::Rect(rect));
         }
         Ok(())
@@ -72,10 +73,10 @@ impl Format for RedProtect {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Region {
-    min_x: i32,
-    max_x: i32,
-    min_z: i32,
-    max_z: i32,
+    min_x: Block,
+    max_x: Block,
+    min_z: Block,
+    max_z: Block,
 }
 
 #[derive(Default, Deserialize)]

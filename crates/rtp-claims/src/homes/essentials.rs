@@ -7,11 +7,11 @@ use serde::de::IgnoredAny;
 
 use crate::error::Fault;
 use crate::format::{Format, MAX_SMALL_FILE_BYTES, Place, stem};
-use crate::land::{Land, block};
+use crate::land::Land;
 use crate::list::ClaimList;
 use crate::scope::Scope;
 use crate::source::Source;
-use crate::syntax::{Entries, text, yaml};
+use crate::syntax::{Block, Entries, text, yaml};
 use crate::worlds::{Where, parse_uid};
 
 #[derive(Debug)]
@@ -46,7 +46,7 @@ impl Format for Essentials {
                 }
                 _ => scope.worlds.by_name(name),
             });
-            let column = home.x.and_then(block).zip(home.z.and_then(block));
+            let column = home.x.zip(home.z).map(|(x, z)| (x.0, z.0));
             let column = column.filter(|_| !name.is_empty() || place != Where::Nowhere);
             let column =
                 column.ok_or_else(|| Fault::malformed("a home lacks its world, x or z"))?;
@@ -68,6 +68,6 @@ struct Player {
 struct Home {
     world: Option<String>,
     world_name: Option<String>,
-    x: Option<f64>,
-    z: Option<f64>,
+    x: Option<Block>,
+    z: Option<Block>,
 }

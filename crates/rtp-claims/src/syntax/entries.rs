@@ -6,6 +6,8 @@ use std::marker::PhantomData;
 use serde::de::{self, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use crate::land::block;
+
 /// A map that keeps both of two entries with one key.
 pub(crate) struct Entries<K, V>(pub(crate) Vec<(K, V)>);
 
@@ -67,6 +69,17 @@ impl Scalar {
 impl<'de> Deserialize<'de> for Scalar {
     fn deserialize<D: Deserializer<'de>>(value: D) -> Result<Self, D::Error> {
         value.deserialize_any(ScalarVisitor)
+    }
+}
+
+/// The block that holds a coordinate, which may have a fraction or be in quotes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Block(pub(crate) i32);
+
+impl<'de> Deserialize<'de> for Block {
+    fn deserialize<D: Deserializer<'de>>(value: D) -> Result<Self, D::Error> {
+        let block = Scalar::deserialize(value)?.number().and_then(block);
+        block.map(Self).ok_or_else(|| de::Error::custom("expected a coordinate"))
     }
 }
 

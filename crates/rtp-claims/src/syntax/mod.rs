@@ -8,4 +8,4 @@ pub(crate) mod sqlite;
 pub(crate) mod text;
 pub(crate) mod yaml;
 
-pub(crate) use self::entries::{Entries, Scalar};
+pub(crate) use self::entries::{Block, Entries, Scalar};

@@ -202,7 +202,7 @@ fn residence() {
 
 #[test]
 fn red_protect_in_one_file_or_many() {
-    let text = "mill:\n  welcome: §a\n  maxX: -1\n  maxZ: 63\n  minX: -32\n  minZ: 48\n  flags: {pvp: false}\n";
+    let text = "mill:\n  welcome: §a\n  maxX: '-1'\n  maxZ: 63.0\n  minX: -32\n  minZ: 48\n  flags: {pvp: false}\n";
     let claim = "RedProtect:mill [-32, 48, -1, 63]";
     assert_claims("plugins/RedProtect/data/data_world.yml", text, &[(-1, claim)]);
     let server = Server::with("plugins/RedProtect/data/world/mill.yml", text);
@@ -266,7 +266,11 @@ fn mca_selector() {
         [(-32, 48), (-33, 48), (-24, 56), (1024, -2048), (1536, -2048)]
             .map(|(x, z)| found.claims().contains(x, z))
     };
-    for text in ["-1;0;-2;3\n2;-4\n", "\"-1\",\"0\",\"-2\",\"3\"\r\n,,,\r\n2,-4,,\r\n"] {
+    for text in [
+        "-1;0;-2;3\n2;-4\n",
+        "sep=;\n-1.0;0;-2.0;3\n2;-4\n",
+        "\"-1\",\"0\",\"-2\",\"3\"\r\n,,,\r\n2,-4,,\r\n",
+    ] {
         assert_eq!(held(text, 0), [true, false, true, true, false], "{text}");
     }
     assert_eq!(held("inverted\n-1;0;-2;3\n2;-4\n", 0), [false, true, false, false, true]);

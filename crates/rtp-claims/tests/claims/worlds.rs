@@ -90,9 +90,18 @@ fn claims_in_a_world_that_is_nowhere_get_a_warning_for_each_plugin() {
     let found = server.find_in("");
     assert_eq!((count(&found), found.warnings().len()), (0, 7), "{:#?}", found.warnings());
     for said in found.warnings().iter().map(ToString::to_string) {
-        let names_it = |world| said.contains(&format!(" in `{world}` match no dimension"));
+        let names_it = |world| said.contains(&format!("no dimension matches `{world}`, so"));
         assert!(names_it("old") || names_it("gone:moon"), "{said}");
     }
+}
+
+#[test]
+fn a_legacy_encoding_that_may_hide_the_name_of_this_world_is_refused() {
+    let server = Server::with("Wält/region/r.0.0.mca", "");
+    server.write("Wält/uid.dat", [7; 16]);
+    server.write("plugins/Factions/board.json", b"{\"W\xe4lt\": {\"0,0\": \"1\"}}");
+    let error = server.run(&Search::new(), "Wält").unwrap_err();
+    assert!(error.to_string().ends_with("save it as UTF-8"), "{error}");
 }
 
 #[test]
