@@ -75,11 +75,20 @@ impl SharedClaims {
     }
 }
 
+/// The way past a plugin's files that cannot be read, to follow the error.
+pub(crate) fn remedy(error: &rtp_claims::Error) -> String {
+    error.plugin().map_or_else(String::new, |plugin| {
+        let name = plugin.to_string().replace(' ', "-");
+        format!("; to go on without any of that, pass --ignore-claims {name}")
+    })
+}
+
 /// What was found, in a line. The admin knows of the exclusions.
 fn summary(found: &Found) -> Option<String> {
     let claims = found.claims().counts().filter_map(|(source, count)| match source {
         Source::Exclusion => None,
-        Source::Home => Some(counted(count as u64, "home")),
+        Source::Home => Some(counted(count as u64, "bed")),
+        _ if source.is_home() => Some(counted(count as u64, &format!("{source} home"))),
         _ => Some(counted(count as u64, &format!("{source} claim"))),
     });
     let borders = found.borders().iter().map(|border| format!("the border of {}", border.plugin()));

@@ -39,8 +39,8 @@ pub enum Error {
     )]
     Roof { dimension: DimensionId, cause: rtp_anvil::Error },
     /// Land to keep out of cannot be read.
-    #[error(transparent)]
-    Claims(#[from] rtp_claims::Error),
+    #[error("{0}{remedy}", remedy = crate::claims::remedy(.0))]
+    Claims(rtp_claims::Error),
     /// The state cannot be opened, read or written.
     #[error(transparent)]
     State(#[from] StateError),
@@ -102,6 +102,12 @@ pub enum Error {
 impl Error {
     pub(crate) fn settings(cause: impl Display) -> Self {
         Self::Settings(cause.to_string())
+    }
+}
+
+impl From<rtp_claims::Error> for Error {
+    fn from(cause: rtp_claims::Error) -> Self {
+        Self::Claims(cause)
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::path::{self, Path};
 
 use anyhow::{Result, ensure};
-use rtp_anvil::Server;
+use rtp_anvil::{DimensionId, Server, World};
 use rtp_game::Trigger;
 use rtp_landing::canonical_name;
 use serde::Serialize;
@@ -33,6 +33,9 @@ pub(super) struct Draft {
     /// The `level-name` of the server, if the file lies in one.
     #[serde(skip)]
     level_name: Option<String>,
+    /// The ids of that server's dimensions, by each name that plugins may know them by, in lower case.
+    #[serde(skip)]
+    dimensions: BTreeMap<String, DimensionId>,
     #[serde(skip)]
     notes: Vec<String>,
 }
@@ -43,7 +46,16 @@ impl Draft {
         let file = path::absolute(file)?;
         let plugins = file.ancestors().find(|folder| folder.ends_with("plugins"));
         let server = plugins.and_then(Path::parent).map(Server::open).transpose()?.flatten();
-        Ok(Self { level_name: server.map(|it| it.level_name().to_owned()), ..Self::default() })
+        let mut dimensions = BTreeMap::new();
+        // The server need not have made its world yet.
+        if let Some(world) = server.as_ref().and_then(|server| World::open(server.folder()).ok()) {
+            for dimension in world.dimensions().filter_map(|id| world.dimension(Some(id)).ok()) {
+                let names = dimension.bukkit_names().into_iter();
+                dimensions.extend(names.map(|name| (name.to_lowercase(), dimension.id().clone())));
+            }
+        }
+        let level_name = server.map(|it| it.level_name().to_owned());
+        Ok(Self { level_name, dimensions, ..Self::default() })
     }
 
     pub(super) fn note(&mut self, source: &Yaml, text: impl Display) {
@@ -75,10 +87,11 @@ impl Draft {
 
     /// The dimension of the main world, its Nether or its End, by its Bukkit name.
     pub(super) fn main_dimension(&self, world: &str) -> Option<String> {
-        match world.to_lowercase().strip_prefix(&self.main_world().to_lowercase())? {
-            "" => Some("overworld".into()),
-            "_nether" => Some("nether".into()),
-            "_the_end" => Some("end".into()),
+        let world = world.to_lowercase();
+        match (world.strip_prefix(&self.main_world().to_lowercase()), &*world) {
+            (Some(""), _) => Some("overworld".into()),
+            (Some("_nether" | "/dim-1"), _) | (_, "dim-1") => Some("nether".into()),
+            (Some("_the_end" | "/dim1"), _) | (_, "dim1") => Some("end".into()),
             _ => None,
         }
     }
@@ -87,6 +100,12 @@ impl Draft {
     pub(super) fn dimension(&mut self, source: &Yaml, world: &str) -> Option<String> {
         if let Some(dimension) = self.main_dimension(world) {
             return Some(dimension);
+        }
+        // Forge hybrids name a world after its folder, such as `DIM-2`.
+        let folder = world.rsplit('/').next().and_then(|last| last.parse::<DimensionId>().ok());
+        let folder = folder.filter(|id| id.forge_number().is_some());
+        if let Some(id) = self.dimensions.get(&world.to_lowercase()).or(folder.as_ref()) {
+            return Some(id.to_string());
         }
         let Ok(id) = canonical_name(&world.replace(' ', "_")) else {
             let text = "has no id; give its folder as WORLD when you use this area";

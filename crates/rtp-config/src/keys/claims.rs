@@ -33,6 +33,14 @@ pub(super) static CLAIMS: Topic = Topic {
         })
         .negation("find-claims"),
         Key::text(
+            "ignore_claims",
+            "PLUGIN",
+            "Go on without the claims, homes or border of this plugin, as when they cannot be read",
+            |o, text| build(&mut o.area.claims, Search::ignore, text.parse()?),
+        )
+        .list()
+        .example(r#"["UltimateClaims"]"#),
+        Key::text(
             "skip_claim",
             "PATTERN",
             "Leave out the claims whose NAME or PLUGIN:NAME matches, with * and ? as wildcards",
@@ -56,7 +64,7 @@ pub(super) static CLAIMS: Topic = Topic {
         Key::text(
             "avoid_homes",
             "BLOCKS",
-            "Stay this far from players' respawn points; 0 turns it off",
+            "Stay this far from players' beds and homes; 0 turns it off",
             |o, text| build(&mut o.area.claims, Search::avoid_homes, values::distance(text)?),
         )
         .default(|_| Search::DEFAULT_HOME_RADIUS.to_string()),

@@ -177,7 +177,10 @@ impl Statement {
         let (key, statement) = match source {
             Source::Exclusion => ("exclusion", Self::refused("excluded", "excluded")),
             Source::Home => {
-                ("home", Self::refused("near_home", format!("near the home of `{name}`")))
+                ("home", Self::refused("near_home", format!("near the bed of `{name}`")))
+            }
+            _ if source.is_home() => {
+                ("home", Self::refused("near_home", format!("near the {source} home `{name}`")))
             }
             _ => {
                 let how = if claim.holds(at) { "in" } else { "in the margin of" };

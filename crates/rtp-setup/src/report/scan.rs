@@ -71,7 +71,7 @@ impl KeptOut {
             if *outcome == Outcome::Outside && self.reaches(chunk) {
                 match self.lost_to(chunk) {
                     Some(Source::Exclusion) => self.excluded += 1,
-                    Some(Source::Home) => self.near_home += 1,
+                    Some(source) if source.is_home() => self.near_home += 1,
                     Some(_) => self.claimed += 1,
                     None => {}
                 }
@@ -84,7 +84,7 @@ impl KeptOut {
         let kept_out = [
             Reason::new("excluded", "excluded", self.excluded),
             Reason::new("claimed", "claimed", self.claimed),
-            Reason::new("near_home", "near a home", self.near_home),
+            Reason::new("near_home", "near a bed or home", self.near_home),
         ];
         reasons(summary.tally(), kept_out)
     }

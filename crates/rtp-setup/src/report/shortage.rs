@@ -59,8 +59,9 @@ fn kept_out(area: &ReadyArea) -> String {
     let found = area.claims();
     let sources = || found.claims().counts().map(|(source, _)| source);
     let causes = [
-        sources().any(|it| !matches!(it, Source::Home | Source::Exclusion)).then_some("claimed"),
-        sources().any(|it| it == Source::Home).then_some("near a home"),
+        sources().any(|it| !it.is_home() && it != Source::Exclusion).then_some("claimed"),
+        sources().any(|it| it == Source::Home).then_some("near a bed"),
+        sources().any(|it| it.is_home() && it != Source::Home).then_some("near a home"),
         Some("excluded, or outside the area"),
     ];
     let causes = causes.into_iter().flatten().collect::<Vec<_>>().join(", ");

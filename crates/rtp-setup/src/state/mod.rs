@@ -113,6 +113,12 @@ impl ReadyDimension {
                 .world(world_id(self.files()))
                 .adopt(settings.adopt_state && !settings.dry_run)
                 .on_wait(note_waiting);
+            // A plugin's world in a subfolder once had the id of its own folder alone.
+            if let Some((_, last)) = id.as_str().rsplit_once('/')
+                && id != self.files().layout_id()
+            {
+                record = record.formerly(&format!("minecraft:{last}"));
+            }
             if let Access::Serve { lock_timeout } = access {
                 record = record.timeout(lock_timeout);
             }

@@ -50,7 +50,7 @@ impl FileRecord {
 #[must_use]
 pub struct FileRecordBuilder {
     folder: PathBuf,
-    former: Option<PathBuf>,
+    former: Vec<PathBuf>,
     world: Option<WorldId>,
     adopt: bool,
     create: bool,
@@ -63,7 +63,7 @@ impl FileRecordBuilder {
         let waiting = Waiting::default();
         Self {
             folder,
-            former: None,
+            former: Vec::new(),
             world: None,
             adopt: false,
             create: true,
@@ -82,13 +82,15 @@ impl FileRecordBuilder {
         Self { world: Some(world), ..self }
     }
 
-    /// Names an id under which this [world](Self::world)'s record may have been kept before.
+    /// Names an id under which this [world](Self::world)'s record may have been kept before. Of
+    /// several, the last is tried first.
     ///
     /// It matters while there is no record under today's id. One that was last used for this very folder
     /// stays in use. One that only has the same seed may be another world's too, so its chunks are copied.
-    pub fn formerly(self, dimension: &str) -> Self {
+    pub fn formerly(mut self, dimension: &str) -> Self {
         let state = self.folder.parent().unwrap_or(&self.folder);
-        Self { former: Some(folder::of_dimension(state, dimension)), ..self }
+        self.former.push(folder::of_dimension(state, dimension));
+        self
     }
 
     /// Takes over the record of another world. Its chunks given out stay so, and its verdicts are dropped.
@@ -123,8 +125,10 @@ impl FileRecordBuilder {
     /// # Errors
     /// If it is lost, damaged, of a later release or of another world. It is then left as it is.
     pub fn open(mut self) -> Result<FileRecord, StateError> {
-        if let Some(former) = self.former.take().filter(|it| it.exists() && !self.folder.exists()) {
-            self.inherit(former)?;
+        while let Some(former) = self.former.pop().filter(|_| !self.folder.exists()) {
+            if former.exists() {
+                self.inherit(former)?;
+            }
         }
         if self.create && !self.folder.exists() {
             folder::create(&self.folder, ChunkSet::new())?;

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use csv::QuoteStyle;
 use serde::Serialize;
 use tess_rtp::curve::BlockPos;
 use tess_rtp::engine::Spot;
@@ -154,11 +155,14 @@ impl<W: Write> SpotWriter<W> {
     }
 
     fn csv(&self, text: &mut Vec<u8>, spots: &[Spot]) -> io::Result<()> {
-        let mut csv = csv::Writer::from_writer(text);
         if self.written == 0 {
-            let columns = ["x", "y", "z", "biome", "ground", "dimension"];
-            csv.write_record(columns.into_iter().chain(self.members.map(|_| "group")))?;
+            let group = if self.members.is_some() { ",group" } else { "" };
+            writeln!(text, "x,y,z,biome,ground,dimension{group}")?;
         }
+        let mut names = spots.iter().flat_map(|spot| [spot.biome(), spot.ground()]);
+        let could_split = names.any(|name| name.contains(OTHER_SEPARATORS));
+        let quotes = if could_split { QuoteStyle::NonNumeric } else { QuoteStyle::Necessary };
+        let mut csv = csv::WriterBuilder::new().quote_style(quotes).from_writer(text);
         for (index, spot) in spots.iter().enumerate() {
             let BlockPos { x, y, z } = spot.pos();
             let row = (x, y, z, inert(spot.biome()), inert(spot.ground()), inert(&self.dimension));
@@ -171,12 +175,20 @@ impl<W: Write> SpotWriter<W> {
     }
 }
 
-/// A name that no spreadsheet takes for a formula.
+/// What a spreadsheet may be set to split cells at, besides commas. Tabs never reach a cell.
+const OTHER_SEPARATORS: [char; 3] = [';', '|', ' '];
+
+/// A name that no spreadsheet takes for a formula. One that splits at another mark heeds no quote
+/// in the middle of its cell, so every part is made inert.
 fn inert(name: &str) -> Cow<'_, str> {
     let name = printable(name);
-    if name.trim_start().starts_with(['=', '+', '-', '@']) {
-        format!("'{name}").into()
-    } else {
-        name
+    let is_formula = |part: &str| {
+        part.trim_start_matches(|c: char| c == '"' || c.is_whitespace())
+            .starts_with(['=', '+', '-', '@'])
+    };
+    if !name.split_inclusive(OTHER_SEPARATORS).any(is_formula) {
+        return name;
     }
+    let parts = name.split_inclusive(OTHER_SEPARATORS);
+    parts.flat_map(|part| [if is_formula(part) { "'" } else { "" }, part]).collect()
 }

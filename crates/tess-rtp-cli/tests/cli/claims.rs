@@ -32,9 +32,9 @@ fn lost(sandbox: &Sandbox, options: &str) -> BTreeSet<(i32, i32)> {
 fn a_shortage_names_the_kinds_of_land_that_were_kept_out_of() {
     let sandbox = server();
     for (options, causes) in [
-        ("", "  claimed, near a home, excluded, or outside the area\n"),
+        ("", "  claimed, near a bed, excluded, or outside the area\n"),
         ("--avoid-homes 0", "  claimed, excluded, or outside the area\n"),
-        ("--no-claims", "  near a home, excluded, or outside the area\n"),
+        ("--no-claims", "  near a bed, excluded, or outside the area\n"),
     ] {
         let run = sandbox.pick(&format!("-n 64 {options}")).exits(TOO_FEW);
         assert!(run.err.contains(causes), "{run}");
@@ -60,7 +60,7 @@ fn check_names_what_keeps_a_spot_out() {
     let sandbox = server();
     let check = |place: &str| sandbox.rtp(&format!("check . {place} --avoid-homes 12")).exits(0);
     let run = check("-60 -60");
-    assert_eq!(run.err, "note: obeying 1 WorldGuard claim, 1 home, the border of WorldBorder\n");
+    assert_eq!(run.err, "note: obeying 1 WorldGuard claim, 1 bed, the border of WorldBorder\n");
     assert!(run.out.contains(r"in the WorldGuard claim `mill\u{1b}[2J`"), "{run}");
     assert!(check("-40 -60").out.contains("in the margin of the WorldGuard claim"));
 
@@ -92,10 +92,46 @@ fn scan_counts_each_loss_apart() {
 }
 
 #[test]
-fn claims_that_cannot_be_read_stop_the_run() {
+fn claims_that_cannot_be_read_stop_the_run_until_their_plugin_is_ignored() {
     let sandbox = server();
     (0..15).for_each(|n| sandbox.write(&format!("world/ftbchunks/{n}.snbt"), "{"));
     let run = sandbox.pick("-n 1").exits(1);
     assert!(run.out.is_empty() && run.err.contains("FTB Chunks"), "{run}");
     assert!(run.err.contains("0.snbt") && run.err.contains("14 more"), "{run}");
+    assert!(run.err.ends_with("pass --ignore-claims FTB-Chunks\n"), "{run}");
+    assert!(lost(&sandbox, "--avoid-homes 12 --ignore-claims FTB-Chunks").contains(&(-4, -4)));
+    assert!(sandbox.pick("--ignore-claims FTB").exits(2).err.contains("FTB Chunks"));
+    sandbox.write("rtp.toml", "ignore_claims = ['ftb chunks', 'WorldGuard']");
+    assert!(!lost(&sandbox, "--avoid-homes 12").contains(&(-4, -4)));
+}
+
+#[test]
+fn homes_are_told_from_beds() {
+    let sandbox = server();
+    sandbox.write("plugins/Essentials/userdata/bo.yml", "homes: {a: {world: world, x: 8, z: 8}}");
+    let run = sandbox.rtp("check . 8 8 --avoid-homes 12").exits(0);
+    assert!(run.err.contains("1 bed, 1 Essentials home"), "{run}");
+    assert!(run.out.contains("near the Essentials home `bo`"), "{run}");
+    assert!(sandbox.rtp("check . 8 56 --avoid-homes 12").out.contains("near the bed of `ann`"));
+    let scan = sandbox.rtp("scan . --avoid-homes 12 --format json").exits(0);
+    assert_eq!(serde_json::from_str::<Value>(&scan.out).unwrap()["refused"]["near_home"], 2);
+}
+
+#[test]
+fn a_record_under_the_old_id_of_a_world_in_a_subfolder_stays_whole() {
+    let sandbox = Sandbox::new();
+    sandbox.write_meadow("maps/wild/region", 2);
+    sandbox.write("maps/wild/uid.dat", [1; 16]);
+    // With the server right above it, it has that id.
+    sandbox.write("maps/server.properties", "");
+    let pick =
+        |count| sandbox.rtp(&format!("pick maps/wild -n {count} --state state --format csv"));
+    let first = pick(10).exits(0);
+    std::fs::rename(sandbox.path("maps/server.properties"), sandbox.path("server.properties"))
+        .unwrap();
+    let rest = pick(16).exits(TOO_FEW);
+    assert!(first.out.contains("minecraft:wild") && rest.out.contains("minecraft:maps/wild"));
+    assert!(
+        rest.chunks().len() == 6 && rest.chunks().iter().all(|it| !first.chunks().contains(it))
+    );
 }

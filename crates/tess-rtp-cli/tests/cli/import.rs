@@ -75,6 +75,26 @@ fn a_pack_of_all_imported_areas_has_the_main_world_unless_the_plugin_shut_it() {
 }
 
 #[test]
+fn worlds_of_forge_hybrids_become_their_dimensions() {
+    let sandbox = Sandbox::with_meadow(1);
+    sandbox.write("server.properties", "");
+    sandbox.write_meadow("world/dimensions/moss/glade/region", 1);
+    for (world, dimension) in [
+        ("DIM-1", "nether"),
+        ("world/DIM1", "end"),
+        ("DIM-2", "forge:dim-2"),
+        ("world/moss/glade", "moss:glade"),
+        ("moss_glade", "moss:glade"),
+    ] {
+        let config =
+            format!("Default: {{MinRadius: 0}}\nCustomWorlds: [{world}: {{MaxRadius: 900}}]");
+        sandbox.write("plugins/BetterRTP/config.yml", config);
+        let run = sandbox.rtp("import plugins/BetterRTP/config.yml").exits(0);
+        assert!(run.out.contains(&format!("dimension = \"{dimension}\"")), "{run}");
+    }
+}
+
+#[test]
 fn essentials() {
     let old = "min-range: 100.0\nmax-range: 2500.5\n\
         center: {world: 0b8d7d0e-51c1-4c8e-9a3c-7d1f2e3a4b5c, world-name: smp, x: -10.5, y: 64.0, z: 3.2}\n\

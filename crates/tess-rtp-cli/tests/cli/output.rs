@@ -129,6 +129,14 @@ fn text_from_a_world_stays_text() {
 }
 
 #[test]
+fn no_separator_splits_a_formula_out_of_a_name() {
+    let sandbox = Sandbox::new();
+    sandbox.regions("world/region").write([meadow(0, 0).biome("a:b;=1|@c")]).unwrap();
+    let out = sandbox.pick("--all").out;
+    assert!(out.starts_with("x,y,z,biome,") && out.contains(r#","a:b;'=1|'@c","#), "{out}");
+}
+
+#[test]
 fn a_long_list_is_one_document() {
     let run = Sandbox::with_meadow(17).rtp("pick world --all --format json").exits(0);
     assert_eq!(serde_json::from_str::<Vec<Value>>(&run.out).unwrap().len(), 34 * 34);
