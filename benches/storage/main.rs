@@ -6,6 +6,7 @@ mod life;
 mod marks;
 mod measure;
 mod sparse;
+mod streamed;
 
 use tess_rtp_benches::Suite;
 
@@ -14,5 +15,6 @@ fn main() -> std::io::Result<()> {
     for rows in [life::run, boxes::run, marks::run, dense::run, sparse::run] {
         suite.group(rows);
     }
+    streamed::run(&mut suite)?;
     suite.finish()
 }

@@ -1,9 +1,8 @@
 //! What is known about one chunk, and snapshots of it.
 
-use core::fmt;
-
 use crate::{
-    ActiveMask, ChunkKey, ContentVersion, DirtyMask, ResidencyGeneration, TileBox, TopologyVersion,
+    ActiveMask, ChunkKey, ContentVersion, DeltaVersion, DirtyMask, ResidencyGeneration, TileBox,
+    TopologyVersion,
 };
 
 /// Whether a chunk has work to do.
@@ -17,37 +16,21 @@ pub enum ChunkActivity {
     Active,
 }
 
-/// The metadata of one chunk. [`MetaMut`](crate::MetaMut) changes it.
-#[derive(Clone, Copy)]
-// The fields that a mark touches come first, so that it loads as few cache lines as it can.
-#[repr(C, align(32))]
+/// The metadata of one chunk, as it was when it was read. [`MetaMut`](crate::MetaMut) changes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ChunkMeta {
-    /// Left as it was while no dirty bit is set, which saves a clear three stores.
-    pub(crate) bounds: TileBox,
-    pub(crate) content: ContentVersion,
+    pub(crate) key: ChunkKey,
+    pub(crate) generation: Option<ResidencyGeneration>,
     pub(crate) dirty: DirtyMask,
     pub(crate) active: ActiveMask,
-    key: ChunkKey,
-    generation: Option<ResidencyGeneration>,
+    pub(crate) bounds: TileBox,
+    pub(crate) content: ContentVersion,
     pub(crate) topology: TopologyVersion,
+    pub(crate) delta: DeltaVersion,
     pub(crate) entities: u32,
 }
 
 impl ChunkMeta {
-    #[inline]
-    pub(crate) fn new(key: ChunkKey, generation: Option<ResidencyGeneration>) -> Self {
-        Self {
-            key,
-            generation,
-            dirty: DirtyMask::NONE,
-            active: ActiveMask::NONE,
-            bounds: TileBox::EMPTY,
-            content: ContentVersion::default(),
-            topology: TopologyVersion::default(),
-            entities: 0,
-        }
-    }
-
     /// The chunk that this describes.
     #[inline]
     pub const fn key(&self) -> ChunkKey {
@@ -69,7 +52,7 @@ impl ChunkMeta {
     /// The union of the boxes marked since the chunk was last clean.
     #[inline]
     pub const fn dirty_bounds(&self) -> TileBox {
-        if self.dirty.is_empty() { TileBox::EMPTY } else { self.bounds }
+        self.bounds
     }
 
     /// The active bits that are set.
@@ -108,6 +91,12 @@ impl ChunkMeta {
         self.topology
     }
 
+    /// The deltas that the chunk's tiles have gone through.
+    #[inline]
+    pub const fn delta_version(&self) -> DeltaVersion {
+        self.delta
+    }
+
     /// Takes a snapshot before rebuilding what the bits of `mask` stand for.
     #[inline]
     pub fn observe_dirty(&self, mask: DirtyMask) -> DirtyObservation {
@@ -126,32 +115,6 @@ impl ChunkMeta {
         observation.key == self.key
             && observation.generation == self.generation
             && observation.version == self.content
-    }
-}
-
-impl PartialEq for ChunkMeta {
-    fn eq(&self, other: &Self) -> bool {
-        let parts = |meta: &Self| {
-            (meta.observe_dirty(DirtyMask::ALL), meta.active, meta.topology, meta.entities)
-        };
-        parts(self) == parts(other)
-    }
-}
-
-impl Eq for ChunkMeta {}
-
-impl fmt::Debug for ChunkMeta {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ChunkMeta")
-            .field("key", &self.key)
-            .field("generation", &self.generation)
-            .field("dirty", &self.dirty)
-            .field("active", &self.active)
-            .field("bounds", &self.dirty_bounds())
-            .field("content", &self.content)
-            .field("topology", &self.topology)
-            .field("entities", &self.entities)
-            .finish()
     }
 }
 

@@ -33,6 +33,18 @@ impl Marks {
         self.dirty.is_empty() && self.woken.is_empty() && self.cleared.is_empty()
     }
 
+    /// The dirty bits that were noted.
+    #[inline]
+    pub const fn dirty_mask(&self) -> DirtyMask {
+        self.dirty
+    }
+
+    /// The union of the boxes that were noted.
+    #[inline]
+    pub const fn dirty_bounds(&self) -> TileBox {
+        self.bounds
+    }
+
     /// Notes dirty bits, and the tiles that they are for.
     #[inline]
     pub fn mark_dirty(&mut self, mask: DirtyMask, bounds: TileBox) {

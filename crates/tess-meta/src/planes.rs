@@ -1,5 +1,8 @@
 //! An index of 32-bit masks: one bitset over the slots for each bit, so that a query reads one bit
 //! per slot instead of 32.
+//!
+//! One more bitset says which slots count. A slot is hidden and shown again with that one bit, so
+//! work that marks and clears the same mask over and over never touches the other planes.
 
 use alloc::{collections::TryReserveError, vec::Vec};
 
@@ -19,6 +22,8 @@ struct Block {
 
 pub(crate) struct Planes {
     blocks: Vec<Block>,
+    /// One bit for each slot of the blocks.
+    shown: Vec<u64>,
 }
 
 impl Planes {
@@ -26,7 +31,10 @@ impl Planes {
         let (mut blocks, len) = (Vec::new(), slots.div_ceil(BLOCK_SLOTS));
         blocks.try_reserve_exact(len)?;
         blocks.resize(len, Block { planes: [[0; WORDS]; PLANES], used: 0 });
-        Ok(Self { blocks })
+        let mut shown = Vec::new();
+        shown.try_reserve_exact(len * WORDS)?;
+        shown.resize(len * WORDS, 0);
+        Ok(Self { blocks, shown })
     }
 
     /// Sets the slot's bit in each plane of `mask`. For a constant mask, the loop is unrolled.
@@ -51,14 +59,32 @@ impl Planes {
         }
     }
 
-    /// The slots that have any bit of `mask`, ascending.
+    /// Makes queries find the slot.
+    #[inline]
+    pub(crate) fn show(&mut self, slot: usize) {
+        if let Some(word) = self.shown.get_mut(slot / 64) {
+            *word |= 1 << (slot % 64);
+        }
+    }
+
+    /// Keeps queries from finding the slot, whatever its planes say.
+    #[inline]
+    pub(crate) fn hide(&mut self, slot: usize) {
+        if let Some(word) = self.shown.get_mut(slot / 64) {
+            *word &= !(1 << (slot % 64));
+        }
+    }
+
+    /// The shown slots that have any bit of `mask`, ascending.
     #[inline]
     pub(crate) fn matching(&self, mask: u32) -> impl Iterator<Item = usize> + Clone {
-        self.blocks.iter().enumerate().flat_map(move |(index, block)| {
+        let blocks = self.blocks.iter().zip(self.shown.as_chunks::<WORDS>().0).enumerate();
+        blocks.flat_map(move |(index, (block, shown))| {
             let planes = Ones((mask & block.used).into());
             let words = planes.fold([0; WORDS], |any, plane| {
                 core::array::from_fn(|at| any[at] | block.planes[plane % PLANES][at])
             });
+            let words: [u64; WORDS] = core::array::from_fn(|at| words[at] & shown[at]);
             (0..WORDS).flat_map(move |at| {
                 Ones(words[at]).map(move |bit| index * BLOCK_SLOTS + at * 64 + bit)
             })
@@ -66,17 +92,18 @@ impl Planes {
     }
 
     pub(crate) fn allocated_bytes(&self) -> usize {
-        self.blocks.capacity() * size_of::<Block>()
+        self.blocks.capacity() * size_of::<Block>() + self.shown.capacity() * size_of::<u64>()
     }
 }
 
 impl Clone for Planes {
     fn clone(&self) -> Self {
-        Self { blocks: self.blocks.clone() }
+        Self { blocks: self.blocks.clone(), shown: self.shown.clone() }
     }
 
     fn clone_from(&mut self, source: &Self) {
         self.blocks.clone_from(&source.blocks);
+        self.shown.clone_from(&source.shown);
     }
 }
 

@@ -1,11 +1,13 @@
-//! The metadata of many chunks, and every rule for changing it.
+//! The metadata of many chunks.
 
 use alloc::{collections::TryReserveError, vec::Vec};
-use core::{fmt, ops::Deref};
+use core::fmt;
 
 use crate::{
-    ActiveMask, ChunkKey, ChunkMeta, DirtyMask, DirtyObservation, Marks, ResidencyGeneration,
-    TileBox, planes::Planes,
+    ActiveMask, ChunkKey, ChunkMeta, DirtyMask, MetaMut, ResidencyGeneration, TileBox,
+    marking::Rest,
+    planes::Planes,
+    slot::{Cold, Hot},
 };
 
 /// A fixed number of slots, each with the [`ChunkMeta`] of one chunk, indexed by mask bit.
@@ -22,9 +24,8 @@ use crate::{
 /// assert!(table.active_slots(FIRE).eq([42]));
 /// ```
 pub struct MetaTable {
-    chunks: Vec<ChunkMeta>,
-    dirty: Planes,
-    active: Planes,
+    hot: Vec<Hot>,
+    rest: Rest,
 }
 
 impl MetaTable {
@@ -34,29 +35,42 @@ impl MetaTable {
     ///
     /// If the memory cannot be had.
     pub fn try_new(slots: usize) -> Result<Self, TryReserveError> {
-        let mut chunks = Vec::new();
-        chunks.try_reserve_exact(slots)?;
-        chunks.extend((0..slots).map(|slot| ChunkMeta::new(ChunkKey::new(slot as u64), None)));
-        Ok(Self { chunks, dirty: Planes::new(slots)?, active: Planes::new(slots)? })
+        let (mut hot, mut cold, mut wide) = (Vec::new(), Vec::new(), Vec::new());
+        hot.try_reserve_exact(slots)?;
+        cold.try_reserve_exact(slots)?;
+        wide.try_reserve_exact(slots)?;
+        hot.resize(slots, Hot::CLEAN);
+        wide.resize(slots, TileBox::EMPTY);
+        cold.extend((0..slots).map(|slot| Cold::new(ChunkKey::new(slot as u64), None)));
+        Ok(Self {
+            hot,
+            rest: Rest { cold, wide, dirty: Planes::new(slots)?, active: Planes::new(slots)? },
+        })
+    }
+
+    /// The number of slots.
+    #[inline]
+    pub fn slot_count(&self) -> usize {
+        self.hot.len()
     }
 
     /// The metadata in every slot.
     #[inline]
-    pub fn as_slice(&self) -> &[ChunkMeta] {
-        &self.chunks
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = ChunkMeta> + Clone {
+        let slots = self.hot.iter().zip(&self.rest.cold).zip(&self.rest.wide);
+        slots.map(|((hot, cold), wide)| hot.with(cold, Some(wide)))
     }
 
-    /// The metadata in a slot, if there is such a slot.
-    #[inline]
-    pub fn get(&self, slot: usize) -> Option<&ChunkMeta> {
-        self.chunks.get(slot)
+    /// The metadata in a slot, if there is such a slot. Only the parts that you use are read.
+    #[inline(always)]
+    pub fn get(&self, slot: usize) -> Option<ChunkMeta> {
+        Some(self.hot.get(slot)?.with(self.rest.cold.get(slot)?, self.rest.wide.get(slot)))
     }
 
     /// The metadata in a slot, to mark and clear.
     #[inline]
     pub fn get_mut(&mut self, slot: usize) -> Option<MetaMut<'_>> {
-        let Self { chunks, dirty, active } = self;
-        Some(MetaMut { meta: chunks.get_mut(slot)?, slot, dirty, active })
+        Some(MetaMut::new(self.hot.get_mut(slot)?, &mut self.rest, slot))
     }
 
     /// Gives a slot to a chunk, with fresh metadata.
@@ -69,191 +83,67 @@ impl MetaTable {
     /// If there is no such slot.
     #[inline]
     pub fn reset(&mut self, slot: usize, key: ChunkKey, generation: Option<ResidencyGeneration>) {
-        let meta = &mut self.chunks[slot];
-        self.dirty.clear(slot, meta.dirty.bits());
-        self.active.clear(slot, meta.active.bits());
-        *meta = ChunkMeta::new(key, generation);
+        let (hot, Rest { cold, dirty, active, .. }) = (&mut self.hot[slot], &mut self.rest);
+        let bits = (hot.listed.bits(), cold[slot].active.bits());
+        if bits != (0, 0) {
+            dirty.clear(slot, bits.0);
+            active.clear(slot, bits.1);
+        }
+        (*hot, cold[slot]) = (Hot::CLEAN, Cold::new(key, generation));
     }
 
     /// The slots that have any dirty bit of `mask`, ascending.
     #[inline]
     pub fn dirty_slots(&self, mask: DirtyMask) -> impl Iterator<Item = usize> + Clone {
-        self.dirty.matching(mask.bits())
+        self.rest.dirty.matching(mask.bits())
     }
 
     /// The slots that have any active bit of `mask`, ascending.
     #[inline]
     pub fn active_slots(&self, mask: ActiveMask) -> impl Iterator<Item = usize> + Clone {
-        self.active.matching(mask.bits())
+        self.rest.active.matching(mask.bits())
     }
 
     /// The heap memory that the table holds.
     pub fn allocated_bytes(&self) -> usize {
-        self.chunks.capacity() * size_of::<ChunkMeta>()
-            + self.dirty.allocated_bytes()
-            + self.active.allocated_bytes()
+        self.slot_count() * (size_of::<Hot>() + size_of::<Cold>() + size_of::<TileBox>())
+            + self.rest.dirty.allocated_bytes()
+            + self.rest.active.allocated_bytes()
     }
 }
 
+/// `clone_from` gives each chunk versions above all that either table has had, so no earlier
+/// observation is current afterwards.
 impl Clone for MetaTable {
     fn clone(&self) -> Self {
-        Self { chunks: self.chunks.clone(), dirty: self.dirty.clone(), active: self.active.clone() }
+        Self { hot: self.hot.clone(), rest: self.rest.clone() }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.chunks.clone_from(&source.chunks);
-        self.dirty.clone_from(&source.dirty);
-        self.active.clone_from(&source.active);
+        let content = self.iter().map(|meta| meta.content).max().unwrap_or_default();
+        let topology = self.iter().map(|meta| meta.topology).max().unwrap_or_default();
+        if self.slot_count() == source.slot_count() {
+            self.hot.copy_from_slice(&source.hot);
+            self.rest.cold.copy_from_slice(&source.rest.cold);
+            self.rest.wide.copy_from_slice(&source.rest.wide);
+            self.rest.dirty.clone_from(&source.rest.dirty);
+            self.rest.active.clone_from(&source.rest.active);
+        } else {
+            *self = source.clone();
+        }
+        for (hot, cold) in self.hot.iter_mut().zip(&mut self.rest.cold) {
+            let mut content = hot.content(cold).max(content);
+            content.advance();
+            hot.set_content(cold, content);
+            cold.topology = cold.topology.max(topology);
+            cold.topology.advance();
+        }
     }
 }
 
 impl fmt::Debug for MetaTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("MetaTable").field("slots", &self.chunks.len()).finish_non_exhaustive()
-    }
-}
-
-/// Write access to one chunk's metadata. It dereferences to the [`ChunkMeta`].
-///
-/// An empty mask makes a mark or a clear do nothing. No clear changes a version.
-pub struct MetaMut<'a> {
-    meta: &'a mut ChunkMeta,
-    slot: usize,
-    dirty: &'a mut Planes,
-    active: &'a mut Planes,
-}
-
-// Marks are always inlined: as a call, the box goes through the stack and a constant mask is lost.
-impl MetaMut<'_> {
-    /// Sets dirty bits, adds `bounds` to the dirty bounds and advances the content version, even
-    /// if the bits were set already.
-    #[inline(always)]
-    pub fn mark_dirty(&mut self, mask: DirtyMask, bounds: TileBox) {
-        if mask.is_empty() {
-            return;
-        }
-        self.meta.content.advance();
-        let old = self.meta.dirty;
-        if old.is_empty() {
-            self.meta.bounds = bounds;
-        } else if !encloses(&self.meta.bounds, bounds) {
-            self.meta.bounds = self.bounds.union(bounds);
-        }
-        if !old.contains(mask) {
-            self.meta.dirty = old | mask;
-            self.dirty.set(self.slot, mask.bits());
-        }
-    }
-
-    /// Does what [`Self::mark_dirty`] does, and advances the topology version too.
-    #[inline]
-    pub fn mark_topology_dirty(&mut self, mask: DirtyMask, bounds: TileBox) {
-        if !mask.is_empty() {
-            self.mark_dirty(mask, bounds);
-            self.meta.topology.advance();
-        }
-    }
-
-    /// Advances the topology version alone. Observations stay current.
-    #[inline]
-    pub fn mark_topology_rebuilt(&mut self) {
-        self.meta.topology.advance();
-    }
-
-    /// Advances the content version alone, which makes earlier observations stale.
-    #[inline]
-    pub fn mark_content_changed(&mut self) {
-        self.meta.content.advance();
-    }
-
-    /// Clears dirty bits, whatever has happened since they were read. The bounds go with the last
-    /// bit. Work that edits can overtake needs [`Self::clear_dirty_observed`].
-    #[inline(always)]
-    pub fn clear_dirty(&mut self, mask: DirtyMask) {
-        let old = self.meta.dirty;
-        self.meta.dirty = old & !mask;
-        unindex(self.dirty, self.slot, old.bits(), mask.bits());
-    }
-
-    /// Clears the observed bits if the observation [is current](ChunkMeta::is_current). If not, it
-    /// changes nothing and returns `false`: observe and rebuild again.
-    #[inline]
-    #[must_use = "`false` means that the chunk changed, and nothing was cleared"]
-    pub fn clear_dirty_observed(&mut self, observation: DirtyObservation) -> bool {
-        let current = self.is_current(observation);
-        if current {
-            self.clear_dirty(observation.mask());
-        }
-        current
-    }
-
-    /// Sets active bits.
-    #[inline(always)]
-    pub fn mark_active(&mut self, mask: ActiveMask) {
-        if !self.meta.active.contains(mask) {
-            self.meta.active |= mask;
-            self.active.set(self.slot, mask.bits());
-        }
-    }
-
-    /// Clears active bits.
-    #[inline(always)]
-    pub fn clear_active(&mut self, mask: ActiveMask) {
-        let old = self.meta.active;
-        self.meta.active = old & !mask;
-        unindex(self.active, self.slot, old.bits(), mask.bits());
-    }
-
-    /// Records how many entities the chunk holds. Nothing else depends on the number.
-    #[inline]
-    pub fn set_entity_count(&mut self, count: u32) {
-        self.meta.entities = count;
-    }
-
-    /// Makes the marks that a pass noted. Each version advances once at most.
-    #[inline]
-    pub fn apply(&mut self, marks: &Marks) {
-        self.mark_dirty(marks.dirty, marks.bounds);
-        if marks.topology {
-            self.meta.topology.advance();
-        }
-        self.clear_active(marks.cleared);
-        self.mark_active(marks.woken);
-    }
-}
-
-/// Whether the union of two boxes is the first, which takes fewer instructions to test than to make.
-#[inline]
-fn encloses(outer: &TileBox, inner: TileBox) -> bool {
-    let (low, high) = (outer.origin(), outer.end());
-    let (from, to) = (inner.origin(), inner.end());
-    (low.x <= from.x && low.y <= from.y && low.z <= from.z)
-        && (to.x <= high.x && to.y <= high.y && to.z <= high.z)
-}
-
-/// Takes the bits of `mask` that a slot had out of the index.
-#[inline(always)]
-fn unindex(planes: &mut Planes, slot: usize, old: u32, mask: u32) {
-    // Both arms clear the same bits. The first is the usual case, and its mask is often a constant.
-    if old & mask == mask {
-        planes.clear(slot, mask);
-    } else {
-        planes.clear(slot, old & mask);
-    }
-}
-
-impl Deref for MetaMut<'_> {
-    type Target = ChunkMeta;
-
-    #[inline]
-    fn deref(&self) -> &ChunkMeta {
-        self.meta
-    }
-}
-
-impl fmt::Debug for MetaMut<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.meta.fmt(f)
+        f.debug_struct("MetaTable").field("slots", &self.slot_count()).finish_non_exhaustive()
     }
 }
 

@@ -1,4 +1,4 @@
-//! Counters that only grow. A wrapped or saturated counter would make something stale look fresh,
+//! Versions and generations. A wrapped or saturated counter would make something stale look fresh,
 //! so they panic instead: at one step a nanosecond, after 584 years.
 
 use core::num::NonZeroU64;
@@ -9,10 +9,10 @@ macro_rules! version {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         #[cfg_attr(feature = "serde", serde(transparent))]
-        pub struct $name(u64);
+        pub struct $name(pub(crate) u64);
 
         impl $name {
-            /// The number of changes since the chunk became resident.
+            /// The number. It starts at zero when the chunk becomes resident.
             #[inline]
             pub const fn get(self) -> u64 {
                 self.0
@@ -37,6 +37,17 @@ version! {
 version! {
     /// Counts the changes to how a chunk's tiles connect, and the rebuilds that follow.
     TopologyVersion
+}
+
+/// Names the deltas that a chunk's tiles have gone through. Unlike the other versions it is saved
+/// with them, and goes back when they do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct DeltaVersion {
+    /// How many there were, modulo 2³².
+    pub count: u32,
+    /// A checksum of them all, which tells two histories of one length apart.
+    pub digest: u32,
 }
 
 /// Counts up each time a chunk is made resident. A world never gives the same generation twice.

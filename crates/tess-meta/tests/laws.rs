@@ -98,7 +98,7 @@ fn queries_agree_with_a_scan_across_words_and_blocks() {
         }
         for bits in [0, u32::MAX, 1 << (rng.next_u32() % 32), rng.next_u32() & rng.next_u32()] {
             let (dirty, active) = (DirtyMask::from_bits(bits), ActiveMask::from_bits(bits));
-            let all = table.as_slice();
+            let all: Vec<_> = table.iter().collect();
             let scan = (0..SLOTS).filter(|&slot| all[slot].dirty_mask().intersects(dirty));
             assert!(table.dirty_slots(dirty).eq(scan));
             let scan = (0..SLOTS).filter(|&slot| all[slot].active_mask().intersects(active));
@@ -144,4 +144,25 @@ fn noted_marks_do_what_direct_ones_do() {
     assert_eq!((chunk.dirty_mask(), chunk.active_mask()), (MESH | LIGHT, water));
     assert_eq!(chunk.dirty_bounds(), TileBox::spanning([1, 1], [3, 2]));
     assert_eq!((chunk.content_version().get(), chunk.topology_version().get()), (1, 1));
+}
+
+#[test]
+fn dirty_bounds_are_exact_however_far_out_they_lie() {
+    let edges = [i64::MIN, -1 << 31, -1 << 15, 0, 1 << 15, 1 << 31, i64::MAX];
+    let (mut table, mut rng) = (table(), Pcg32::seed_from_u64(2));
+    let mut below = |bound: u32| rng.next_u32() % bound;
+    for _ in 0..3000 {
+        let (mut chunk, mut expected) = (table.get_mut(0).unwrap(), None);
+        for _ in 0..3 {
+            let origin = [(); 3].map(|()| {
+                let edge = if below(3) == 0 { edges[below(7) as usize] } else { 0 };
+                edge.saturating_add(i64::from(below(5)) - 3)
+            });
+            let tiles = TileBox::new(origin.into(), [(); 3].map(|()| below(5).into()).into());
+            chunk.mark_dirty(MESH, tiles);
+            expected = Some(expected.map_or(tiles, |so_far: TileBox| so_far.union(tiles)));
+            assert_eq!(Some(chunk.dirty_bounds()), expected);
+        }
+        chunk.clear_dirty(MESH);
+    }
 }

@@ -2,14 +2,15 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+mod declare;
 mod field;
 #[doc(hidden)]
 pub mod probe;
+mod saved;
 mod schema;
 mod storable;
 
 pub use field::{Field, Value};
-#[doc(hidden)]
-pub use schema::FieldVisitor;
-pub use schema::{Columns, Has, Schema, StorableSchema};
+pub use saved::{FieldVisitor, StorableSchema};
+pub use schema::{Columns, Has, Schema};
 pub use storable::Storable;

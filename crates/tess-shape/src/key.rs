@@ -36,7 +36,8 @@ macro_rules! key {
 }
 
 key! {
-    /// A chunk's row-major index in its world, x fastest.
+    /// A chunk's row-major index in its world, x fastest. It changes with the shape's size, so file
+    /// saves by [`ChunkCoord`](crate::ChunkCoord).
     ChunkKey(u64)
 }
 

@@ -1,105 +1,103 @@
 //! A caravan crosses a desert of a trillion chunks and comes back, with memory for 16 of them.
 //!
-//! It wears a track into the sand. Travel costs are derived from the sand, and rebuilt only where it
-//! changed. Changed chunks are saved as they are evicted, so the way home finds the track again.
+//! It finds its way past the rocks with A*, over the chunks that are in memory. Where those do not
+//! tell, the search answers "not known", and the caravan waits a frame for more. It wears a track
+//! into the sand, which is saved. The travel costs are not: they are rebuilt where they are dirty.
 
-use std::{collections::HashMap, convert::Infallible};
+use std::{convert::Infallible, error::Error};
 
+use pathfinding::prelude::astar;
 use tess_storage::{
-    ChunkKey, Coord, DirtyMask, PageColumns, Shape, SparseWorld, TileBox, fields, schema, shape,
+    Absent, Adjacency, Coord, DirtyMask, MemoryStore, Resident, Shape, StreamError, StreamedWorld,
+    fields, schema, shape,
 };
 
 shape! { struct Desert { size: [1 << 25, 1 << 25], chunk: [32, 32] } }
 fields! {
-    /// The depth of loose sand.
-    Sand: u8 = 0;
-    /// The hours that it takes to cross the tile.
-    Cost: f32 = 1.0;
+    /// The depth of loose sand, or `None` for rock.
+    Sand: Option<u8> = None;
+    /// The minutes that it takes to cross the tile, if it can be crossed.
+    Cost: Option<u32> = None;
 }
-schema! { struct Ground { sand: Sand, cost: Cost } }
+schema! { struct Ground { sand: Sand; transient { cost: Cost } } }
+
+type Result<T, E = StreamError<Infallible>> = std::result::Result<T, E>;
 
 /// `Cost` is behind `Sand`.
 const COST: DirtyMask = DirtyMask::bit(0);
-
+const PAGES: usize = 16;
 /// How many tiles around the caravan are kept in memory.
-const SIGHT: i64 = 24;
+const SIGHT: u32 = 40;
+const LEAST_COST: u32 = 8;
 
-struct Game {
-    world: SparseWorld<Desert, Ground>,
-    /// Stands in for a file.
-    saved: HashMap<ChunkKey, PageColumns<Desert, Ground>>,
-    /// Reused for each query, so that a rebuild allocates nothing.
-    dirty: Vec<ChunkKey>,
-    counts: Counts,
+#[derive(Debug, PartialEq)]
+enum Search {
+    /// The tiles of a way, and the minutes that it takes.
+    Found(Vec<Coord>, u32),
+    /// There may be a way through chunks that are not in memory.
+    NotKnown,
+    NoPath,
 }
 
-#[derive(Default)]
-struct Counts {
-    generated: usize,
-    loaded: usize,
-    evicted: usize,
-    rebuilt_tiles: usize,
+fn search(world: &Resident<Desert, Ground>, from: Coord, to: Coord) -> Search {
+    let mut met_missing = false;
+    let steps = |&tile: &Coord| -> Vec<_> {
+        let around = world.neighbours::<Cost>(tile, Adjacency::Sides);
+        met_missing |= around.clone().any(|(_, cost)| cost == Err(Absent::Missing));
+        around.filter_map(|(next, cost)| Some((next, cost.ok()??))).collect()
+    };
+    let least = |tile: &Coord| (tile.x.abs_diff(to.x) + tile.y.abs_diff(to.y)) as u32 * LEAST_COST;
+    match astar(&from, steps, least, |&tile| tile == to) {
+        Some((way, minutes)) => Search::Found(way, minutes),
+        None if met_missing => Search::NotKnown,
+        None => Search::NoPath,
+    }
+}
+
+struct Game {
+    world: StreamedWorld<Desert, Ground, MemoryStore>,
+    waits: usize,
 }
 
 impl Game {
-    fn new(pages: usize) -> Self {
-        let world = SparseWorld::with_budget(pages * SparseWorld::<Desert, Ground>::PAGE_BYTE_SIZE);
-        Self { world, saved: HashMap::new(), dirty: Vec::new(), counts: Counts::default() }
-    }
-
-    /// Walks the route, and returns the hours that it took.
-    fn travel(&mut self, route: impl Iterator<Item = Coord>) -> f32 {
-        let mut hours = 0.0;
-        for tile in route {
-            let sight = TileBox::spanning(
-                [tile.x - SIGHT, tile.y - SIGHT],
-                [tile.x + SIGHT, tile.y + SIGHT],
-            );
-            Desert::chunks_in(sight).for_each(|key| self.stream_in(key));
-            hours += self.world[(Cost, tile)];
-            *self.world.edit::<Sand>(tile, COST).expect("the tile is in sight") /= 4;
-            self.rebuild_costs();
-        }
-        hours
-    }
-
-    fn stream_in(&mut self, key: ChunkKey) {
-        let Ok(admission) = self.world.ensure_resident_saving(key, |page| {
-            self.saved.insert(page.key(), *page.columns());
-            Ok::<_, Infallible>(())
-        });
-        let admission = admission.expect("`chunks_in` stays in bounds");
-        self.counts.evicted += usize::from(admission.evicted().is_some());
-        if !admission.is_fresh() {
-            return;
-        }
-
-        let mut page = self.world.chunk_mut(key).expect("the chunk is resident");
-        if let Some(saved) = self.saved.get(&key) {
-            page.copy_from(saved);
-            self.counts.loaded += 1;
-        } else {
+    fn new() -> Self {
+        let budget = PAGES * Resident::<Desert, Ground>::PAGE_BYTE_SIZE;
+        let world = StreamedWorld::new(MemoryStore::new(), budget, |mut page, _| {
             let tiles = page.bounds().tiles();
-            let Ground { sand, cost } = page.into_columns();
-            for ((tile, sand), cost) in tiles.zip(sand).zip(cost) {
-                *sand = dune(tile);
-                *cost = cost_of(*sand);
+            tiles.zip(page.column_mut::<Sand>()).for_each(|(tile, sand)| *sand = dune(tile));
+        });
+        Self { world: world.marking_arrivals(COST).chunks_per_frame(1), waits: 0 }
+    }
+
+    /// Goes from camp to camp, and returns the minutes that it took; `None` if it finds no way.
+    fn travel(&mut self, camps: &[Coord]) -> Result<Option<u32>> {
+        let mut total = 0;
+        for &[from, to] in camps.array_windows() {
+            let (way, minutes) = loop {
+                let missing = self.world.keep_around(from, SIGHT)?;
+                self.rebuild_costs();
+                match search(self.world.resident(), from, to) {
+                    Search::Found(way, minutes) => break (way, minutes),
+                    Search::NotKnown if missing > 0 => self.waits += 1,
+                    Search::NotKnown | Search::NoPath => return Ok(None),
+                }
+            };
+            for tile in way {
+                let sand = self.world.edit::<Sand>(tile, COST)?;
+                *sand = sand.map(|depth| depth / 4);
             }
-            self.counts.generated += 1;
+            total += minutes;
         }
-        self.world.mark_saved(key);
+        Ok(Some(total))
     }
 
     /// Rebuilds the dirty part of each dirty chunk.
     fn rebuild_costs(&mut self) {
-        let Self { world, dirty, counts, .. } = self;
-        dirty.clear();
-        world.collect_dirty_chunks(COST, dirty);
-        for &key in dirty.iter() {
+        let world = self.world.resident_mut();
+        for key in world.dirty_chunks(COST) {
             let seen = world.observe_dirty(key, COST).expect("a dirty chunk is resident");
             for tile in seen.bounds().tiles() {
-                world[(Cost, tile)] = cost_of(world[(Sand, tile)]);
-                counts.rebuilt_tiles += 1;
+                world[(Cost, tile)] = world[(Sand, tile)].map(|sand| LEAST_COST + u32::from(sand));
             }
             // Had an edit come in between, the chunk would stay dirty for the next pass.
             let _ = world.clear_dirty_observed(seen);
@@ -107,35 +105,54 @@ impl Game {
     }
 }
 
-fn dune(tile: Coord) -> u8 {
-    ((tile.x * 3 + tile.y * 5) % 80 - 40).unsigned_abs() as u8
+/// Dunes, and a ridge of rock every 30 tiles with a gap in it every 16.
+fn dune(tile: Coord) -> Option<u8> {
+    let is_rock = tile.x % 30 == 15 && tile.y % 16 != 0;
+    (!is_rock).then(|| ((tile.x * 3 + tile.y * 5) % 80 - 40).unsigned_abs() as u8)
 }
 
-fn cost_of(sand: u8) -> f32 {
-    1.0 + f32::from(sand) / 8.0
+fn camps(count: i64) -> Vec<Coord> {
+    (0..count).map(|camp| Coord::xy(21_000_000 + 30 * camp, 9_000_000 + 10 * camp)).collect()
 }
 
-fn route() -> impl DoubleEndedIterator<Item = Coord> {
-    (0..2000).map(|step| Coord::xy(20_000_000 + step, 9_000_000 + step / 3))
-}
+fn main() -> Result<(), Box<dyn Error>> {
+    let (mut game, mut camps) = (Game::new(), camps(60));
+    println!("Out through loose sand: {} hours", game.travel(&camps)?.ok_or("lost")? / 60);
+    camps.reverse();
+    println!("Home along the track:   {} hours", game.travel(&camps)?.ok_or("lost")? / 60);
 
-fn main() {
-    let mut game = Game::new(16);
-    println!("Out through loose sand: {:.0} hours", game.travel(route()));
-    println!("Home along the track:   {:.0} hours", game.travel(route().rev()));
-
-    let Counts { generated, loaded, evicted, rebuilt_tiles } = game.counts;
-    let (saved, memory) = (game.saved.len(), game.world.allocated_bytes() / 1024);
-    println!("{memory} KiB held {} of {} chunks", game.world.capacity(), Desert::CHUNK_COUNT);
-    println!("Chunks: {generated} generated, {evicted} evicted, {saved} saved, {loaded} loaded");
-    println!("Tiles rebuilt: {rebuilt_tiles}");
+    let (saved, memory) =
+        (game.world.store().pages().len(), game.world.resident().allocated_bytes());
+    println!(
+        "{} KiB held {PAGES} of {} chunks; {saved} are saved",
+        memory / 1024,
+        Desert::CHUNK_COUNT
+    );
+    println!("Frames in which the way was not known yet: {}", game.waits);
+    Ok(())
 }
 
 #[test]
-fn the_track_survives_eviction() {
-    let mut game = Game::new(16);
-    assert_eq!(game.travel(route()), route().map(|tile| cost_of(dune(tile))).sum());
-    assert_eq!(game.travel(route().rev()), route().map(|tile| cost_of(dune(tile) / 4)).sum());
-    assert!(game.counts.loaded > 50);
-    assert_eq!(game.counts.rebuilt_tiles, 2 * route().count());
+fn the_track_survives_eviction() -> Result<()> {
+    let (mut game, camps) = (Game::new(), camps(14));
+    let first = game.travel(&camps)?.unwrap();
+    assert!(game.waits > 0 && game.world.resident().field::<Sand>(camps[0]).is_none());
+    assert!(game.travel(&camps)?.unwrap() < first * 2 / 3);
+    Ok(())
+}
+
+#[test]
+fn a_search_tells_no_path_from_not_known() -> Result<()> {
+    let (mut game, corner, far) = (Game::new(), Coord::xy(0, 0), Coord::xy(40, 0));
+    game.world.chunk([0, 0])?;
+    game.rebuild_costs();
+    assert_eq!(search(game.world.resident(), corner, far), Search::NotKnown);
+
+    // With the edge of the world, two rocks shut the corner in.
+    for tile in [[1, 0], [0, 1]] {
+        *game.world.edit::<Sand>(tile, COST)? = None;
+    }
+    game.rebuild_costs();
+    assert_eq!(search(game.world.resident(), corner, far), Search::NoPath);
+    Ok(())
 }

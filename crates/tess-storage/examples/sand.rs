@@ -4,18 +4,18 @@
 //! in memory, and only those where something moves are stepped. Then a second game loads the saved
 //! chunks and draws them. Run it again and more sand falls on the same world.
 //!
-//!     cargo run --release --example sand [FOLDER]
+//!     cargo run --release --features disk --example sand [FOLDER]
 
 use std::{
     env,
     error::Error,
-    fs, io,
+    fs,
     path::{Path, PathBuf},
 };
 
 use tess_storage::{
-    ActiveMask, ChunkCoord, ChunkKey, Coord, Edge, Page, Shape, SparseWorld, Stencil, TileBox,
-    Window, fields, schema, shape, storable_enum,
+    ActiveMask, Coord, DirtyMask, DiskStore, Edge, Shape, Stencil, StreamedWorld, TileBox, Window,
+    fields, schema, shape, storable_enum,
 };
 
 use Material::{Air, Rock, Sand};
@@ -37,49 +37,36 @@ schema! { struct Cells { fill: Fill } }
 
 /// Something may move in the chunk.
 const MOVING: ActiveMask = ActiveMask::bit(0);
-const PAGES: usize = 48;
+/// The chunk has come in, so a grain that rested on its edge may fall now.
+const ARRIVED: DirtyMask = DirtyMask::bit(0);
+const PAGES: usize = 64;
 const SKY: i64 = -64;
 
 struct Game {
-    world: SparseWorld<Land, Cells>,
+    world: StreamedWorld<Land, Cells, DiskStore>,
     stencil: Stencil<Fill>,
-    folder: PathBuf,
     tick: i64,
 }
 
 impl Game {
     fn open(folder: &Path) -> Result<Self> {
-        fs::create_dir_all(folder)?;
-        let world = SparseWorld::with_budget(PAGES * SparseWorld::<Land, Cells>::PAGE_BYTE_SIZE);
+        let store = DiskStore::open(folder.join("sand.tess"))?;
+        let world = StreamedWorld::new(store, PAGES * 32 * 32, |mut page, _| {
+            let tiles = page.bounds().tiles();
+            tiles.zip(page.column_mut::<Fill>()).for_each(|(tile, fill)| *fill = terrain(tile));
+        });
         // What is not in memory is solid, so no grain is lost at the edge.
-        Ok(Self { world, stencil: Stencil::new(Edge::Value(Rock)), folder: folder.into(), tick: 0 })
-    }
-
-    /// Loads or generates a chunk, and saves the one that makes room for it.
-    fn stream_in(&mut self, key: ChunkKey) -> Result {
-        let admission = self.world.ensure_resident_saving(key, |page| save(&self.folder, page))?;
-        if !admission.is_some_and(|admission| admission.is_fresh()) {
-            return Ok(());
-        }
-        let tiles = Land::chunk_bounds(key).ok_or("the end of the world")?;
-        let path = file(&self.folder, Land::chunk_of(tiles.origin()));
-        let named = |error: &dyn Error| format!("{}: {error}", path.display());
-        match fs::read(&path) {
-            Ok(bytes) => self.world.load_page(key, &bytes).map_err(|error| named(&error))?,
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                self.world.view_mut::<Fill>(tiles).fill_with(terrain);
-                self.world.mark_saved(key); // It can be generated again.
-            }
-            Err(error) => return Err(named(&error).into()),
-        }
-        self.wake(tiles);
-        Ok(())
+        Ok(Self {
+            world: world.marking_arrivals(ARRIVED),
+            stencil: Stencil::new(Edge::Value(Rock)),
+            tick: 0,
+        })
     }
 
     /// Wakes the chunks whose grains a change to `tiles` could set moving.
     fn wake(&mut self, tiles: TileBox) {
         for key in Land::chunks_in(tiles.grown([1, 1, 0])) {
-            if let Some(mut meta) = self.world.meta_mut(key) {
+            if let Some(mut meta) = self.world.resident_mut().meta_mut(key) {
                 meta.mark_active(MOVING);
             }
         }
@@ -87,20 +74,26 @@ impl Game {
 
     /// Moves each grain that can down, then down to the left, then down to the right.
     fn step(&mut self) {
-        // A grain that leaves a chunk must arrive in the next, so neighbours take part too.
-        let awake = self.world.active_chunks(MOVING).into_iter().filter_map(Land::chunk_bounds);
-        let chunks: Vec<_> =
-            awake.flat_map(|tiles| Land::chunks_in(tiles.grown([1, 1, 0]))).collect();
+        for key in self.world.resident().dirty_chunks(ARRIVED) {
+            self.world.resident_mut().meta_mut(key).expect("it is resident").clear_dirty(ARRIVED);
+            self.wake(Land::chunk_bounds(key).expect("it is in bounds"));
+        }
+        let awake = self.world.resident().active_chunks(MOVING);
         let mut changed = Vec::new();
         self.tick += 1;
         let side = self.tick % 2 * 2 - 1;
         for dx in [0, side, -side] {
-            let pass = self.stencil.over(&mut self.world).only(chunks.iter().copied());
+            // A grain that leaves a chunk must arrive in the next, so neighbours take part too.
+            let pass = self.stencil.over(self.world.resident_mut()).around(awake.iter().copied());
             pass.for_each(|halo, mut page, marks| {
-                let before = page.columns_mut().fill;
-                halo.map_into(page.column_mut::<Fill>(), |cell| fall(cell, dx));
+                let mut next = page.as_page().columns().fill;
+                halo.map_into(&mut next, |cell| fall(cell, dx));
                 marks.clear_active(MOVING);
-                changed.extend((page.columns_mut().fill != before).then(|| page.bounds()));
+                // A page that is only read needs no saving.
+                if next != page.as_page().columns().fill {
+                    page.columns_mut().fill = next;
+                    changed.push(page.bounds());
+                }
             });
         }
         changed.into_iter().for_each(|tiles| self.wake(tiles));
@@ -110,14 +103,12 @@ impl Game {
     fn rain(&mut self, reach: i64) -> Result<usize> {
         let mut grains = 0;
         for x in -reach..reach + 64 {
-            for key in Land::chunks_in(TileBox::spanning([x - 160, SKY], [x + 48, 63])) {
-                self.stream_in(key)?;
-            }
+            self.world.keep_around([x - 48, 0], 96)?;
             for _ in 0..3 {
                 let spouts = (0..4).map(|n| Coord::xy(x + (self.tick * 7 + n * 5) % 19, SKY));
                 for tile in spouts.collect::<Vec<_>>() {
-                    if x < reach && self.world[(Fill, tile)] == Air {
-                        self.world[(Fill, tile)] = Sand;
+                    if x < reach && self.world.get::<Fill>(tile)? == Air {
+                        self.world.set::<Fill>(tile, Sand)?;
                         self.wake(TileBox::tile(tile));
                         grains += 1;
                     }
@@ -125,18 +116,8 @@ impl Game {
                 self.step();
             }
         }
-        self.world.save_changes(|page| save(&self.folder, page))?;
+        self.world.save()?;
         Ok(grains)
-    }
-
-    /// The tiles of a box that may be far larger than memory, row by row.
-    fn read(&mut self, tiles: TileBox) -> Result<Vec<Material>> {
-        let mut cells = vec![Air; tiles.tiles().count()];
-        for key in Land::chunks_in(tiles) {
-            self.stream_in(key)?;
-            self.world.view::<Fill>(tiles).copy_to_slice(&mut cells);
-        }
-        Ok(cells)
     }
 }
 
@@ -157,17 +138,6 @@ fn terrain(Coord { x, y, .. }: Coord) -> Material {
     if ledge || y as f64 > hill { Rock } else { Air }
 }
 
-fn file(folder: &Path, chunk: ChunkCoord) -> PathBuf {
-    folder.join(format!("chunk.{}.{}.tess", chunk.x, chunk.y))
-}
-
-/// Writes beside the file and renames, so that a crash leaves the old save or the new.
-fn save(folder: &Path, page: Page<'_, Land, Cells>) -> io::Result<()> {
-    let (path, new) = (file(folder, page.coord()), folder.join("chunk.new"));
-    fs::write(&new, page.to_bytes())?;
-    fs::rename(new, path)
-}
-
 /// A binary PPM image.
 fn picture(tiles: TileBox, cells: &[Material]) -> Vec<u8> {
     let header = format!("P6 {} {} 255\n", tiles.extent().x, tiles.extent().y);
@@ -186,7 +156,7 @@ fn main() -> Result {
     println!("{grains} grains fell, with {PAGES} chunks in memory");
 
     let (tiles, path) = (TileBox::spanning([-512, SKY], [511, 63]), folder.join("sand.ppm"));
-    let cells = Game::open(&folder)?.read(tiles)?;
+    let cells = Game::open(&folder)?.world.view::<Fill>(tiles).to_vec()?;
     fs::write(&path, picture(tiles, &cells))?;
     let saved = cells.iter().filter(|&&cell| cell == Sand).count();
     println!("{saved} grains are in the saved world: {}", path.display());
@@ -199,7 +169,7 @@ fn no_grain_is_lost_to_a_border_an_eviction_or_a_save() -> Result {
     let grains = Game::open(folder.path())?.rain(8)?;
     let mut game = Game::open(folder.path())?;
     let tiles = TileBox::spanning([-256, SKY], [255, 63]);
-    let cells = game.read(tiles)?;
+    let cells = game.world.view::<Fill>(tiles).to_vec()?;
     let sand: Vec<_> = tiles.tiles().zip(cells).filter(|&(_, cell)| cell == Sand).collect();
     assert!(grains > 100 && sand.len() == grains, "{} of {grains}", sand.len());
     assert!(sand.iter().all(|(tile, _)| tile.y > -32), "all have landed");

@@ -6,8 +6,8 @@ impl<S: PagedShape, F: Schema, R: AllResident> World<S, F, R> {
     /// Every page, in key order.
     #[inline]
     pub fn pages(&self) -> impl ExactSizeIterator<Item = Page<'_, S, F>> + DoubleEndedIterator {
-        let slots = self.pages.iter().zip(self.meta.as_slice()).enumerate();
-        slots.map(|(slot, (columns, meta))| Page { key: key_in::<R>(slot, meta), columns })
+        let (slots, meta) = (self.pages.iter().enumerate(), &self.meta);
+        slots.map(move |(slot, columns)| Page { key: key_in::<R>(slot, meta), columns, meta, slot })
     }
 
     /// Every page, in key order, to write.
@@ -29,10 +29,13 @@ impl<S: PagedShape, F: Schema, R: AllResident> World<S, F, R> {
     pub fn pages_mut(
         &mut self,
     ) -> impl ExactSizeIterator<Item = PageMut<'_, S, F>> + DoubleEndedIterator {
-        let slots = self.pages.iter_mut().zip(self.meta.as_slice()).zip(&mut self.unsaved);
-        slots.enumerate().map(|(slot, ((columns, meta), unsaved))| {
-            *unsaved = true;
-            PageMut { key: key_in::<R>(slot, meta), columns }
+        let (slots, meta) = (self.pages.iter_mut().zip(&mut self.states), &self.meta);
+        slots.enumerate().map(move |(slot, (columns, state))| PageMut {
+            key: key_in::<R>(slot, meta),
+            columns,
+            meta,
+            slot,
+            state,
         })
     }
 
@@ -45,9 +48,14 @@ impl<S: PagedShape, F: Schema, R: AllResident> World<S, F, R> {
         crate::PageColumns<S, F>: Send,
     {
         use rayon::prelude::*;
-        self.unsaved.fill(true);
-        let slots = self.pages.par_iter_mut().zip(self.meta.as_slice()).enumerate();
-        slots.map(|(slot, (columns, meta))| PageMut { key: key_in::<R>(slot, meta), columns })
+        let (slots, meta) = (self.pages.par_iter_mut().zip(&mut self.states), &self.meta);
+        slots.enumerate().map(move |(slot, (columns, state))| PageMut {
+            key: key_in::<R>(slot, meta),
+            columns,
+            meta,
+            slot,
+            state,
+        })
     }
 
     /// Sets the field `T` of every tile. It marks nothing dirty.

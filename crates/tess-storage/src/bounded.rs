@@ -3,8 +3,10 @@
 use alloc::vec::Vec;
 
 use crate::{
-    AllResident, BoundsError, ChunkCoord, ChunkKey, ChunkMeta, Coord, LocalCoord, LocalTileId,
-    PagedShape, Residency, Schema, Shape, TileBox, World, grid::ChunkGrid, residency::SlotMap,
+    AllResident, BoundsError, ChunkCoord, ChunkKey, Coord, LocalCoord, LocalTileId, MetaTable,
+    PagedShape, Residency, Schema, Shape, TileBox, World,
+    grid::ChunkGrid,
+    residency::{SlotMap, key_of},
 };
 
 /// The [`Residency`] of a [`BoundedWorld`].
@@ -66,10 +68,10 @@ impl SlotMap for Bounded {
     fn append_keys<S: Shape>(
         &self,
         slots: impl Iterator<Item = usize> + Clone,
-        meta: &[ChunkMeta],
+        meta: &MetaTable,
         out: &mut Vec<ChunkKey>,
     ) {
-        slots.for_each(|slot| out.push(meta[slot].key()));
+        slots.for_each(|slot| out.push(key_of(slot, meta)));
     }
 
     fn duplicate(&self) -> Self {

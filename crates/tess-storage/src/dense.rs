@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::{
-    AllResident, AllocError, ChunkKey, ChunkMeta, PagedShape, Residency, Schema, Shape, World,
+    AllResident, AllocError, ChunkKey, MetaTable, PagedShape, Residency, Schema, Shape, World,
     grid::ChunkGrid, residency::SlotMap,
 };
 
@@ -46,7 +46,7 @@ impl SlotMap for Dense {
     fn append_keys<S: Shape>(
         &self,
         slots: impl Iterator<Item = usize> + Clone,
-        _: &[ChunkMeta],
+        _: &MetaTable,
         out: &mut Vec<ChunkKey>,
     ) {
         // `for_each` runs the nested iterators as plain loops, which `extend` does not.

@@ -31,8 +31,9 @@ impl<S: PagedShape, F: Schema, R: Residency> Index<ChunkKey> for World<S, F, R> 
     #[inline]
     #[track_caller]
     fn index(&self, key: ChunkKey) -> &Self::Output {
-        let Some(page) = self.chunk(key) else { absent(key, self.contains(key)) };
-        page.columns
+        let columns = self.slot(key).and_then(|slot| self.columns(slot));
+        let Some(columns) = columns else { absent(key, self.contains(key)) };
+        columns
     }
 }
 

@@ -3,22 +3,30 @@
 #![forbid(unsafe_code)]
 
 extern crate alloc;
+#[cfg(feature = "disk")]
+extern crate std;
 
 mod all_resident;
 mod bounded;
+mod delta;
 mod dense;
+mod dirty_tiles;
 mod error;
 mod grid;
 mod index;
 mod layout;
+mod near;
 mod offsets;
 mod page;
+mod page_state;
 mod passes;
 mod residency;
+mod rollback;
 mod row;
 mod save;
 mod sparse;
 mod stencil;
+mod stream;
 mod sweep;
 mod tracking;
 mod unsaved;
@@ -26,9 +34,11 @@ mod view;
 mod world;
 
 pub use bounded::{Bounded, BoundedWorld};
+pub use delta::{Delta, Undo};
 pub use dense::{Dense, DenseWorld};
 pub use error::{AllocError, BoundsError};
 pub use layout::{PageColumns, PagedShape};
+pub use near::{Absent, Adjacency};
 pub use page::{Page, PageMut};
 pub use residency::{AllResident, Residency};
 pub use save::LoadError;
@@ -36,9 +46,15 @@ pub use sparse::{
     Admission, ChunkStatus, Eviction, PinError, ResidencyHandle, Sparse, SparseWorld,
 };
 pub use stencil::{Edge, Halo, Pass, Stencil, Window};
+#[cfg(feature = "disk")]
+pub use stream::{DiskError, DiskStore};
+pub use stream::{
+    MemoryStore, Resident, Snapshot, Store, StreamError, StreamedView, StreamedViewMut,
+    StreamedWorld,
+};
 pub use tess_meta::{
-    ActiveMask, ChunkActivity, ChunkMeta, ContentVersion, DirtyMask, DirtyObservation, Marks,
-    MetaMut, MetaTable, ResidencyGeneration, TopologyVersion,
+    ActiveMask, ChunkActivity, ChunkMeta, ContentVersion, DeltaVersion, DirtyMask,
+    DirtyObservation, Marks, MetaMut, MetaTable, ResidencyGeneration, TopologyVersion,
 };
 pub use tess_schema::{
     Columns, Field, Has, Schema, Storable, StorableSchema, Value, contains, fields,

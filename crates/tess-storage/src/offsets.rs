@@ -1,4 +1,4 @@
-//! Finds the tiles of a large dense world by table.
+//! Finds the tiles of a dense world by table.
 //!
 //! When reads miss the caches, their speed depends on how many misses the processor overlaps, and
 //! each arithmetic instruction between two reads lowers that number. Splitting a position takes
@@ -8,10 +8,12 @@ use alloc::{collections::TryReserveError, vec::Vec};
 
 use crate::{Coord, LocalTileId, Schema, Shape, error::reserved};
 
-/// A smaller world is likely to be in a cache, where the arithmetic is as fast.
+/// A smaller world is likely to be in a cache.
 pub(crate) const MIN_WORLD_BYTES: u128 = 8 << 20;
 /// Longer tables would miss the caches themselves.
 const MAX_ENTRIES: u128 = 1 << 15;
+/// For a world that is in a cache, they pay only while they stay in the first-level one.
+const MAX_NEAR_ENTRIES: u128 = 1 << 12;
 
 /// What each position along x, then y, then z adds to a tile's key. Empty where it would not pay.
 #[derive(Clone, Default)]
@@ -19,9 +21,11 @@ pub(crate) struct Offsets(Vec<u32>);
 
 impl Offsets {
     pub(crate) const fn pay<S: Shape, F: Schema>() -> bool {
+        let is_large = S::TILE_COUNT.saturating_mul(F::TILE_BYTE_SIZE as u128) >= MIN_WORLD_BYTES;
+        let entries = S::SIZE.x as u128 + S::SIZE.y as u128 + S::SIZE.z as u128;
         S::TILE_COUNT <= 1 << 32
-            && S::TILE_COUNT * F::TILE_BYTE_SIZE as u128 >= MIN_WORLD_BYTES
-            && S::SIZE.x as u128 + S::SIZE.y as u128 + S::SIZE.z as u128 <= MAX_ENTRIES
+            && S::CHUNK_COUNT > 1
+            && entries <= if is_large { MAX_ENTRIES } else { MAX_NEAR_ENTRIES }
     }
 
     pub(crate) fn new<S: Shape>() -> Result<Self, TryReserveError> {

@@ -6,8 +6,8 @@
 use core::fmt;
 
 use crate::{
-    ChunkCoord, ChunkKey, Columns, Field, Has, LocalTileId, PageColumns, PagedShape, Schema,
-    TileBox, layout::PageLen,
+    ChunkCoord, ChunkKey, ChunkMeta, Columns, Field, Has, LocalTileId, MetaTable, PageColumns,
+    PagedShape, Schema, TileBox, layout::PageLen, page_state::PageState,
 };
 
 /// Read access to the tiles of one chunk.
@@ -25,9 +25,14 @@ use crate::{
 pub struct Page<'a, S: PagedShape, F: Schema> {
     pub(crate) key: ChunkKey,
     pub(crate) columns: &'a PageColumns<S, F>,
+    pub(crate) meta: &'a MetaTable,
+    pub(crate) slot: usize,
 }
 
 /// Write access to the tiles of one chunk. Writing marks nothing dirty.
+///
+/// The chunk becomes [unsaved](crate::World::is_unsaved) when a field that is saved is borrowed to
+/// write, alone or with all others.
 ///
 /// ```
 /// # use tess_storage::*;
@@ -42,6 +47,9 @@ pub struct Page<'a, S: PagedShape, F: Schema> {
 pub struct PageMut<'a, S: PagedShape, F: Schema> {
     pub(crate) key: ChunkKey,
     pub(crate) columns: &'a mut PageColumns<S, F>,
+    pub(crate) meta: &'a MetaTable,
+    pub(crate) slot: usize,
+    pub(crate) state: &'a mut PageState,
 }
 
 macro_rules! identity_and_size {
@@ -64,6 +72,12 @@ macro_rules! identity_and_size {
             #[inline]
             pub fn coord(&self) -> ChunkCoord {
                 S::chunk_coord(self.key).expect("a page is in bounds")
+            }
+
+            /// The chunk's masks, bounds, versions and counts.
+            #[inline]
+            pub fn meta(&self) -> ChunkMeta {
+                self.meta.get(self.slot).expect("a page has a slot")
             }
 
             /// The box of the chunk's tiles. Its `tiles()` come in the order of the columns.
@@ -122,18 +136,20 @@ impl<'a, S: PagedShape, F: Schema> PageMut<'a, S, F> {
     /// The same page, to read.
     #[inline]
     pub fn as_page(&self) -> Page<'_, S, F> {
-        Page { key: self.key, columns: self.columns }
+        Page { key: self.key, columns: self.columns, meta: self.meta, slot: self.slot }
     }
 
     /// All field arrays, as the schema's struct. Destructure it to write several at once.
     #[inline]
     pub fn columns_mut(&mut self) -> &mut PageColumns<S, F> {
+        self.state.note_pass();
         self.columns
     }
 
     /// [`Self::columns_mut`], for as long as the world is borrowed.
     #[inline]
     pub fn into_columns(self) -> &'a mut PageColumns<S, F> {
+        self.state.note_pass();
         self.columns
     }
 
@@ -143,6 +159,9 @@ impl<'a, S: PagedShape, F: Schema> PageMut<'a, S, F> {
     where
         F: Has<T>,
     {
+        if !<F as Has<T>>::IS_TRANSIENT {
+            self.state.note_pass();
+        }
         S::Len::column_mut::<F, T>(self.columns)
     }
 
@@ -158,12 +177,12 @@ impl<'a, S: PagedShape, F: Schema> PageMut<'a, S, F> {
     /// Overwrites every field, with no copy on the stack.
     #[inline]
     pub fn copy_from(&mut self, columns: &PageColumns<S, F>) {
-        core::slice::from_mut(self.columns).copy_from_slice(core::slice::from_ref(columns));
+        core::slice::from_mut(self.columns_mut()).copy_from_slice(core::slice::from_ref(columns));
     }
 
     /// Puts every field of every tile back to its default, in place.
     #[inline]
     pub fn reset(&mut self) {
-        self.columns.reset();
+        self.columns_mut().reset();
     }
 }

@@ -43,9 +43,9 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
     ) {
         let mut marks = Marks::default();
         if let Some(key) = self.occupant(slot)
-            && let Some(columns) = self.columns_mut(slot)
+            && let Some(page) = self.page_mut(slot, key)
         {
-            edit(PageMut { key, columns }, &mut marks);
+            edit(page, &mut marks);
             self.apply(slot, &marks);
         }
     }
@@ -62,13 +62,13 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
         use alloc::vec::Vec;
         use rayon::prelude::*;
 
-        let (mut pages, mut passed) = (self.pages.iter_mut(), 0);
+        let (mut pages, mut passed) = (self.pages.iter_mut().zip(&mut self.states), 0);
         let jobs = slots.enumerate().filter_map(|(place, slot)| {
-            let key = crate::residency::occupant::<R>(slot, self.meta.get(slot)?)?;
-            let columns = pages.nth(slot - passed)?;
+            let meta = &self.meta;
+            let key = crate::residency::occupant::<R>(slot, meta)?;
+            let (columns, state) = pages.nth(slot - passed)?;
             passed = slot + 1;
-            self.unsaved[slot] = true;
-            Some((place, slot, PageMut { key, columns }))
+            Some((place, slot, PageMut { key, columns, meta, slot, state }))
         });
         let marked = jobs.collect::<Vec<_>>().into_par_iter().filter_map(|(place, slot, page)| {
             let mut marks = Marks::default();
@@ -81,7 +81,8 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
     }
 
     #[inline]
-    fn apply(&mut self, slot: usize, marks: &Marks) {
+    pub(crate) fn apply(&mut self, slot: usize, marks: &Marks) {
+        self.note_tiles(slot, marks.dirty_mask(), marks.dirty_bounds());
         if !marks.is_empty()
             && let Some(mut meta) = self.meta.get_mut(slot)
         {

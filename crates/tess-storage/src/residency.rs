@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::{ChunkCoord, ChunkKey, ChunkMeta, Coord, LocalTileId, Shape, grid::ChunkGrid};
+use crate::{ChunkCoord, ChunkKey, Coord, LocalTileId, MetaTable, Shape, grid::ChunkGrid};
 
 /// Which chunks have a page: all of the shape ([`Dense`](crate::Dense)), all within bounds chosen at
 /// run time ([`Bounded`](crate::Bounded)), or those that fit a budget ([`Sparse`](crate::Sparse)).
@@ -18,6 +18,8 @@ pub trait SlotMap: Send + Sync + 'static {
     const SLOT_IS_KEY: bool;
     /// Whether a slot can be free.
     const EVICTS: bool;
+    /// Whether a store keeps the chunks, so that no other save counts as one.
+    const HAS_STORE: bool = false;
 
     fn slot<S: Shape>(&self, key: ChunkKey) -> Option<usize>;
 
@@ -39,7 +41,7 @@ pub trait SlotMap: Send + Sync + 'static {
     fn append_keys<S: Shape>(
         &self,
         slots: impl Iterator<Item = usize> + Clone,
-        meta: &[ChunkMeta],
+        meta: &MetaTable,
         out: &mut Vec<ChunkKey>,
     );
 
@@ -56,23 +58,31 @@ pub trait SlotMap: Send + Sync + 'static {
     where
         Self: Sized;
 
-    /// Becomes a copy of a map with as many slots, in the memory that it has.
-    fn copy_from(&mut self, source: &Self)
+    /// Makes the map and its metadata copies of others, in the memory that they have if it fits.
+    fn copy_from(&mut self, meta: &mut MetaTable, (source, source_meta): (&Self, &MetaTable))
     where
         Self: Sized,
     {
         *self = source.duplicate();
+        meta.clone_from(source_meta);
     }
 }
 
 /// The chunk in a slot, or `None` if the slot is free.
 #[inline]
-pub(crate) fn occupant<R: SlotMap>(slot: usize, meta: &ChunkMeta) -> Option<ChunkKey> {
-    (!R::EVICTS || meta.generation().is_some()).then(|| key_in::<R>(slot, meta))
+pub(crate) fn occupant<R: SlotMap>(slot: usize, meta: &MetaTable) -> Option<ChunkKey> {
+    let generation = meta.get(slot)?.generation();
+    (!R::EVICTS || generation.is_some()).then(|| key_in::<R>(slot, meta))
 }
 
 /// The chunk in a slot that is not free.
 #[inline]
-pub(crate) fn key_in<R: SlotMap>(slot: usize, meta: &ChunkMeta) -> ChunkKey {
-    if R::SLOT_IS_KEY { ChunkKey::new(slot as u64) } else { meta.key() }
+pub(crate) fn key_in<R: SlotMap>(slot: usize, meta: &MetaTable) -> ChunkKey {
+    if R::SLOT_IS_KEY { ChunkKey::new(slot as u64) } else { key_of(slot, meta) }
+}
+
+/// The chunk that a slot of the table was last given to.
+#[inline]
+pub(crate) fn key_of(slot: usize, meta: &MetaTable) -> ChunkKey {
+    meta.get(slot).map(|meta| meta.key()).unwrap_or_default()
 }

@@ -39,7 +39,9 @@ impl<S: PagedShape, F: Schema, R: AllResident> World<S, F, R> {
     where
         F: Has<T>,
     {
-        self.unsaved.fill(true);
+        if !<F as Has<T>>::IS_TRANSIENT {
+            self.states.iter_mut().for_each(|state| state.note_pass());
+        }
         let chunks = self.grid().count();
         self.pages.chunks_mut(GROUP).flat_map(move |group| {
             Self::read_ahead::<T>(group, chunks);

@@ -10,7 +10,7 @@ use crate::{
 impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
     /// A chunk's masks, bounds, versions and counts.
     #[inline]
-    pub fn meta(&self, key: ChunkKey) -> Option<&ChunkMeta> {
+    pub fn meta(&self, key: ChunkKey) -> Option<ChunkMeta> {
         self.meta.get(self.slot(key)?)
     }
 
@@ -35,7 +35,7 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
 
     /// [`Self::meta`], by a position counted in chunks.
     #[inline]
-    pub fn meta_at(&self, chunk: impl Into<ChunkCoord>) -> Option<&ChunkMeta> {
+    pub fn meta_at(&self, chunk: impl Into<ChunkCoord>) -> Option<ChunkMeta> {
         self.meta.get(self.residency.slot_at::<S>(chunk.into())?)
     }
 
@@ -70,8 +70,26 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
     {
         let tile = tile.into();
         let (slot, local) = self.locate(tile)?;
-        self.meta.get_mut(slot)?.mark_dirty(mask, TileBox::tile(tile));
+        self.mark_slot(slot, mask, TileBox::tile(tile));
         self.value_mut::<T>(slot, local)
+    }
+
+    /// Every dirty mark that the world makes itself goes through here or through `apply`.
+    #[inline(always)]
+    pub(crate) fn mark_slot(&mut self, slot: usize, mask: DirtyMask, tiles: TileBox) {
+        self.note_tiles(slot, mask, tiles);
+        if let Some(mut meta) = self.meta.get_mut(slot) {
+            meta.mark_dirty(mask, tiles);
+        }
+    }
+
+    /// Call it just before the mark is made.
+    #[inline(always)]
+    pub(crate) fn note_tiles(&mut self, slot: usize, mask: DirtyMask, tiles: TileBox) {
+        if !mask.is_empty() && !self.dirty_tiles.mask().is_empty() {
+            core::hint::cold_path();
+            self.dirty_tiles.note::<S>(slot, &self.meta, mask, tiles);
+        }
     }
 
     /// Takes a snapshot of a chunk before rebuilding what the bits of `mask` stand for.
@@ -122,11 +140,11 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
 
     /// Appends [`Self::dirty_chunks`] to `out`. It allocates only if `out` lacks the capacity.
     pub fn collect_dirty_chunks(&self, mask: DirtyMask, out: &mut Vec<ChunkKey>) {
-        self.residency.append_keys::<S>(self.meta.dirty_slots(mask), self.meta.as_slice(), out);
+        self.residency.append_keys::<S>(self.meta.dirty_slots(mask), &self.meta, out);
     }
 
     /// Appends [`Self::active_chunks`] to `out`. It allocates only if `out` lacks the capacity.
     pub fn collect_active_chunks(&self, mask: ActiveMask, out: &mut Vec<ChunkKey>) {
-        self.residency.append_keys::<S>(self.meta.active_slots(mask), self.meta.as_slice(), out);
+        self.residency.append_keys::<S>(self.meta.active_slots(mask), &self.meta, out);
     }
 }

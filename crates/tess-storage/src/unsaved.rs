@@ -1,24 +1,29 @@
 //! Which pages may differ from what was last saved.
 
-use crate::{ChunkKey, Page, PagedShape, Residency, Schema, World};
+use crate::{
+    ChunkKey, Page, PagedShape, Residency, Schema, World,
+    page_state::{PageState, SavedMarks},
+};
 
 impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
-    /// Whether the chunk is resident, and its page was borrowed for writing since it was made,
-    /// loaded or saved.
+    /// Whether the chunk is resident, and would lose something if it went unsaved: a saved field
+    /// was borrowed for writing, it has new dirty marks, or its active bits or entity count changed.
     ///
     /// Every way to write counts, indexing too, so no change is missed. A borrow that changed
-    /// nothing counts as well.
+    /// nothing counts as well. A page that was never loaded, written or marked saved does not,
+    /// whatever its marks, since it could replace a save that failed to load.
     #[inline]
     pub fn is_unsaved(&self, key: ChunkKey) -> bool {
-        self.slot(key).is_some_and(|slot| self.unsaved[slot])
+        self.slot(key).is_some_and(|slot| self.is_slot_unsaved(slot))
     }
 
-    /// Records that a chunk's tiles need no saving as they are now: you saved them yourself, or can
-    /// generate them again.
+    /// Records that a chunk needs no saving as it is now: you saved it yourself, have just loaded
+    /// it from its save, or can generate it again. A streamed world goes by its store, and ignores
+    /// this.
     #[inline]
     pub fn mark_saved(&mut self, key: ChunkKey) {
-        if let Some(slot) = self.slot(key) {
-            self.unsaved[slot] = false;
+        if let Some(slot) = self.slot(key).filter(|_| !R::HAS_STORE) {
+            self.mark_slot_saved(slot);
         }
     }
 
@@ -56,12 +61,32 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
         slot: usize,
         save: impl FnOnce(Page<'_, S, F>) -> Result<(), E>,
     ) -> Result<(), E> {
-        if self.unsaved[slot]
-            && let Some(key) = self.occupant(slot)
-        {
-            save(Page { key, columns: &self.pages[slot] })?;
-            self.unsaved[slot] = false;
+        if let Some(page) = self.page(slot).filter(|_| self.is_slot_unsaved(slot)) {
+            let key = page.key;
+            save(page)?;
+            self.mark_saved(key);
         }
         Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn is_slot_unsaved(&self, slot: usize) -> bool {
+        match self.states[slot] {
+            PageState::Blank | PageState::Refused => false,
+            PageState::Saved => self.has_unsaved_marks(slot),
+            PageState::Unsaved => true,
+        }
+    }
+
+    /// Out of line, so that a cache that never saves pays nothing for it at each eviction.
+    #[inline(never)]
+    fn has_unsaved_marks(&self, slot: usize) -> bool {
+        !self.saved_marks[slot].cover(&self.meta_in(slot))
+    }
+
+    #[inline]
+    pub(crate) fn mark_slot_saved(&mut self, slot: usize) {
+        self.states[slot] = PageState::Saved;
+        self.saved_marks[slot] = SavedMarks::of(&self.meta_in(slot));
     }
 }

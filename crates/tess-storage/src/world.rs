@@ -4,21 +4,24 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use crate::{
-    AllocError, ChunkCoord, ChunkKey, Columns, Coord, Field, Has, LocalTileId, MetaTable, Page,
-    PageColumns, PageMut, PagedShape, Residency, ResolvedTile, Schema, TileBox,
+    AllocError, ChunkCoord, ChunkKey, ChunkMeta, Columns, Coord, Field, Has, LocalTileId,
+    MetaTable, Page, PageColumns, PageMut, PagedShape, Residency, ResolvedTile, Schema, TileBox,
+    dirty_tiles::DirtyTiles,
     error::{filled, reserved},
     grid::ChunkGrid,
     layout::PageLen,
     offsets::Offsets,
+    page_state::{PageState, SavedMarks},
     residency::occupant,
 };
 
 /// The tiles of shape `S`, each with the fields of schema `F`, and the metadata of their chunks.
 ///
 /// Make one as a [`DenseWorld`](crate::DenseWorld), a [`BoundedWorld`](crate::BoundedWorld) or a
-/// [`SparseWorld`](crate::SparseWorld). Methods give `None` for what is out of bounds or not
-/// resident. Indexing panics instead: `world[(Tag, tile)]` is one value, and `world[key]` is a
-/// chunk's arrays. For many tiles, [`Self::view`] and [`Stencil`](crate::Stencil) are far faster.
+/// [`SparseWorld`](crate::SparseWorld); a [`StreamedWorld`](crate::StreamedWorld) holds one too.
+/// Methods give `None` for what is out of bounds or not resident. Indexing panics instead:
+/// `world[(Tag, tile)]` is one value, and `world[key]` is a chunk's arrays. For many tiles,
+/// [`Self::view`] and [`Stencil`](crate::Stencil) are far faster.
 ///
 /// ```
 /// use tess_storage::{DenseWorld, fields, schema, shape};
@@ -35,9 +38,12 @@ use crate::{
 pub struct World<S: PagedShape, F: Schema, R: Residency> {
     pub(crate) pages: Vec<PageColumns<S, F>>,
     pub(crate) meta: MetaTable,
-    /// For each slot. Whatever borrows a page to write must set it, as `columns_mut` does.
-    pub(crate) unsaved: Vec<bool>,
-    offsets: Offsets,
+    /// For each slot. Whatever borrows a saved field to write must set it, as `slot_column_mut` does.
+    pub(crate) states: Vec<PageState>,
+    /// For each slot, and of meaning while its state is `Saved`.
+    pub(crate) saved_marks: Vec<SavedMarks>,
+    pub(crate) dirty_tiles: DirtyTiles,
+    pub(crate) offsets: Offsets,
     pub(crate) residency: R,
 }
 
@@ -53,9 +59,11 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
 
     const HAS_OFFSETS: bool = R::SLOT_IS_KEY && Offsets::pay::<S, F>();
 
-    /// The heap memory that the world holds: pages, metadata and bookkeeping. It never changes.
+    /// The heap memory that the world holds: pages, metadata and bookkeeping.
     pub fn allocated_bytes(&self) -> usize {
-        self.slot_count() * (size_of::<PageColumns<S, F>>() + size_of::<bool>())
+        self.slot_count() * size_of::<PageColumns<S, F>>()
+            + self.slot_count() * (size_of::<PageState>() + size_of::<SavedMarks>())
+            + self.dirty_tiles.allocated_bytes()
             + self.meta.allocated_bytes()
             + self.offsets.allocated_bytes()
             + self.residency.allocated_bytes()
@@ -105,13 +113,19 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
     /// ```
     #[inline]
     pub fn chunk(&self, key: ChunkKey) -> Option<Page<'_, S, F>> {
-        Some(Page { key, columns: self.columns(self.slot(key)?)? })
+        let slot = self.slot(key)?;
+        Some(Page { key, columns: self.columns(slot)?, meta: &self.meta, slot })
     }
 
     /// A chunk's page, to write.
     #[inline]
     pub fn chunk_mut(&mut self, key: ChunkKey) -> Option<PageMut<'_, S, F>> {
-        Some(PageMut { key, columns: self.columns_mut(self.slot(key)?)? })
+        let page = self.page_mut(self.slot(key)?, key)?;
+        // Who asks for this very chunk means to fill it.
+        if *page.state == PageState::Refused {
+            *page.state = PageState::Blank;
+        }
+        Some(page)
     }
 
     /// [`Self::chunk`], by a position counted in chunks.
@@ -132,7 +146,7 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
     where
         F: Has<T>,
     {
-        Some(self.chunk(key)?.column::<T>())
+        Some(S::Len::column::<F, T>(self.columns(self.slot(key)?)?))
     }
 
     /// The field `T` of every tile of a chunk, to write. It marks nothing dirty.
@@ -141,7 +155,7 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
     where
         F: Has<T>,
     {
-        Some(S::Len::column_mut::<F, T>(self.chunk_mut(key)?.columns))
+        self.slot_column_mut::<T>(self.slot(key)?)
     }
 
     /// The field `T` of one tile.
@@ -191,7 +205,9 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
                 pages,
                 residency: residency(slots)?,
                 meta: MetaTable::try_new(slots).ok()?,
-                unsaved: filled(slots, false).ok()?,
+                states: filled(slots, PageState::Blank).ok()?,
+                saved_marks: filled(slots, SavedMarks::default()).ok()?,
+                dirty_tiles: DirtyTiles::default(),
                 offsets: if Self::HAS_OFFSETS {
                     Offsets::new::<S>().ok()?
                 } else {
@@ -214,7 +230,7 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
 
     #[inline]
     pub(crate) fn slot_count(&self) -> usize {
-        self.meta.as_slice().len()
+        self.meta.slot_count()
     }
 
     #[inline]
@@ -231,10 +247,15 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn meta_in(&self, slot: usize) -> ChunkMeta {
+        self.meta.get(slot).expect("the world has such a slot")
+    }
+
     /// The chunk in a slot, or `None` if the slot is free.
     #[inline]
     pub(crate) fn occupant(&self, slot: usize) -> Option<ChunkKey> {
-        occupant::<R>(slot, self.meta.get(slot)?)
+        occupant::<R>(slot, &self.meta)
     }
 
     /// The number of pages filled. A constant in a dense world, where slicing by it lets the
@@ -252,9 +273,40 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
     #[inline]
     pub(crate) fn columns_mut(&mut self, slot: usize) -> Option<&mut PageColumns<S, F>> {
         let count = self.page_count();
-        let (pages, unsaved) = (self.pages.get_mut(..count)?, self.unsaved.get_mut(..count)?);
-        *unsaved.get_mut(slot)? = true;
+        let (pages, states) = (self.pages.get_mut(..count)?, self.states.get_mut(..count)?);
+        *states.get_mut(slot)? = PageState::Unsaved;
         pages.get_mut(slot)
+    }
+
+    #[inline]
+    pub(crate) fn slot_column_mut<T: Field>(&mut self, slot: usize) -> Option<&mut [T::Value]>
+    where
+        F: Has<T>,
+    {
+        let count = self.page_count();
+        let columns = if <F as Has<T>>::IS_TRANSIENT {
+            self.pages.get_mut(..count)?.get_mut(slot)?
+        } else {
+            self.columns_mut(slot)?
+        };
+        Some(S::Len::column_mut::<F, T>(columns))
+    }
+
+    /// The page in a slot, or `None` if the slot is free.
+    #[inline]
+    pub(crate) fn page(&self, slot: usize) -> Option<Page<'_, S, F>> {
+        Some(Page {
+            key: self.occupant(slot)?,
+            columns: self.columns(slot)?,
+            meta: &self.meta,
+            slot,
+        })
+    }
+
+    #[inline]
+    pub(crate) fn page_mut(&mut self, slot: usize, key: ChunkKey) -> Option<PageMut<'_, S, F>> {
+        let (columns, state) = (self.pages.get_mut(slot)?, self.states.get_mut(slot)?);
+        Some(PageMut { key, columns, meta: &self.meta, slot, state })
     }
 
     #[inline]
@@ -266,37 +318,7 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
     where
         F: Has<T>,
     {
-        S::Len::column_mut::<F, T>(self.columns_mut(slot)?).get_mut(local.index())
-    }
-}
-
-/// A clone has the same tiles, metadata, pins and order of use. All its chunks count as
-/// [unsaved](World::is_unsaved), since what was saved last may be newer than the clone.
-///
-/// `clone_from` allocates nothing if both worlds have room for the same number of pages.
-impl<S: PagedShape, F: Schema, R: Residency> Clone for World<S, F, R> {
-    fn clone(&self) -> Self {
-        let mut pages = Vec::with_capacity(self.slot_count());
-        pages.extend_from_slice(&self.pages);
-        Self {
-            pages,
-            meta: self.meta.clone(),
-            unsaved: alloc::vec![true; self.slot_count()],
-            offsets: self.offsets.clone(),
-            residency: self.residency.duplicate(),
-        }
-    }
-
-    fn clone_from(&mut self, source: &Self) {
-        if self.slot_count() != source.slot_count() {
-            *self = source.clone();
-            return;
-        }
-        self.pages.clear();
-        self.pages.extend_from_slice(&source.pages);
-        self.meta.clone_from(&source.meta);
-        self.unsaved.fill(true);
-        self.residency.copy_from(&source.residency);
+        self.slot_column_mut::<T>(slot)?.get_mut(local.index())
     }
 }
 

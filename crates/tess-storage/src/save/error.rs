@@ -3,9 +3,9 @@
 use alloc::string::String;
 use core::fmt;
 
-use crate::{BoundsError, ChunkCoord, ChunkKey, Extent, TileBox};
+use crate::{BoundsError, ChunkCoord, ChunkKey, DeltaVersion, Extent, TileBox};
 
-/// Why bytes could not be loaded as a page or a world. Nothing was changed.
+/// Why bytes could not be loaded as a page, a world or a delta. Nothing was changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LoadError {
@@ -26,13 +26,44 @@ pub enum LoadError {
     NotAPage,
     /// The bytes hold a page, and a world was asked for.
     NotAWorld,
-    /// The schema has another name, or other fields.
+    /// The schema has another name, which it did not have `formerly` either.
     OtherSchema {
         /// The saved schema, cut to 1,024 bytes.
         saved: String,
         /// The schema of the world.
         expected: String,
     },
+    /// The save has a field that the schema neither has nor had `formerly`.
+    LostField {
+        /// Its name.
+        field: String,
+        /// Its type.
+        saved: String,
+    },
+    /// A field was saved with a type that it did not have `formerly`.
+    ChangedType {
+        /// Its name.
+        field: String,
+        /// The saved type.
+        saved: String,
+        /// The schema's.
+        expected: String,
+    },
+    /// The delta is of a world with another schema or chunk extent.
+    ForeignDelta,
+    /// The delta does not follow the last one that its chunk took.
+    OutOfOrder {
+        /// The chunk.
+        chunk: ChunkCoord,
+        /// The version that the delta starts from.
+        base: DeltaVersion,
+        /// The chunk's.
+        current: DeltaVersion,
+    },
+    /// A tile to undo has changed again since.
+    ChangedSince(ChunkCoord),
+    /// The world has no such chunk.
+    OutOfBounds(ChunkCoord),
     /// The chunks have another extent.
     OtherChunkExtent {
         /// The saved extent.
@@ -40,11 +71,11 @@ pub enum LoadError {
         /// The shape's.
         expected: Extent,
     },
-    /// The world had other bounds than the dense world's shape.
+    /// The saved bounds reach outside those of the world to load them into.
     OtherBounds {
         /// The saved bounds.
         saved: TileBox,
-        /// The shape's.
+        /// The world's.
         expected: TileBox,
     },
     /// The page is that of another chunk.
@@ -92,7 +123,9 @@ impl From<BoundsError> for LoadError {
 impl fmt::Display for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::OtherFormat => f.write_str("not a saved page or world of tess-storage"),
+            Self::OtherFormat => {
+                f.write_str("not the bytes of a page, world or delta, whichever was expected")
+            }
             Self::OtherVersion(version) => {
                 write!(
                     f,
@@ -109,11 +142,41 @@ impl fmt::Display for LoadError {
             Self::OtherSchema { saved, expected } => {
                 write!(f, "saved with the schema `{}`, not `{expected}`", saved.escape_debug())
             }
+            Self::LostField { field, saved } => {
+                let (field, saved) = (field.escape_debug(), saved.escape_debug());
+                write!(
+                    f,
+                    "the saved field `{field}: {saved}` would be lost; to drop or convert it, list \
+                     it under `formerly` in the schema"
+                )
+            }
+            Self::ChangedType { field, saved, expected } => {
+                let (field, saved) = (field.escape_debug(), saved.escape_debug());
+                write!(
+                    f,
+                    "the field `{field}` was saved as `{saved}`, not `{expected}`; to convert it, \
+                     list it under `formerly` in the schema"
+                )
+            }
+            Self::ForeignDelta => {
+                f.write_str("the delta is of a world with another schema or chunk extent")
+            }
+            Self::OutOfOrder { chunk, base, current } if base.count == current.count => {
+                write!(f, "the delta follows other deltas than those that chunk {chunk} has taken")
+            }
+            Self::OutOfOrder { chunk, base, current } => {
+                let (base, current) = (base.count, current.count);
+                write!(f, "the delta follows version {base}, and chunk {chunk} is at {current}")
+            }
+            Self::ChangedSince(chunk) => {
+                write!(f, "cannot undo: a tile of chunk {chunk} has changed again since")
+            }
+            Self::OutOfBounds(chunk) => write!(f, "chunk {chunk} is out of bounds"),
             Self::OtherChunkExtent { saved, expected } => {
                 write!(f, "saved with chunks of {saved} tiles, not {expected}")
             }
             Self::OtherBounds { saved, expected } => {
-                write!(f, "saved with the bounds {saved}, not {expected}")
+                write!(f, "saved with the bounds {saved}, which reach outside {expected}")
             }
             Self::OtherChunk { saved, expected } => {
                 write!(f, "the save holds chunk {saved}, not {expected}")

@@ -1,9 +1,10 @@
 //! Pages and worlds as bytes. `docs/storage-format.md` describes the format.
 
-mod columns;
+pub(crate) mod columns;
 mod error;
+pub(crate) mod fields;
 mod frame;
-mod page;
+pub(crate) mod page;
 #[cfg(feature = "serde")]
 mod with_serde;
 mod world;

@@ -1,24 +1,26 @@
 //! Saving and loading all of a world that is resident.
 
 use alloc::vec::Vec;
+use core::slice;
 
 use super::{
-    LoadError, columns,
-    frame::{Kind, Reader, Writer},
+    LoadError,
+    columns::{self, Encoded},
+    fields::{Layout, describe},
+    frame::{BOX_BYTES, Kind, MARKS_BYTES, POSITION_BYTES, Reader, Writer, marks_bytes},
 };
 use crate::{
-    ActiveMask, Bounded, BoundsError, ChunkCoord, ChunkKey, Dense, DirtyMask, PagedShape,
-    Residency, Sparse, StorableSchema, TileBox, World, grid::ChunkGrid,
+    Bounded, BoundsError, ChunkCoord, ChunkKey, Dense, PagedShape, Residency, Sparse,
+    StorableSchema, TileBox, World, grid::ChunkGrid, page_state::SavedMarks,
 };
-
-const BOX_BYTES: usize = 48;
-/// What comes before a chunk's tiles: its position, both masks, the entity count and the dirty bounds.
-const CHUNK_HEADER_BYTES: usize = 24 + 12 + BOX_BYTES;
 
 /// A save whose count of chunks is known to match its length.
 struct Saved<'a> {
     bounds: TileBox,
+    /// Whether it is of a sparse world whose bounds were its shape's.
+    follows_shape: bool,
     chunks: u64,
+    layout: Layout,
     reader: Reader<'a>,
 }
 
@@ -31,15 +33,20 @@ impl Saved<'_> {
         }
         Ok(self)
     }
+
+    fn within(self, bounds: TileBox) -> Result<Self, LoadError> {
+        if self.bounds.intersection(bounds) != self.bounds {
+            return Err(LoadError::OtherBounds { saved: self.bounds, expected: bounds });
+        }
+        Ok(self)
+    }
 }
 
 impl<S: PagedShape, F: StorableSchema, R: Residency> World<S, F, R> {
-    const RECORD_BYTES: usize = CHUNK_HEADER_BYTES + columns::byte_size::<S, F>();
-
     /// The world's bounds and resident chunks, for `from_bytes`.
     ///
-    /// With each chunk's tiles go its masks, dirty bounds and entity count, and a sparse world keeps
-    /// its order of use. Versions, generations and pins start afresh.
+    /// With each chunk's tiles go its masks, dirty bounds, entity count and delta version, and a
+    /// sparse world keeps its order of use. Other versions, generations and pins start afresh.
     ///
     /// ```
     /// # use tess_storage::*;
@@ -57,26 +64,30 @@ impl<S: PagedShape, F: StorableSchema, R: Residency> World<S, F, R> {
     /// ```
     pub fn to_bytes(&self) -> Vec<u8> {
         let slots = || self.residency.slots_by_use(self.pages.len());
-        let (schema, count) = (columns::describe::<F>(), slots().count());
-        let body_bytes = BOX_BYTES + size_of::<u64>() + count * Self::RECORD_BYTES;
-        let mut writer = Writer::new(Kind::World, &schema, S::CHUNK, body_bytes);
+        let record = POSITION_BYTES + MARKS_BYTES + S::LOCAL_TILE_COUNT * F::SAVED_TILE_BYTES;
+        let (count, mut bytes) = (slots().count(), Vec::new());
+        let len = BOX_BYTES + size_of::<bool>() + size_of::<u64>() + count * record;
+        let mut writer = Writer::new(&mut bytes, Kind::World, &describe::<F>(), S::CHUNK, len);
         writer.put_box(self.bounds());
+        writer.put(R::EVICTS && self.residency.bounds().is_none());
         writer.put(count as u64);
-        for slot in slots() {
-            let meta = &self.meta.as_slice()[slot];
-            writer.put(<[i64; 3]>::from(S::chunk_coord(meta.key()).expect("a page is in bounds")));
-            writer.put([meta.dirty_mask().bits(), meta.active_mask().bits(), meta.entity_count()]);
-            writer.put_box(meta.dirty_bounds());
-            columns::encode::<S, F>(&self.pages[slot], writer.append(columns::byte_size::<S, F>()));
+        for page in slots().filter_map(|slot| self.page(slot)) {
+            writer.put(<[i64; 3]>::from(page.coord()));
+            writer.put_marks(SavedMarks::of(&page.meta()));
+            columns::encode_page::<S, F>(page.columns, writer.0);
         }
-        writer.finish()
+        writer.finish();
+        bytes
     }
 
     fn open(bytes: &[u8]) -> Result<Saved<'_>, LoadError> {
-        let mut reader = Reader::new(bytes, Kind::World, columns::describe::<F>(), S::CHUNK)?;
-        let (bounds, chunks) = (reader.get_box()?, reader.get()?);
-        reader.expect(chunks, Self::RECORD_BYTES)?;
-        Ok(Saved { bounds, chunks, reader })
+        let (mut reader, layout) =
+            Reader::new::<F>(bytes, Kind::World, &describe::<F>(), S::CHUNK)?;
+        let bounds = reader.get_box()?;
+        let (follows_shape, chunks) = (reader.version >= 2 && reader.get()?, reader.get()?);
+        let tile_bytes = S::LOCAL_TILE_COUNT * layout.tile_bytes::<F>();
+        reader.expect(chunks, POSITION_BYTES + marks_bytes(reader.version) + tile_bytes)?;
+        Ok(Saved { bounds, follows_shape, chunks, layout, reader })
     }
 
     /// Fills a new world. `admit` makes a chunk resident where that is needed.
@@ -85,44 +96,42 @@ impl<S: PagedShape, F: StorableSchema, R: Residency> World<S, F, R> {
         saved: Saved<'_>,
         admit: impl Fn(&mut Self, ChunkKey),
     ) -> Result<Self, LoadError> {
-        let Saved { chunks, mut reader, .. } = saved;
+        let Saved { bounds, chunks, layout, mut reader, .. } = saved;
+        let all = 0..S::LOCAL_TILE_COUNT;
         for _ in 0..chunks {
             let chunk = ChunkCoord::from(reader.get::<[i64; 3]>()?);
-            let key = S::chunk_key(chunk).inspect(|&key| admit(&mut self, key));
+            let is_inside = |&key: &_| S::chunk_bounds(key).is_some_and(|it| it.intersects(bounds));
+            let key = S::chunk_key(chunk).filter(is_inside).inspect(|&key| admit(&mut self, key));
             let slot = key.and_then(|key| self.slot(key));
             let slot = slot.ok_or(LoadError::Malformed("a chunk is out of bounds"))?;
             // In a new world, only this loop has written to pages.
-            if self.unsaved[slot] {
+            if self.states[slot].is_filled() {
                 return Err(LoadError::Malformed("a chunk appears twice"));
             }
-            let ([dirty, active, entities], bounds) = (reader.get()?, reader.get_box()?);
-            if let Some(mut meta) = self.meta.get_mut(slot) {
-                meta.mark_dirty(DirtyMask::from_bits(dirty), bounds);
-                meta.mark_active(ActiveMask::from_bits(active));
-                meta.set_entity_count(entities);
-            }
-            let tiles = reader.take(columns::byte_size::<S, F>())?;
-            columns::decode::<S, F>(tiles, self.columns_mut(slot))
+            self.restore_marks(slot, reader.get_marks()?);
+            let bytes = reader.take(all.len() * layout.tile_bytes::<F>())?;
+            Encoded { layout: &layout, runs: slice::from_ref(&all), bytes }
+                .decode::<S, F>(self.columns_mut(slot))
                 .map_err(|field| LoadError::InvalidValue { field, chunk })?;
+            // A sparse world's pages may be saved one by one elsewhere, and those saves may be older.
+            if !R::EVICTS {
+                self.mark_slot_saved(slot);
+            }
         }
-        // A sparse world's pages may be saved one by one elsewhere, and those saves may be older.
-        self.unsaved.fill(R::EVICTS);
         Ok(self)
     }
 }
 
 impl<S: PagedShape, F: StorableSchema> World<S, F, Dense> {
-    /// The world that [`Self::to_bytes`] saved.
+    /// The world that [`Self::to_bytes`] saved. If the shape has grown, its new chunks have default
+    /// tiles.
     ///
     /// # Errors
     ///
-    /// If the bytes are damaged, lack chunks, or are those of another schema, chunk extent or bounds.
+    /// If the bytes are damaged, lack chunks, are those of another schema or chunk extent, or have
+    /// bounds that reach outside the shape.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
-        let saved = Self::open(bytes)?;
-        if saved.bounds != S::BOUNDS {
-            return Err(LoadError::OtherBounds { saved: saved.bounds, expected: S::BOUNDS });
-        }
-        let saved = saved.complete::<S>()?;
+        let saved = Self::open(bytes)?.within(S::BOUNDS)?.complete::<S>()?;
         Self::try_new().map_err(BoundsError::from)?.load(saved, |_, _| {})
     }
 }
@@ -138,10 +147,21 @@ impl<S: PagedShape, F: StorableSchema> World<S, F, Bounded> {
         let saved = Self::open(bytes)?.complete::<S>()?;
         Self::with_bounds(saved.bounds)?.load(saved, |_, _| {})
     }
+
+    /// [`Self::from_bytes`], for a world that has grown to `bounds`. New chunks have default tiles.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::from_bytes`], and if the saved bounds reach outside the new.
+    pub fn from_bytes_with_bounds(bytes: &[u8], bounds: TileBox) -> Result<Self, LoadError> {
+        let saved = Self::open(bytes)?.within(bounds)?.complete::<S>()?;
+        Self::with_bounds(bounds)?.load(saved, |_, _| {})
+    }
 }
 
 impl<S: PagedShape, F: StorableSchema> World<S, F, Sparse> {
-    /// The world that [`Self::to_bytes`] saved, with the bounds that it had and a `budget` in bytes.
+    /// The world that [`Self::to_bytes`] saved, with a `budget` in bytes. It has the bounds that it
+    /// had; if those were its shape's, it has the shape's now.
     ///
     /// Its chunks count as [unsaved](Self::is_unsaved), since evicting one would lose its tiles.
     ///
@@ -151,10 +171,28 @@ impl<S: PagedShape, F: StorableSchema> World<S, F, Sparse> {
     /// not fit the shape, or hold more chunks than fit the budget.
     pub fn from_bytes(bytes: &[u8], budget: usize) -> Result<Self, LoadError> {
         let saved = Self::open(bytes)?;
-        let world = Self::with_bounds(saved.bounds, budget)?;
-        if saved.chunks > world.capacity() as u64 {
-            return Err(LoadError::OverBudget { saved: saved.chunks, capacity: world.capacity() });
+        let bounds = if saved.follows_shape { S::BOUNDS } else { saved.bounds };
+        Self::with_bounds(bounds, budget)?.admit_all(saved.within(bounds)?)
+    }
+
+    /// [`Self::from_bytes`], for a world that has grown to `bounds`.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::from_bytes`], and if the saved bounds reach outside the new.
+    pub fn from_bytes_with_bounds(
+        bytes: &[u8],
+        bounds: TileBox,
+        budget: usize,
+    ) -> Result<Self, LoadError> {
+        let saved = Self::open(bytes)?.within(bounds)?;
+        Self::with_bounds(bounds, budget)?.admit_all(saved)
+    }
+
+    fn admit_all(self, saved: Saved<'_>) -> Result<Self, LoadError> {
+        if saved.chunks > self.capacity() as u64 {
+            return Err(LoadError::OverBudget { saved: saved.chunks, capacity: self.capacity() });
         }
-        world.load(saved, |world, key| _ = world.ensure_resident(key))
+        self.load(saved, |world, key| _ = world.ensure_resident(key))
     }
 }

@@ -1,14 +1,14 @@
 //! Giving pages to chunks, and taking them away.
 
 use super::{Admission, ChunkStatus, Eviction, ResidencyHandle, Sparse};
-use crate::{ChunkKey, ChunkMeta, Columns, Page, PagedShape, Schema, World};
+use crate::{ChunkKey, ChunkMeta, Columns, Page, PagedShape, Schema, World, page_state::PageState};
 
 impl<S: PagedShape, F: Schema> World<S, F, Sparse> {
     /// Makes a chunk resident and the most recently used; `None` if it is out of bounds.
     ///
     /// A resident chunk keeps its tiles and generation. A missing one gets default tiles, fresh
     /// metadata and a new generation; in a full world, it evicts the least recently used chunk
-    /// that is not pinned.
+    /// that is not pinned, saved or not. [`Eviction::was_unsaved`] tells if that lost anything.
     ///
     /// ```
     /// # use tess_storage::*;
@@ -39,11 +39,16 @@ impl<S: PagedShape, F: Schema> World<S, F, Sparse> {
             return self.contains(key).then(|| self.admit(key, save));
         };
         let generation = self.residency.recency.refresh(slot as u32);
-        Some(Admission { handle: ResidencyHandle { key, generation }, fresh: false, evicted: None })
+        let fresh = self.states.get(slot) == Some(&PageState::Refused);
+        Some(Admission { handle: ResidencyHandle { key, generation }, fresh, evicted: None })
     }
 
     /// [`Self::ensure_resident`], which first calls `save` with the chunk that it is about to evict,
     /// if that is [unsaved](Self::is_unsaved). No write is lost, however it was made.
+    ///
+    /// The chunk is reported [fresh](Admission::is_fresh) until it has been loaded, written to or
+    /// [marked saved](Self::mark_saved), so a load that failed is tried again.
+    /// A [`StreamedWorld`](crate::StreamedWorld) does all of this loop for you.
     ///
     /// ```
     /// # use tess_storage::*;
@@ -52,13 +57,17 @@ impl<S: PagedShape, F: Schema> World<S, F, Sparse> {
     /// # schema! { struct Ground { terrain: Terrain } }
     /// let mut world = SparseWorld::<Map, Ground>::with_budget(2 * 256); // two pages
     /// let mut files = std::collections::BTreeMap::new();
-    /// for key in [0, 1, 2, 0].map(ChunkKey::new) {
+    /// for chunk in [0, 1, 2, 0].map(|x| ChunkCoord::xy(x, 0)) {
+    ///     let key = Map::chunk_key(chunk).unwrap();
     ///     let admission = world.ensure_resident_saving(key, |page| {
-    ///         files.insert(page.key(), page.to_bytes());
+    ///         files.insert(page.coord(), page.to_bytes());
     ///         std::io::Result::Ok(())
     ///     })?;
-    ///     if let Some(bytes) = files.get(&key).filter(|_| admission.unwrap().is_fresh()) {
-    ///         world.load_page(key, bytes)?;
+    ///     if admission.unwrap().is_fresh() {
+    ///         if let Some(bytes) = files.get(&chunk) {
+    ///             world.load_page(key, bytes)?;
+    ///         }
+    ///         world.mark_saved(key);
     ///     }
     ///     world[key].terrain[0] += 1;
     /// }
@@ -79,10 +88,18 @@ impl<S: PagedShape, F: Schema> World<S, F, Sparse> {
         {
             self.save_slot(slot, save)?;
         }
-        Ok(self.ensure_resident(key))
+        let fresh = self.slot(key).is_none_or(|slot| !self.states[slot].is_filled());
+        Ok(self.ensure_resident(key).map(|admission| Admission { fresh, ..admission }))
     }
 
-    /// The chunk that [`Self::ensure_resident`] would evict now to make room for `key`, if any.
+    /// Drops a chunk's tiles and metadata, saved or not; `None` if it is not resident, or is pinned.
+    pub fn evict(&mut self, key: ChunkKey) -> Option<Eviction> {
+        Some(self.release(self.slot(key).filter(|_| !self.is_pinned(key))?))
+    }
+}
+
+impl<S: PagedShape, F: Schema, const HAS_STORE: bool> World<S, F, Sparse<HAS_STORE>> {
+    /// The chunk that would be evicted now to make room for `key`, if any.
     #[inline]
     pub fn victim_for(&self, key: ChunkKey) -> Option<ChunkKey> {
         let slot = self.victim_slot().filter(|_| self.status(key) == ChunkStatus::Missing)?;
@@ -97,30 +114,36 @@ impl<S: PagedShape, F: Schema> World<S, F, Sparse> {
         true
     }
 
-    /// Drops a chunk's tiles and metadata; `None` if it is not resident, or is pinned.
-    pub fn evict(&mut self, key: ChunkKey) -> Option<Eviction> {
-        let slot = self.slot(key).filter(|&slot| self.residency.recency.pins(slot as u32) == 0)?;
+    /// Frees an occupied slot that is not pinned.
+    pub(crate) fn release(&mut self, slot: usize) -> Eviction {
         let eviction = self.unlink(slot);
-        self.meta.reset(slot, key, None);
+        self.meta.reset(slot, eviction.key, None);
         self.residency.free.push(slot as u32);
-        Some(eviction)
+        eviction
     }
 
     #[inline]
-    fn victim_slot(&self) -> Option<usize> {
+    pub(crate) fn victim_slot(&self) -> Option<usize> {
         (self.resident_count() == self.capacity()).then(|| self.residency.recency.oldest() as usize)
     }
 
     /// Gives a slot to a missing chunk. Out of line, so that a hit stays small enough to inline.
     #[inline(never)]
-    fn admit(&mut self, key: ChunkKey, save: impl FnOnce(Page<'_, S, F>, &ChunkMeta)) -> Admission {
+    pub(crate) fn admit(
+        &mut self,
+        key: ChunkKey,
+        save: impl FnOnce(Page<'_, S, F>, &ChunkMeta),
+    ) -> Admission {
         let generation = self.residency.next_generation;
         self.residency.next_generation = generation.next();
 
         let victim = self.victim_slot();
         let evicted = victim.map(|slot| {
-            let meta = &self.meta.as_slice()[slot];
-            save(Page { key: meta.key(), columns: &self.pages[slot] }, meta);
+            let meta = &self.meta_in(slot);
+            save(
+                Page { key: meta.key(), columns: &self.pages[slot], meta: &self.meta, slot },
+                meta,
+            );
             self.unlink(slot)
         });
         let used = victim.or_else(|| self.residency.free.pop().map(|slot| slot as usize));
@@ -132,7 +155,7 @@ impl<S: PagedShape, F: Schema> World<S, F, Sparse> {
         }
 
         self.meta.reset(slot, key, Some(generation));
-        self.unsaved[slot] = false;
+        self.states[slot] = PageState::Blank;
         self.residency.key_order.forget(slot);
         self.residency.directory.insert(key, slot as u32);
         self.residency.recency.push(slot as u32, generation);
@@ -142,9 +165,10 @@ impl<S: PagedShape, F: Schema> World<S, F, Sparse> {
     /// Takes an occupied slot out of the directory and the order of use.
     #[inline]
     fn unlink(&mut self, slot: usize) -> Eviction {
-        let meta = &self.meta.as_slice()[slot];
+        let (meta, unsaved) = (&self.meta_in(slot), self.is_slot_unsaved(slot));
         self.residency.directory.remove(meta.key());
         self.residency.recency.remove(slot as u32);
-        Eviction { key: meta.key(), dirty: meta.dirty_mask() }
+        let (dirty, active) = (meta.dirty_mask(), meta.active_mask());
+        Eviction { key: meta.key(), dirty, active, entities: meta.entity_count(), unsaved }
     }
 }

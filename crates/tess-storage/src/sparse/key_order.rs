@@ -11,8 +11,9 @@ use spin::mutex::SpinMutex;
 
 use super::directory::Directory;
 use crate::{
-    ChunkKey, ChunkMeta,
+    ChunkKey, MetaTable,
     error::{filled, reserved},
+    residency::key_of,
 };
 
 const UNRANKED: u32 = u32::MAX;
@@ -61,7 +62,7 @@ impl KeyOrder {
     pub(super) fn append(
         &self,
         slots: impl Iterator<Item = usize> + Clone,
-        meta: &[ChunkMeta],
+        meta: &MetaTable,
         directory: &Directory,
         out: &mut Vec<ChunkKey>,
     ) {
@@ -69,7 +70,7 @@ impl KeyOrder {
         // A pass over the list takes about as long as sorting one key for every 64 slots.
         let many = slots.clone().nth(self.slots / 64 + 8).is_some();
         let Some(mut ranking) = many.then(|| self.ranking.try_lock()).flatten() else {
-            slots.for_each(|slot| out.push(meta[slot].key()));
+            slots.for_each(|slot| out.push(key_of(slot, meta)));
             return out[start..].sort_unstable();
         };
         if ranking.sorted >= self.slots {
@@ -90,7 +91,7 @@ impl KeyOrder {
             // `UNRANKED` is past the end.
             match flags.get_mut(ranks[slot] as usize) {
                 Some(flag) => *flag = 1,
-                None => out.push(meta[slot].key()),
+                None => out.push(key_of(slot, meta)),
             }
         });
         out[start..].sort_unstable();
@@ -106,10 +107,10 @@ impl KeyOrder {
 }
 
 impl Ranking {
-    fn renew(&mut self, meta: &[ChunkMeta], directory: &Directory) {
+    fn renew(&mut self, meta: &MetaTable, directory: &Directory) {
         self.keys.clear();
         self.keys
-            .extend(meta.iter().filter(|meta| meta.generation().is_some()).map(ChunkMeta::key));
+            .extend(meta.iter().filter(|meta| meta.generation().is_some()).map(|meta| meta.key()));
         self.keys.sort_unstable();
         for (rank, &key) in (0..).zip(&self.keys) {
             if let Some(slot) = directory.get(key) {
@@ -117,7 +118,7 @@ impl Ranking {
             }
         }
         self.sorted = 0;
-        let mut slots = self.keys.iter().zip(meta);
+        let mut slots = self.keys.iter().zip(meta.iter());
         self.slots_ascend =
             slots.all(|(&key, meta)| meta.key() == key && meta.generation().is_some());
     }

@@ -3,7 +3,7 @@
 use alloc::{collections::TryReserveError, vec::Vec};
 
 use super::directory::Directory;
-use crate::{ChunkKey, ChunkMeta};
+use crate::{ChunkKey, MetaTable, residency::key_of};
 
 pub(super) struct KeyOrder;
 
@@ -17,12 +17,12 @@ impl KeyOrder {
     pub(super) fn append(
         &self,
         slots: impl Iterator<Item = usize>,
-        meta: &[ChunkMeta],
+        meta: &MetaTable,
         _: &Directory,
         out: &mut Vec<ChunkKey>,
     ) {
         let start = out.len();
-        out.extend(slots.map(|slot| meta[slot].key()));
+        out.extend(slots.map(|slot| key_of(slot, meta)));
         out[start..].sort_unstable();
     }
 

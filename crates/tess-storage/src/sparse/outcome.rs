@@ -1,6 +1,6 @@
 //! What a sparse world tells its caller about residency.
 
-use crate::{ChunkKey, DirtyMask, ResidencyGeneration};
+use crate::{ActiveMask, ChunkKey, DirtyMask, ResidencyGeneration};
 
 /// Whether a chunk has a page, and if not, whether it could.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,7 +51,7 @@ impl Admission {
         self.handle
     }
 
-    /// Whether the chunk was missing, so that its page holds defaults: load or generate it now.
+    /// Whether the chunk's page is yet to be filled: load or generate it now.
     #[inline]
     pub const fn is_fresh(&self) -> bool {
         self.fresh
@@ -69,6 +69,9 @@ impl Admission {
 pub struct Eviction {
     pub(super) key: ChunkKey,
     pub(super) dirty: DirtyMask,
+    pub(super) active: ActiveMask,
+    pub(super) entities: u32,
+    pub(super) unsaved: bool,
 }
 
 impl Eviction {
@@ -76,6 +79,25 @@ impl Eviction {
     #[inline]
     pub const fn key(&self) -> ChunkKey {
         self.key
+    }
+
+    /// Whether it was [unsaved](crate::World::is_unsaved), so that its changes are lost unless you
+    /// saved them as it went.
+    #[inline]
+    pub const fn was_unsaved(&self) -> bool {
+        self.unsaved
+    }
+
+    /// The active bits that it had.
+    #[inline]
+    pub const fn active_mask(&self) -> ActiveMask {
+        self.active
+    }
+
+    /// The entity count that it had.
+    #[inline]
+    pub const fn entity_count(&self) -> u32 {
+        self.entities
     }
 
     /// The dirty bits that it had.

@@ -26,7 +26,7 @@ impl fmt::Display for PinError {
 
 impl core::error::Error for PinError {}
 
-impl<S: PagedShape, F: Schema> World<S, F, Sparse> {
+impl<S: PagedShape, F: Schema, const HAS_STORE: bool> World<S, F, Sparse<HAS_STORE>> {
     /// Keeps a resident chunk from being evicted. Pins add up: each needs its own [`Self::unpin`].
     ///
     /// ```
@@ -48,7 +48,7 @@ impl<S: PagedShape, F: Schema> World<S, F, Sparse> {
     /// # Errors
     ///
     /// If the chunk is not resident, or no page would be left for a missing chunk. So
-    /// [`Self::ensure_resident`] never fails for want of room.
+    /// a chunk never fails to come in for want of room.
     pub fn pin(&mut self, key: ChunkKey) -> Result<(), PinError> {
         let slot = self.slot(key).ok_or(PinError::NotResident)? as u32;
         let holds_all = self.capacity() as u64 == self.grid().count();
@@ -64,6 +64,10 @@ impl<S: PagedShape, F: Schema> World<S, F, Sparse> {
     /// whether it had a pin.
     pub fn unpin(&mut self, key: ChunkKey) -> bool {
         self.slot(key).is_some_and(|slot| self.residency.recency.unpin(slot as u32))
+    }
+
+    pub(crate) fn pinned_count(&self) -> usize {
+        self.residency.recency.pinned_slots()
     }
 
     /// Whether the chunk has a pin.

@@ -83,6 +83,14 @@ impl Recency {
         generation
     }
 
+    pub(super) fn generation(&self, slot: u32) -> ResidencyGeneration {
+        self.links[slot as usize].generation
+    }
+
+    pub(super) fn set_generation(&mut self, slot: u32, generation: ResidencyGeneration) {
+        self.links[slot as usize].generation = generation;
+    }
+
     #[inline]
     pub(super) fn pins(&self, slot: u32) -> u32 {
         self.pins[slot as usize]

@@ -3,10 +3,15 @@
 use super::{ChunkStatus, ResidencyHandle, Sparse};
 use crate::{
     AllocError, BoundsError, ChunkKey, Page, PageMut, PagedShape, ResidencyGeneration, Schema,
-    TileBox, World, grid::ChunkGrid, residency::occupant,
+    TileBox, World,
+    grid::ChunkGrid,
+    residency::{key_of, occupant},
 };
 
 /// A world with a fixed pool of pages, which evicts the least recently used chunk to make room.
+///
+/// It is a cache: an evicted chunk is gone unless you save it. For a world that keeps what it
+/// evicts, use a [`StreamedWorld`](crate::StreamedWorld).
 ///
 /// Only the `ensure_resident` methods and `touch` count as use. Nothing allocates after
 /// construction, and no cost depends on the number of chunks in the shape.
@@ -60,8 +65,10 @@ impl<S: PagedShape, F: Schema> World<S, F, Sparse> {
     pub fn with_bounds(bounds: TileBox, bytes: usize) -> Result<Self, BoundsError> {
         Ok(Self::with_grid(ChunkGrid::checked::<S>(bounds)?, bytes)?)
     }
+}
 
-    fn with_grid(grid: ChunkGrid, bytes: usize) -> Result<Self, AllocError> {
+impl<S: PagedShape, F: Schema, const HAS_STORE: bool> World<S, F, Sparse<HAS_STORE>> {
+    pub(crate) fn with_grid(grid: ChunkGrid, bytes: usize) -> Result<Self, AllocError> {
         let slots = ((bytes / Self::PAGE_BYTE_SIZE.max(1)) as u64).clamp(1, grid.count());
         Self::with_slots(slots, |slots| Sparse::new::<S>(slots, grid))
     }
@@ -102,23 +109,21 @@ impl<S: PagedShape, F: Schema> World<S, F, Sparse> {
 
     /// The resident chunks, from the least to the most recently used, and then the pinned ones.
     pub fn resident_chunk_keys(&self) -> impl ExactSizeIterator<Item = ChunkKey> {
-        let (mut slots, meta) = (self.residency.recency.slots(), self.meta.as_slice());
+        let (mut slots, meta) = (self.residency.recency.slots(), &self.meta);
         (0..self.resident_count())
-            .map(move |_| meta[slots.next().expect("a slot for each chunk") as usize].key())
+            .map(move |_| key_of(slots.next().expect("a slot for each chunk") as usize, meta))
     }
 
     /// The resident pages, in no particular order.
     pub fn pages(&self) -> impl Iterator<Item = Page<'_, S, F>> {
-        let slots = self.pages.iter().enumerate();
-        slots.filter_map(|(slot, columns)| Some(Page { key: self.occupant(slot)?, columns }))
+        (0..self.pages.len()).filter_map(|slot| self.page(slot))
     }
 
     /// The resident pages, in no particular order, to write.
     pub fn pages_mut(&mut self) -> impl Iterator<Item = PageMut<'_, S, F>> {
-        let slots = self.pages.iter_mut().zip(self.meta.as_slice()).zip(&mut self.unsaved);
-        slots.enumerate().filter_map(|(slot, ((columns, meta), unsaved))| {
-            *unsaved = true;
-            Some(PageMut { key: occupant::<Sparse>(slot, meta)?, columns })
+        let (slots, meta) = (self.pages.iter_mut().zip(&mut self.states), &self.meta);
+        slots.enumerate().filter_map(move |(slot, (columns, state))| {
+            Some(PageMut { key: occupant::<Sparse>(slot, meta)?, columns, meta, slot, state })
         })
     }
 
@@ -129,10 +134,9 @@ impl<S: PagedShape, F: Schema> World<S, F, Sparse> {
         crate::PageColumns<S, F>: Send,
     {
         use rayon::prelude::*;
-        self.unsaved.fill(true);
-        let slots = self.pages.par_iter_mut().zip(self.meta.as_slice()).enumerate();
-        slots.filter_map(|(slot, (columns, meta))| {
-            Some(PageMut { key: occupant::<Sparse>(slot, meta)?, columns })
+        let (slots, meta) = (self.pages.par_iter_mut().zip(&mut self.states), &self.meta);
+        slots.enumerate().filter_map(move |(slot, (columns, state))| {
+            Some(PageMut { key: occupant::<Sparse>(slot, meta)?, columns, meta, slot, state })
         })
     }
 }

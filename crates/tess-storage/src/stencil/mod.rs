@@ -9,6 +9,7 @@ mod halo;
 mod neighbours;
 mod padded;
 mod pass;
+mod readers;
 
 pub use buffer::Stencil;
 pub use gather::Edge;

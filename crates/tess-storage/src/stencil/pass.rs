@@ -2,9 +2,11 @@
 
 use core::{any::TypeId, fmt};
 
-use super::{Edge, Halo, Stencil, Window, gather::gather, padded::Padded};
+use super::{
+    Edge, Halo, Stencil, Window, gather::gather, padded::Padded, readers::for_each_reader,
+};
 use crate::{
-    ChunkKey, DirtyMask, Extent, Field, Has, Marks, PageMut, PagedShape, Residency, World,
+    ChunkKey, DirtyMask, Extent, Field, Has, Marks, PageMut, PagedShape, Residency, TileBox, World,
 };
 
 /// One run of a [`Stencil`] over a world, from [`Stencil::over`].
@@ -27,6 +29,17 @@ impl<T: Field, const RADIUS: usize> Stencil<T, RADIUS> {
     ) -> Pass<'a, S, F, R, T, RADIUS> {
         Pass { stencil: self, world, chosen: false, mask: DirtyMask::NONE }
     }
+
+    fn add_readers<S: PagedShape, F: Has<T>, R: Residency>(
+        &mut self,
+        world: &World<S, F, R>,
+        tiles: TileBox,
+    ) {
+        let wraps = matches!(self.edge, Edge::Wrap);
+        for_each_reader::<S, RADIUS>(tiles, world.grid(), wraps, |chunk| {
+            self.slots.extend(world.residency.slot_at::<S>(chunk));
+        });
+    }
 }
 
 impl<S: PagedShape, F: Has<T>, R: Residency, T: Field, const RADIUS: usize>
@@ -34,13 +47,56 @@ impl<S: PagedShape, F: Has<T>, R: Residency, T: Field, const RADIUS: usize>
 {
     const LEN: usize = Padded::<S, RADIUS>::LEN;
 
-    /// Runs over these chunks instead, such as the active ones: once over each that is resident.
+    /// Runs instead over each chunk that has a dirty bit of `mask`, and over those of its neighbours
+    /// that can see its dirty bounds. So the result is that of a pass over all, with no seam.
+    ///
+    /// ```
+    /// # use tess_storage::*;
+    /// # shape! { struct Map { size: [64, 64], chunk: [16, 16] } }
+    /// # fields! { Lamp: u8 = 0; Light: u8 = 0; }
+    /// # schema! { struct Ground { lamp: Lamp; transient { light: Light } } }
+    /// const LIGHT: DirtyMask = DirtyMask::bit(0);
+    ///
+    /// let mut world = DenseWorld::<Map, Ground>::new();
+    /// *world.edit::<Lamp>([15, 3], LIGHT).unwrap() = 9;
+    ///
+    /// let mut lamps = Stencil::<Lamp>::new(Edge::Value(0));
+    /// lamps.over(&mut world).dirty(LIGHT).map::<Light>(|lamp| lamp.neighbours().sum());
+    /// assert_eq!(world[(Light, [16, 3])], 9); // in the next chunk
+    /// ```
+    pub fn dirty(mut self, mask: DirtyMask) -> Self {
+        self.stencil.slots.clear();
+        let Self { stencil, world, .. } = &mut self;
+        for meta in world.meta.dirty_slots(mask).filter_map(|slot| world.meta.get(slot)) {
+            let Some(chunk) = S::chunk_bounds(meta.key()) else { continue };
+            let tiles = meta.dirty_bounds().intersection(chunk);
+            stencil.add_readers(world, if tiles.is_empty() { chunk } else { tiles });
+        }
+        self.settle()
+    }
+
+    /// Runs instead over these chunks, such as the active ones, and over all their neighbours.
+    pub fn around(self, chunks: impl IntoIterator<Item = ChunkKey>) -> Self {
+        self.stencil.slots.clear();
+        for tiles in chunks.into_iter().filter_map(S::chunk_bounds) {
+            self.stencil.add_readers(self.world, tiles);
+        }
+        self.settle()
+    }
+
+    /// Runs instead over just these chunks. What their neighbours computed from them stays as it
+    /// was; [`Self::dirty`] and [`Self::around`] leave no such seam.
     pub fn only(self, chunks: impl IntoIterator<Item = ChunkKey>) -> Self {
         let slots = &mut self.stencil.slots;
         slots.clear();
         slots.extend(chunks.into_iter().filter_map(|key| self.world.slot(key)));
-        slots.sort_unstable();
-        slots.dedup();
+        self.settle()
+    }
+
+    /// Takes each of the stencil's slots once.
+    fn settle(self) -> Self {
+        self.stencil.slots.sort_unstable();
+        self.stencil.slots.dedup();
         Self { chosen: true, ..self }
     }
 

@@ -7,4 +7,5 @@ mod values;
 mod write;
 
 pub use read::View;
+pub(crate) use rows::{assert_holds, volume};
 pub use write::ViewMut;

@@ -130,6 +130,16 @@ impl<'a, S: PagedShape, F: Has<T>, R: Residency, T: Field> View<'a, S, F, R, T> 
         values
     }
 
+    /// Copies the view to its place in `out`, which holds a box `tiles` around it.
+    #[track_caller]
+    pub(crate) fn copy_to_rows(self, tiles: TileBox, out: &mut [T::Value]) {
+        rows::assert_holds(tiles, out.len());
+        for (Part { origin, len, .. }, column) in self.parts() {
+            let (from, to) = (Rows::in_chunk::<S>(origin), Rows::in_box(tiles, origin));
+            rows::copy::<S, _>(len, (column, from), (out, to));
+        }
+    }
+
     #[inline]
     pub(super) fn parts(self) -> impl Iterator<Item = (Part, &'a [T::Value])> + Clone {
         let Self { world, tiles, .. } = self;

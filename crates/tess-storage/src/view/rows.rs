@@ -145,13 +145,13 @@ pub(super) fn fill<S: Shape, V: Copy>(
 
 /// The number of tiles in a box, if an array could be that long.
 #[inline]
-pub(super) fn volume(tiles: TileBox) -> Option<usize> {
+pub(crate) fn volume(tiles: TileBox) -> Option<usize> {
     let Extent { x, y, z } = if tiles.is_empty() { Extent::default() } else { tiles.extent() };
     usize::try_from(x.checked_mul(y)?.checked_mul(z)?).ok()
 }
 
 #[inline]
 #[track_caller]
-pub(super) fn assert_holds(tiles: TileBox, len: usize) {
+pub(crate) fn assert_holds(tiles: TileBox, len: usize) {
     assert!(volume(tiles) == Some(len), "a slice of {len} values does not match the box {tiles}");
 }

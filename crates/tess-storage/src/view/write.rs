@@ -7,13 +7,12 @@ use super::{
     part::Part,
     rows::{self, Rows},
 };
-use crate::{
-    Coord, DirtyMask, Field, Has, PagedShape, Residency, Schema, TileBox, World, layout::PageLen,
-};
+use crate::{Absent, Coord, DirtyMask, Field, Has, PagedShape, Residency, Schema, TileBox, World};
 
 /// The field `T` of a box of tiles, from [`World::view_mut`].
 ///
-/// It leaves out the tiles that are out of bounds or not resident.
+/// It leaves out the tiles that are out of bounds or not resident, unless you ask for the
+/// [whole](Self::whole) box. A [`StreamedWorld`](crate::StreamedWorld) loads what is missing.
 #[must_use = "a view writes nothing by itself"]
 pub struct ViewMut<'a, S: PagedShape, F: Schema, R: Residency, T> {
     world: &'a mut World<S, F, R>,
@@ -49,6 +48,40 @@ impl<S: PagedShape, F: Schema, R: Residency> World<S, F, R> {
 }
 
 impl<S: PagedShape, F: Has<T>, R: Residency, T: Field> ViewMut<'_, S, F, R, T> {
+    /// Whether every tile of the box is in bounds and resident, so that none is left out.
+    pub fn is_complete(&self) -> bool {
+        self.world.view::<T>(self.tiles).is_complete()
+    }
+
+    /// The view, if it leaves out no tile.
+    ///
+    /// ```
+    /// # use tess_storage::*;
+    /// # shape! { struct Map { size: [64, 64], chunk: [16, 16] } }
+    /// # fields! { Terrain: u8 = 0; }
+    /// # schema! { struct Ground { terrain: Terrain } }
+    /// let mut world = SparseWorld::<Map, Ground>::with_budget(4 * 256);
+    /// let wall = TileBox::spanning([0, 0], [20, 0]);
+    /// assert_eq!(world.view_mut::<Terrain>(wall).whole().err(), Some(Absent::Missing));
+    ///
+    /// Map::chunks_in(wall).for_each(|key| _ = world.ensure_resident(key));
+    /// world.view_mut::<Terrain>(wall).whole()?.fill(1);
+    /// # Ok::<(), Absent>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a tile is out of bounds, or else if one is not resident.
+    pub fn whole(self) -> Result<Self, Absent> {
+        match self.is_complete() {
+            true => Ok(self),
+            false if self.tiles.intersection(self.world.bounds()) == self.tiles => {
+                Err(Absent::Missing)
+            }
+            false => Err(Absent::OutOfBounds),
+        }
+    }
+
     /// Makes each write mark the chunks that it reaches dirty, with their part of the box.
     #[inline]
     pub fn marking(self, mask: DirtyMask) -> Self {
@@ -129,9 +162,15 @@ impl<S: PagedShape, F: Has<T>, R: Residency, T: Field> ViewMut<'_, S, F, R, T> {
     #[inline]
     #[track_caller]
     pub fn copy_from_slice(&mut self, values: &[T::Value]) {
-        let tiles = self.tiles;
+        self.copy_from_rows(self.tiles, values);
+    }
+
+    /// Copies the view's part of `values`, which hold a box `tiles` around it.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn copy_from_rows(&mut self, tiles: TileBox, values: &[T::Value]) {
         rows::assert_holds(tiles, values.len());
-        self.for_each_part(tiles, |Part { origin, len, .. }, column| {
+        self.for_each_part(self.tiles, |Part { origin, len, .. }, column| {
             let to = (column, Rows::in_chunk::<S>(origin));
             rows::copy::<S, _>(len, (values, Rows::in_box(tiles, origin)), to);
         });
@@ -167,11 +206,9 @@ impl<S: PagedShape, F: Has<T>, R: Residency, T: Field> ViewMut<'_, S, F, R, T> {
         let (world, mask) = (&mut *self.world, self.mask);
         for lookup in world.lookups(tiles) {
             let Some(part) = world.part(tiles, lookup) else { continue };
-            if let Some(mut meta) = world.meta.get_mut(part.slot) {
-                meta.mark_dirty(mask, part.tiles());
-            }
-            if let Some(columns) = world.columns_mut(part.slot) {
-                write(part, S::Len::column_mut::<F, T>(columns));
+            world.mark_slot(part.slot, mask, part.tiles());
+            if let Some(column) = world.slot_column_mut::<T>(part.slot) {
+                write(part, column);
             }
         }
     }

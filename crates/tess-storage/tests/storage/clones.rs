@@ -1,7 +1,7 @@
 //! Clones, and the memory that they reuse.
 
 use allocation_counter::measure;
-use tess_storage::{DenseWorld, SparseWorld};
+use tess_storage::{ChunkKey, DenseWorld, DirtyMask, Eviction, SparseWorld};
 
 use crate::{Galaxy, Ground, MESH, Terrain, Twelve, key, sparse};
 
@@ -12,6 +12,11 @@ fn used() -> SparseWorld<Galaxy, Ground> {
     world.pin(key(3)).unwrap();
     world.evict(key(2));
     world
+}
+
+/// Leaves out whether the chunk was unsaved, as all of a clone are.
+fn summary(eviction: Eviction) -> (ChunkKey, DirtyMask) {
+    (eviction.key(), eviction.dirty_mask())
 }
 
 #[test]
@@ -30,9 +35,13 @@ fn a_sparse_clone_goes_on_as_its_source_does_and_allocates_no_more() {
         );
         let churn = || {
             for key in (4..20).map(key) {
-                assert_eq!(clone.ensure_resident(key), source.ensure_resident(key));
+                let [ours, theirs] = [&mut clone, &mut source]
+                    .map(|world| world.ensure_resident(key)?.evicted().map(summary));
+                assert_eq!(ours, theirs);
             }
-            (0..20).for_each(|n| assert_eq!(clone.evict(key(n)), source.evict(key(n))));
+            (0..20).for_each(|n| {
+                assert_eq!(clone.evict(key(n)).map(summary), source.evict(key(n)).map(summary));
+            });
         };
         assert_eq!(measure(churn).count_total, 0);
     }

@@ -138,6 +138,34 @@ fn a_pass_sees_the_values_from_before_it() {
 }
 
 #[test]
+fn a_pass_over_what_is_dirty_gives_what_one_over_all_does() {
+    struct Seams;
+    impl Law for Seams {
+        fn check<S: PagedShape, R: Residency>(mut pair: Pair<S, R>) {
+            let rule = |window: Window<'_, S, u16, 2>| f32::from(digest(window.neighbours()));
+            for edge in EDGES {
+                let mut stencil = Stencil::<Terrain, 2>::new(edge);
+                stencil.over(&mut pair.world).map::<Cost>(rule);
+                for round in 0..6 {
+                    let (tile, world) = (pair.random_box().origin(), &mut pair.world);
+                    world.view_mut::<Terrain>(TileBox::tile(tile)).marking(MESH).fill(round);
+                    let (mut whole, keys) = (world.clone(), world.dirty_chunks(MESH));
+                    stencil.over(&mut whole).map::<Cost>(rule);
+                    let pass = stencil.over(world);
+                    if round % 3 == 0 { pass.around(keys.clone()) } else { pass.dirty(MESH) }
+                        .map::<Cost>(rule);
+                    let costs =
+                        |world: &World<S, Ground, R>| world.view::<Cost>(pair.near).to_vec();
+                    assert_eq!(costs(world), costs(&whole), "{edge:?} {tile}");
+                    keys.iter().for_each(|&key| world.meta_mut(key).unwrap().clear_dirty(MESH));
+                }
+            }
+        }
+    }
+    for_each_world::<Seams>();
+}
+
+#[test]
 fn passes_on_all_cores_write_and_mark_as_those_on_one() {
     fn check<R: Residency>(mut serial: World<Twelve, Ground, R>) {
         const AWAKE: ActiveMask = ActiveMask::bit(2);

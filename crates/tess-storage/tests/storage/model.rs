@@ -181,7 +181,7 @@ impl<S: PagedShape, R: Residency> Run<S, R> {
         let bits = self.bits();
         let Self { world, reference, .. } = &*self;
         for &key in &self.keys {
-            let found = world.chunk(key).map(|page| snapshot(page, world.meta(key).unwrap()));
+            let found = world.chunk(key).map(|page| snapshot(page, &world.meta(key).unwrap()));
             assert_eq!(found.as_ref(), reference.chunks.get(&key), "chunk {key}");
             assert_eq!(world.is_resident(key), found.is_some());
             assert_eq!(world.meta(key).is_some(), found.is_some());

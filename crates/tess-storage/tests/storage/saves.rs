@@ -22,13 +22,13 @@ shape! {
 fields! { Growth: Option<Plant> = None; }
 schema! { struct Garden { terrain: Terrain, cost: Cost, growth: Growth } }
 
-const WORLD: &[u8] = include_bytes!("../format-1/world.tess");
-const PAGE: &[u8] = include_bytes!("../format-1/page.tess");
+const WORLD: &[u8] = include_bytes!("../format-2/world.tess");
+const PAGE: &[u8] = include_bytes!("../format-2/page.tess");
 
 /// Where the contents start, after the header, the schema and the chunk extent.
 const BODY: usize = 20 + 4 + "Garden { terrain: u16, cost: f32, growth: Option<Plant> }".len() + 24;
-const FIRST_RECORD: usize = BODY + 56;
-const RECORD: usize = 84 + 4 * 8;
+const FIRST_RECORD: usize = BODY + 57;
+const RECORD: usize = 92 + 4 * 8;
 
 fn garden() -> DenseWorld<Yard, Garden> {
     let mut world = DenseWorld::new();
@@ -56,8 +56,13 @@ fn refusal(bytes: &[u8]) -> LoadError {
 fn the_pinned_files_open_and_are_what_is_written_today() {
     assert_eq!(garden().to_bytes(), WORLD);
     assert_eq!(garden().chunk_at([-1, 0]).unwrap().to_bytes(), PAGE);
+    check_pinned(WORLD, PAGE);
+    check_pinned(include_bytes!("../format-1/world.tess"), include_bytes!("../format-1/page.tess"));
+}
 
-    let world = DenseWorld::<Yard, Garden>::from_bytes(WORLD).unwrap();
+fn check_pinned(world: &[u8], page: &[u8]) {
+    let world = DenseWorld::<Yard, Garden>::from_bytes(world).unwrap();
+    assert_eq!(world.to_bytes(), WORLD);
     assert_eq!(world.view::<Terrain>(Yard::BOUNDS).to_vec(), [7, 7, 7, 7, 7, 0x1234, 7, 7]);
     assert_eq!((world[(Cost, [0, 0])], world[(Growth, [-2, 0])]), (-2.5, Some(Plant::Tree)));
     assert_eq!(world.meta_at([-1, 0]).unwrap().dirty_bounds(), TileBox::tile([-1, 1]));
@@ -67,11 +72,11 @@ fn the_pinned_files_open_and_are_what_is_written_today() {
     // A page goes into any world that has its chunk.
     let (mut world, key) =
         (SparseWorld::<Plane, Garden>::with_budget(0), Plane::chunk_key([-1, 0]).unwrap());
-    assert_eq!(world.load_page(key, PAGE), Err(LoadError::NotResident(key)));
+    assert_eq!(world.load_page(key, page), Err(LoadError::NotResident(key)));
     world.ensure_resident(key);
     let seen = world.observe_dirty(key, MESH).unwrap();
-    world.load_page(key, PAGE).unwrap();
-    assert_eq!((world[(Terrain, [-1, 1])], world.is_unsaved(key)), (0x1234, false));
+    world.load_page(key, page).unwrap();
+    assert_eq!((world[(Terrain, [-1, 1])], world.is_unsaved(key)), (0x1234, true));
     assert!(!world.clear_dirty_observed(seen));
 }
 

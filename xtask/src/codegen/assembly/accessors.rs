@@ -39,7 +39,7 @@ probes! {
     pub fn dense_column(world: &All, key: ChunkKey) -> Option<&[u16]> { world.column::<Terrain>(key) }
     pub fn dense_column_mut(world: &mut All, key: ChunkKey) -> Option<&mut [f32]> { world.column_mut::<Cost>(key) }
     pub fn dense_chunk(world: &All, key: ChunkKey) -> Option<Page<'_, Plain, Ground>> { world.chunk(key) }
-    pub fn dense_meta(world: &All, key: ChunkKey) -> Option<&ChunkMeta> { world.meta(key) }
+    pub fn dense_meta(world: &All, key: ChunkKey) -> Option<ChunkMeta> { world.meta(key) }
     pub fn dense_observe(world: &All, key: ChunkKey, mask: DirtyMask) -> Option<DirtyObservation> { world.observe_dirty(key, mask) }
 
     pub fn sparse_field(world: &Few, tile: Coord) -> Option<&u16> { world.field::<Terrain>(tile) }
@@ -47,7 +47,7 @@ probes! {
     pub fn sparse_column(world: &Few, key: ChunkKey) -> Option<&[u16]> { world.column::<Terrain>(key) }
     pub fn sparse_column_mut(world: &mut Few, key: ChunkKey) -> Option<&mut [f32]> { world.column_mut::<Cost>(key) }
     pub fn sparse_chunk(world: &Few, key: ChunkKey) -> Option<Page<'_, Space, Ground>> { world.chunk(key) }
-    pub fn sparse_meta(world: &Few, key: ChunkKey) -> Option<&ChunkMeta> { world.meta(key) }
+    pub fn sparse_meta(world: &Few, key: ChunkKey) -> Option<ChunkMeta> { world.meta(key) }
     pub fn sparse_observe(world: &Few, key: ChunkKey, mask: DirtyMask) -> Option<DirtyObservation> { world.observe_dirty(key, mask) }
     pub fn sparse_status(world: &Few, key: ChunkKey) -> ChunkStatus { world.status(key) }
     pub fn sparse_is_valid(world: &Few, handle: ResidencyHandle) -> bool { world.is_valid(handle) }
@@ -58,7 +58,7 @@ probes! {
     pub fn bounded_field(world: &Level, tile: Coord) -> Option<&u16> { world.field::<Terrain>(tile) }
     pub fn bounded_field_mut(world: &mut Level, tile: Coord) -> Option<&mut f32> { world.field_mut::<Cost>(tile) }
     pub fn bounded_column(world: &Level, key: ChunkKey) -> Option<&[u16]> { world.column::<Terrain>(key) }
-    pub fn bounded_meta_at(world: &Level, chunk: ChunkCoord) -> Option<&ChunkMeta> { world.meta_at(chunk) }
+    pub fn bounded_meta_at(world: &Level, chunk: ChunkCoord) -> Option<ChunkMeta> { world.meta_at(chunk) }
 
     pub fn box_tiles(world: &All, tiles: TileBox) -> Option<u16> {
         let mut highest = 0;
