@@ -121,7 +121,7 @@ impl Lists {
     /// Applies the patch for a key that was covered, or uncovered. The list stays short enough.
     #[inline(always)]
     pub(crate) fn patch(&mut self, bin: usize, patch: &Patch, covered: bool) {
-        let (old, new) = (&patch.old, patch.parts());
+        let (old, new) = (&patch.old, &patch.parts);
         let len = self.slots[bin].len() - old.len() + new.len();
         let (from, to) = self.resize(bin, len, old.is_empty() || !covered);
         let (mut parts, later) = (*self.window(from), *self.window(from + old.len() - new.len()));

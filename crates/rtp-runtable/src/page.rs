@@ -7,7 +7,6 @@ use crate::{
     bitmap::{BIN_KEYS, Bitmap, Bits},
     kernel::{Kernel, Portable, with_kernel},
     lists::Lists,
-    part::Part,
     run_list::{MAX_LIST, RunList, list_of},
     sums::{BINS, Sums},
 };
@@ -200,7 +199,7 @@ impl Page {
                 return 0;
             }
             let patch = list.flip(place);
-            if list.len + patch.parts().len() > MAX_LIST + patch.old.len() {
+            if list.len + patch.parts.len() > MAX_LIST + patch.old.len() {
                 self.set_key_near_limit(bin, key, covered);
                 return delta;
             }
@@ -268,9 +267,8 @@ impl Page {
     /// Replaces a bin, in the form that suits it. Nothing else changes the form of a bin.
     fn store(&mut self, bin: usize, bits: &Bits) {
         let (was_bitmap, index) = (self.has_bitmap(bin), self.bitmap_index(bin));
-        let mut room = [Part::default(); MAX_LIST];
-        let parts = list_of(bits, &mut room[..if was_bitmap { BACK_TO_LIST } else { MAX_LIST }]);
-        self.lists.replace(bin, parts.unwrap_or_default());
+        let parts = list_of(bits, if was_bitmap { BACK_TO_LIST } else { MAX_LIST });
+        self.lists.replace(bin, parts.as_deref().unwrap_or_default());
         let bitmap = parts.is_none().then(|| Bitmap::new(*bits));
         match (was_bitmap, bitmap) {
             (false, None) => {}

@@ -2,6 +2,8 @@
 
 use core::{hint::select_unpredictable, ops::Range};
 
+use arrayvec::ArrayVec;
+
 use crate::{
     bitmap::{BIN_KEYS, Bits},
     kernel::{Kernel, LANES},
@@ -44,8 +46,7 @@ pub(crate) struct Place {
 #[derive(Clone, Debug)]
 pub(crate) struct Patch {
     pub(crate) old: Range<usize>,
-    parts: [Part; 1 + MAX_GROWTH],
-    count: usize,
+    pub(crate) parts: ArrayVec<Part, { 1 + MAX_GROWTH }>,
 }
 
 impl Place {
@@ -85,7 +86,7 @@ impl<'a> RunList<'a> {
     #[inline(always)]
     pub(crate) fn flip(self, place: Place) -> Patch {
         let (Place { index, level, next_level }, rank) = (place, place.rank());
-        let mut patch = Patch { old: index..index, parts: Default::default(), count: 0 };
+        let mut patch = Patch { old: index..index, parts: ArrayVec::new() };
         // The keys of the parts that give way, on each side of `index`.
         let (mut before, mut after) = (0, 0);
         while patch.old.start > 0 && self.part(patch.old.start - 1).level() == rank {
@@ -118,34 +119,25 @@ impl<'a> RunList<'a> {
     }
 }
 
-/// The parts of a bin as a list, unless they need more `room`.
-pub(crate) fn list_of<'a>(bits: &Bits, room: &'a mut [Part]) -> Option<&'a [Part]> {
-    if bits.run_count() > room.len() + 1 {
+/// The parts of a bin as a list, unless they are more than `most`.
+pub(crate) fn list_of(bits: &Bits, most: usize) -> Option<ArrayVec<Part, WINDOW>> {
+    if bits.run_count() > most + 1 {
         return None;
     }
-    let (mut len, mut covered) = (0, 0);
+    let (mut parts, mut covered) = (ArrayVec::new(), 0);
     for run in bits.runs_from(0).filter(|run| run.end < BIN_KEYS) {
         for part in Part::of_run(run.start - covered, run.end - run.start) {
-            *room.get_mut(len)? = part;
-            len += 1;
+            parts.try_push(part).ok()?;
         }
         covered += run.end - run.start;
     }
-    Some(&room[..len])
+    (parts.len() <= most).then_some(parts)
 }
 
 impl Patch {
     #[inline(always)]
     fn push_run(&mut self, level: u32, len: u32) {
-        Part::of_run(level, len).for_each(|part| {
-            self.parts[self.count] = part;
-            self.count += 1;
-        });
-    }
-
-    #[inline(always)]
-    pub(crate) fn parts(&self) -> &[Part] {
-        &self.parts[..self.count]
+        Part::of_run(level, len).for_each(|part| self.parts.push(part));
     }
 }
 

@@ -3,6 +3,8 @@
 use alloc::boxed::Box;
 use core::{mem, ops::Range};
 
+use arrayvec::ArrayVec;
+
 use crate::{
     kernel::{Kernel, LANES, Portable},
     node::{Entry, Link, Node, page_keys},
@@ -119,14 +121,13 @@ impl Tree {
         key: u64,
         edit: impl FnOnce(&mut Page) -> i32,
     ) -> Option<i32> {
-        let (mut path, mut depth) = ([0; MAX_HEIGHT], 0);
+        let mut path = ArrayVec::<u8, MAX_HEIGHT>::new();
         let mut node = self.root.as_deref_mut()?;
         let page = loop {
             let is_leaf = !matches!(node.link(0), Link::Node(_));
             let slot =
                 if is_leaf { node.slot_of_page(kernel, key) } else { node.slot_of(kernel, key) };
-            path[depth] = slot as u8;
-            depth += 1;
+            path.push(slot as u8);
             match node.links.get_mut(slot)? {
                 Link::Node(child) => node = child,
                 Link::Page(page) if node.starts[slot] == page_keys(key).start => break page,
@@ -136,7 +137,7 @@ impl Tree {
         let delta = edit(page);
 
         let mut below = self.root.as_deref_mut().filter(|_| delta != 0);
-        for &slot in &path[..depth] {
+        for &slot in &path {
             let (Some(node), slot) = (below.take(), usize::from(slot) % LANES) else { break };
             node.add(slot, i64::from(delta).cast_unsigned());
             if let Link::Node(child) = &mut node.links[slot] {

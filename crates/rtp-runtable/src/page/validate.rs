@@ -14,9 +14,8 @@ impl Page {
                 assert_eq!((*bitmap, list.len), (Bitmap::new(bits), 0));
                 assert!(2 * bits.run_count() > BACK_TO_LIST);
             } else {
-                let mut room = [Part::default(); MAX_LIST];
-                let parts = list_of(&bits, &mut room).unwrap().iter().map(|part| &part.0);
-                assert!(parts.eq(&list.window[..list.len]));
+                let parts = list_of(&bits, MAX_LIST).unwrap().into_iter().map(|part| part.0);
+                assert!(parts.eq(list.window[..list.len].iter().copied()));
             }
         }
     }

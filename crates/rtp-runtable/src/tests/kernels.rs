@@ -6,7 +6,6 @@ use super::seeded;
 use crate::{
     bitmap::Bits,
     kernel::{Kernel, LANES, Marked, Portable, TOP_BIT, with_kernel},
-    part::Part,
     run_list::{RunList, list_of},
 };
 
@@ -65,9 +64,8 @@ proptest! {
         let mut bits = Bits::default();
         let edges = alloc::vec::Vec::from_iter(edges);
         edges.as_chunks().0.iter().for_each(|&[start, end]| bits.set(start..end, true));
-        let mut room = [Part::default(); LANES - 1];
-        let Some(parts) = list_of(&bits, &mut room) else { return Ok(()) };
-        window.iter_mut().zip(parts).for_each(|(lane, part)| *lane = part.0);
+        let Some(parts) = list_of(&bits, LANES - 1) else { return Ok(()) };
+        window.iter_mut().zip(&parts).for_each(|(lane, part)| *lane = part.0);
         let list = RunList { window: &window, len: parts.len(), good: bits.good_count() };
 
         let near_edges = edges.iter().flat_map(|edge| edge.saturating_sub(2)..edge + 2);
@@ -91,9 +89,9 @@ proptest! {
             }
             prop_assert!(len > list.len || lanes[len..] == window[len..]);
             prop_assert!(!bits.contains(key));
-            let (mut marked, mut room) = (bits, [Part::default(); LANES]);
+            let mut marked = bits;
             marked.set(key..key + 1, true);
-            prop_assert!(list_of(&marked, &mut room).unwrap().iter().map(|part| &part.0).eq(&lanes[..len]));
+            prop_assert!(list_of(&marked, LANES).unwrap().iter().map(|part| &part.0).eq(&lanes[..len]));
         }
     }
 }
