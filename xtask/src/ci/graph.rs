@@ -58,6 +58,7 @@ const LAYERS: &[(&str, MayUse)] = &[
     ("tess-rtp-cli", Only(&["tess-rtp"])),
     ("tess-rtp-rig", Only(&["tess-rtp-demo"])),
     ("tess-rtp-benches", AllAbove),
+    ("tess-rtp-operations", Only(&[])),
     ("xtask", Only(&[])),
 ];
 
@@ -97,7 +98,7 @@ mod tests {
     fn faults_with_edge(from: &str, to: &str, kind: Option<Kind>) -> Vec<String> {
         let mut workspace = Workspace::load().unwrap();
         let package = workspace.packages.iter_mut().find(|package| package.name == from).unwrap();
-        package.dependencies.push(Dependency { name: to.into(), kind, rename: None });
+        package.dependencies.push(Dependency { name: to.into(), kind });
         faults(&workspace)
     }
 
