@@ -2,14 +2,11 @@
 
 mod graph;
 mod ignored;
-mod imports;
-mod modules;
 mod no_std;
 mod packages;
-mod unused;
 mod workspace;
 
-use std::{env, time::Instant};
+use std::{env, process::Command, time::Instant};
 
 use anyhow::{Result, bail, ensure};
 
@@ -25,8 +22,7 @@ type Step = fn() -> Result<()>;
 const STEPS: &[(&str, Step)] = &[
     ("fmt", fmt),
     ("graph", || graph::check(&Workspace::load()?)),
-    ("imports", || imports::check(&Workspace::load()?)),
-    ("unused", || unused::check(&Workspace::load()?)),
+    ("unused", unused),
     ("codegen", || codegen::run(&["--check".into()])),
     ("deny", deny),
     ("clippy", clippy),
@@ -66,13 +62,32 @@ fn fmt() -> Result<()> {
     shell::run(&mut cargo("fmt --check --manifest-path xtask/fuzz/Cargo.toml"))
 }
 
-fn deny() -> Result<()> {
-    if cargo("deny --version").output().is_ok_and(|output| output.status.success()) {
-        // Advisories are left out: they need the network, and change while the code does not.
-        return shell::run(&mut cargo("deny --locked check licenses bans sources"));
+fn unused() -> Result<()> {
+    // Its own name would be taken for a folder if Cargo started it from within `cargo run`.
+    let machete = || {
+        let mut command = Command::new("cargo-machete");
+        command.current_dir(shell::root());
+        command
+    };
+    if machete().arg("--version").output().is_err() {
+        return missing("cargo-machete");
     }
-    let missing = "cargo-deny is not installed: get it with `cargo install --locked cargo-deny`, \
-                   or as the conda-forge package cargo-deny";
+    shell::run(&mut machete())
+}
+
+fn deny() -> Result<()> {
+    if !cargo("deny --version").output().is_ok_and(|output| output.status.success()) {
+        return missing("cargo-deny");
+    }
+    // Advisories are left out: they need the network, and change while the code does not.
+    shell::run(&mut cargo("deny --locked check licenses bans sources"))
+}
+
+/// A warning, or a failure when `CI` is set.
+fn missing(tool: &str) -> Result<()> {
+    let missing = format!(
+        "{tool} is not installed: get it with `cargo install --locked {tool}`, or from conda-forge"
+    );
     ensure!(env::var_os("CI").is_none_or(|value| value.is_empty()), missing);
     eprintln!("warning: skipped, because {missing}");
     Ok(())

@@ -18,7 +18,6 @@ pub(super) struct Package {
     pub(super) version: String,
     pub(super) manifest_path: PathBuf,
     pub(super) dependencies: Vec<Dependency>,
-    pub(super) targets: Vec<Target>,
     pub(super) features: BTreeMap<String, Vec<String>>,
     pub(super) description: Option<String>,
     pub(super) license: Option<String>,
@@ -30,17 +29,10 @@ pub(super) struct Package {
     pub(super) publish: Option<Vec<String>>,
 }
 
-/// A library, a binary, a test, an example or a benchmark.
-#[derive(Deserialize)]
-pub(super) struct Target {
-    pub(super) src_path: PathBuf,
-}
-
 #[derive(Deserialize)]
 pub(super) struct Dependency {
     /// The package's own name, even where the dependency is renamed.
     pub(super) name: String,
-    pub(super) rename: Option<String>,
     /// None for a normal dependency.
     pub(super) kind: Option<Kind>,
 }
