@@ -3,7 +3,7 @@
 
 use hashbrown::HashSet;
 use rtp_curve::{ChunkPos, RegionPos};
-use rtp_sampler::Cursor;
+use rtp_sampler::{Cursor, Usage};
 use rtp_state::keys;
 use rtp_state::verdicts::Change;
 use rtp_survey::schedule::{Origin, Overtaken};
@@ -98,7 +98,7 @@ impl Engine {
     fn draw_direct(&mut self, at: usize) -> Option<Spot> {
         let area = Some(&mut self.areas[at]).filter(|area| area.selector.undrawn() > 0)?;
         // Somebody waits, so the even order cannot wait for the backlog.
-        let Step::Found(chunk) = area.selector.step(Cursor::Direct, &self.tables, |_| false) else {
+        let Step::Found(chunk) = area.selector.step(Cursor::Direct, &self.tables, |_| Usage::Unused) else {
             return None;
         };
         let survey = area.plan.survey(&self.site);

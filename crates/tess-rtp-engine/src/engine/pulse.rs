@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use rtp_backlog::{Depth, Validity};
+use rtp_backlog::{AreaId, Backlog, Validity};
 use rtp_curve::ChunkPos;
-use rtp_sampler::Cursor;
+use rtp_sampler::{Cursor, Usage};
 use rtp_state::keys;
 use rtp_survey::Spot;
 
@@ -18,8 +18,18 @@ use crate::schedule::timers::Timer;
 use crate::select::look_ahead::LookAhead;
 use crate::select::selector::Step;
 
-fn is_short(backlog: Depth) -> bool {
-    backlog.unverified + backlog.validated + backlog.invalidated <= 32
+/// A backlog of up to so many entries is quicker to search than a region, which may hold those of many areas.
+const SHORT_BACKLOG: usize = 32;
+
+/// An area's live entry of a chunk.
+fn entry_at(backlog: &Backlog<Spot>, area: AreaId, chunk: ChunkPos) -> Option<&Validity<Spot>> {
+    let depth = backlog.depth(area)?;
+    if depth.unverified + depth.validated + depth.invalidated <= SHORT_BACKLOG {
+        let mut live = backlog.entries(area).filter(|it| !matches!(it.1, Validity::Invalidated));
+        return live.find(|(ticket, _)| ticket.chunk() == chunk).map(|(_, validity)| validity);
+    }
+    let mut tickets = backlog.tickets_in(chunk.region());
+    backlog.validity(tickets.find(|ticket| ticket.chunk() == chunk && ticket.area() == area)?)
 }
 
 impl Engine {
@@ -138,17 +148,13 @@ impl Engine {
             is_over.then(|| area.selector.next_pass(&area.plan, &self.tables));
             return is_over;
         }
-        let is_queued = |chunk: ChunkPos| {
-            // A region may hold the entries of very many areas, and an area those of very many regions.
-            let mut own = self.backlog.entries(area.id);
-            if self.backlog.depth(area.id).is_some_and(is_short) {
-                return own
-                    .any(|it| it.0.chunk() == chunk && !matches!(it.1, Validity::Invalidated));
-            }
-            let mut tickets = self.backlog.tickets_in(chunk.region());
-            tickets.any(|ticket| ticket.chunk() == chunk && ticket.area() == area.id)
+        let is_sure = area.look_ahead.is_some_and(|it| it.keeps_ready());
+        let in_backlog = |chunk| match entry_at(&self.backlog, area.id, chunk) {
+            None => Usage::Unused,
+            Some(Validity::Validated(_)) if is_sure => Usage::Used,
+            Some(_) => Usage::Undecided,
         };
-        let step = area.selector.step(Cursor::Backlog, &self.tables, is_queued);
+        let step = area.selector.step(Cursor::Backlog, &self.tables, in_backlog);
         area.tally.rejected += u64::from(step == Step::NoRoom);
         area.look_ahead
             .iter_mut()

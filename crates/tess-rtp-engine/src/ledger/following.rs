@@ -25,6 +25,18 @@ impl Ledger {
         pulse
     }
 
+    /// Has pulses judge up to so many spots of an area ahead of demand, in place of a handful; 512 at most if the
+    /// ledger is [endless](crate::LedgerBuilder::endless). With a distance or weights, the even order then
+    /// differs from a picker's.
+    ///
+    /// # Errors
+    /// If no area has this name.
+    pub fn keep_ready(&mut self, name: &str, spots: usize) -> Result<(), Error> {
+        let slot = self.slot(name)?;
+        self.queues_mut(slot).look_ahead.iter_mut().for_each(|it| it.keep_ready(spots));
+        Ok(())
+    }
+
     /// Blocks until a batch comes back from the workers. Returns `false` if none came in time, and at once if
     /// none is with them.
     pub fn wait(&mut self, timeout: Duration) -> bool {

@@ -8,6 +8,7 @@ pub(crate) struct LookAhead {
     most: usize,
     drawn: usize,
     filling: bool,
+    keeps_ready: bool,
 }
 
 impl LookAhead {
@@ -18,12 +19,22 @@ impl LookAhead {
     pub(crate) const FEW: usize = 8;
 
     pub(crate) fn new(least: usize, most: usize) -> Self {
-        Self { least, most, drawn: 0, filling: true }
+        Self { least, most, drawn: 0, filling: true, keeps_ready: false }
     }
 
     /// For when so many spots are about to be taken.
     pub(crate) fn expect(&mut self, spots: usize) {
         self.least = self.least.max(spots.min(Self::FEW)).max(spots / 4);
+    }
+
+    pub(crate) fn keep_ready(&mut self, spots: usize) {
+        self.least = spots.max(1);
+        self.keeps_ready = true;
+    }
+
+    /// Whether the even order takes a spot that is ready for given, and so draws on past it.
+    pub(crate) fn keeps_ready(&self) -> bool {
+        self.keeps_ready
     }
 
     pub(crate) fn drew(&mut self) {

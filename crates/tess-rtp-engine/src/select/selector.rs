@@ -162,12 +162,12 @@ impl ChunkSelector {
         }
     }
 
-    /// Takes a bounded step. `is_queued` tells whether a chunk is in the area's backlog.
+    /// Takes a bounded step. `in_backlog` tells what the area's backlog says of a chunk.
     pub(crate) fn step(
         &mut self,
         cursor: Cursor,
         tables: &SharedTables,
-        is_queued: impl Fn(ChunkPos) -> bool,
+        in_backlog: impl Fn(ChunkPos) -> Usage,
     ) -> Step {
         // An epoch over a large area outlasts the server, so new land must not wait for its end.
         let has_grown = self.latecomers > self.draws.undrawn() / 8;
@@ -184,8 +184,9 @@ impl ChunkSelector {
             if tables.given.contains(key.get()) || tables.rejected.contains(key.get()) || waits() {
                 return Usage::Used;
             }
-            blocked = is_queued(chunk);
-            if blocked { Usage::Undecided } else { Usage::Unused }
+            let usage = in_backlog(chunk);
+            blocked = usage == Usage::Undecided;
+            usage
         };
         let Some(chunk) = self.draws.step(cursor, usage) else {
             return if blocked { Step::Blocked } else { Step::Nothing };
