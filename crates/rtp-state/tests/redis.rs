@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use rtp_state::{
     ChunkPos, ChunkSet, Commit, FileRecord, Record, RedisError, RedisRecord, RedisRecordBuilder,
@@ -252,4 +252,36 @@ fn a_bad_url_is_not_repeated() {
         let error = RedisServer::new(url).unwrap_err();
         assert!(!format!("{error} {error:?}").contains("hunter2"), "{error}");
     }
+}
+
+#[test]
+#[ignore = "needs valkey-server or redis-server"]
+fn redis_renews_a_chunk_for_one_machine_with_the_rights_that_the_manual_gives() {
+    let redis = Redis::start("");
+    let manual = include_str!("../../../docs/service.md");
+    let rights =
+        manual.lines().find_map(|line| line.trim().strip_prefix("user rtp on >PASSWORD")).unwrap();
+    assert_eq!(redis.run(&format!("ACL SETUSER rtp on >word {rights}")), "+OK");
+    let url = redis.url().replace("//", "//rtp:word@") + "/2";
+    let server = RedisServer::new(&url).unwrap().timeout(Duration::from_secs(30));
+    let open = || RedisRecord::builder(server.clone(), OVERWORLD).open().unwrap();
+    let at = |second| UNIX_EPOCH + Duration::from_secs(second);
+
+    let mut given = open();
+    record(&mut given, &row([1, 2, 3]));
+    let [mut ours, mut theirs] = [given.times().unwrap(), open().times().unwrap()];
+    ours.set(&row([2]), at(1)).unwrap();
+    theirs.fill(given.given(), at(2)).unwrap();
+    ours.set_waiting(&row([3]).into_iter().collect(), at(3)).unwrap();
+    assert_eq!(theirs.between(at(0), at(9)).unwrap(), row([2, 1]));
+    assert_eq!(ours.renew(&row([2]), at(5), at(6)).unwrap(), Commit::Recorded);
+    assert_eq!(theirs.renew(&row([1, 2]), at(5), at(7)).unwrap(), Commit::Taken(row([2])));
+    theirs.set_waiting(&ChunkSet::new(), at(8)).unwrap();
+    assert_eq!(ours.between(at(0), at(9)).unwrap(), row([1, 2, 3]));
+
+    assert_eq!(server.dimensions().unwrap(), [OVERWORLD]);
+    server.reset_keeping(OVERWORLD, ChunkSet::clone).unwrap();
+    assert_eq!(ours.between(at(0), at(9)).unwrap(), []);
+    assert_eq!(server.reset(None).unwrap(), 3);
+    RedisRecord::builder(server.clone(), OVERWORLD).adopt(true).open().unwrap();
 }

@@ -10,6 +10,7 @@ use super::lock::{Lock, Waiting};
 use super::world_id::WorldId;
 use crate::chunk_set::ChunkSet;
 use crate::error::StateError;
+use crate::times::file::FileTimes;
 use crate::verdicts::VerdictStore;
 
 impl FileRecord {
@@ -178,6 +179,7 @@ impl FileRecordBuilder {
             other => other?,
         }
         let kept = keep(&journal.given);
+        FileTimes::new(&self.folder).retain(&kept)?;
         let freed = journal.given.difference(&kept).len();
         journal.rewrite(journal.world, kept).map(|()| freed)
     }

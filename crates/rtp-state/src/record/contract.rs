@@ -5,8 +5,9 @@ use std::fmt::Debug;
 use rtp_curve::ChunkPos;
 
 use crate::chunk_set::ChunkSet;
+use crate::commit::Commit;
 use crate::error::StateError;
-use crate::keys;
+use crate::times::contract::Times;
 
 /// The chunks of one dimension that have been given out. Any number of processes may share a record.
 ///
@@ -47,25 +48,10 @@ pub trait Record: Debug + Send + Sync {
     /// # Errors
     /// If the record cannot be written.
     fn reset(&mut self) -> Result<u64, StateError>;
-}
 
-/// The answer to [`Record::commit`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[must_use = "the chunks may not have been recorded"]
-pub enum Commit {
-    /// The chunks are the caller's alone.
-    Recorded,
-    /// Nothing was recorded, because these chunks were given out before or lie beyond any world.
-    Taken(Vec<ChunkPos>),
-}
-
-impl Commit {
-    /// What a record that holds `given` must answer.
-    pub(crate) fn foresee(given: &ChunkSet, chunks: &[ChunkPos]) -> Self {
-        let is_taken =
-            |chunk: &ChunkPos| keys::key(*chunk).is_none_or(|key| given.as_table().contains(key));
-        let taken: Vec<_> = chunks.iter().copied().filter(is_taken).collect();
-        if taken.is_empty() { Self::Recorded } else { Self::Taken(taken) }
+    /// When its chunks were given out. The default is `None`, for a record that keeps no times.
+    fn times(&self) -> Option<Box<dyn Times>> {
+        None
     }
 }
 
@@ -106,5 +92,9 @@ impl<R: Record + ?Sized> Record for Box<R> {
 
     fn reset(&mut self) -> Result<u64, StateError> {
         (**self).reset()
+    }
+
+    fn times(&self) -> Option<Box<dyn Times>> {
+        (**self).times()
     }
 }

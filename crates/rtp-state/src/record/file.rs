@@ -4,11 +4,14 @@ use std::path::PathBuf;
 
 use rtp_curve::ChunkPos;
 
-use super::contract::{Commit, Record};
+use super::contract::Record;
 use super::journal::Journal;
 use super::lock::{Lock, Waiting};
 use crate::chunk_set::ChunkSet;
+use crate::commit::Commit;
 use crate::error::StateError;
+use crate::times::contract::Times;
+use crate::times::file::FileTimes;
 use crate::verdicts::VerdictStore;
 
 /// A [`Record`] in a folder, which the processes of one machine can share.
@@ -77,9 +80,15 @@ impl Record for FileRecord {
     }
 
     fn reset(&mut self) -> Result<u64, StateError> {
+        let times = FileTimes::new(&self.folder);
         self.locked(|journal| {
             let count = journal.given.len();
+            times.retain(&ChunkSet::new())?;
             journal.rewrite(journal.world, ChunkSet::new()).map(|()| count)
         })
+    }
+
+    fn times(&self) -> Option<Box<dyn Times>> {
+        Some(Box::new(FileTimes::new(&self.folder)))
     }
 }

@@ -11,6 +11,6 @@ pub(crate) mod redis;
 mod world_id;
 
 pub use builder::FileRecordBuilder;
-pub use contract::{Commit, Record};
+pub use contract::Record;
 pub use file::FileRecord;
 pub use world_id::WorldId;

@@ -2,6 +2,7 @@
 
 mod formats;
 mod record;
+mod times;
 
 use std::path::{Path, PathBuf};
 

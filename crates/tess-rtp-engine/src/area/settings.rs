@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 use rtp_curve::Figure;
 use rtp_sampler::Stride;
@@ -28,6 +29,7 @@ pub struct Area {
     pub(crate) stride: Stride,
     pub(crate) clearance: u32,
     pub(crate) min_distance: u32,
+    pub(crate) reuse_after: Option<Duration>,
     pub(crate) weights: Weights,
     pub(crate) asks_host: bool,
 }
@@ -69,6 +71,12 @@ impl Area {
     /// over stay available to later runs.
     pub fn min_distance(self, blocks: u32) -> Self {
         Self { min_distance: blocks, ..self }
+    }
+
+    /// Lets a [`Ledger`](crate::Ledger) or a picker that has no fresh chunk left give one again that was last given
+    /// out so long ago, oldest first, if it still passes the rule. By default none comes again, and teams never do.
+    pub fn reuse_after(self, age: impl Into<Option<Duration>>) -> Self {
+        Self { reuse_after: age.into(), ..self }
     }
 
     /// Makes some chunks come sooner than others, in any order.

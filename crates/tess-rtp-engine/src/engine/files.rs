@@ -98,7 +98,9 @@ impl Engine {
     fn draw_direct(&mut self, at: usize) -> Option<Spot> {
         let area = Some(&mut self.areas[at]).filter(|area| area.selector.undrawn() > 0)?;
         // Somebody waits, so the even order cannot wait for the backlog.
-        let Step::Found(chunk) = area.selector.step(Cursor::Direct, &self.tables, |_| Usage::Unused) else {
+        let Step::Found(chunk) =
+            area.selector.step(Cursor::Direct, &self.tables, |_| Usage::Unused)
+        else {
             return None;
         };
         let survey = area.plan.survey(&self.site);

@@ -104,6 +104,7 @@ impl Engine {
         let old = self.site.walking_border();
         self.site.mask_mut().clone_from(site.mask());
         self.wall_moved(old);
+        self.areas[at].retry_aged();
         self.reopen_outsiders(at);
         self.rederive(at);
     }

@@ -1,5 +1,7 @@
 //! Starting a ledger.
 
+use std::time::SystemTime;
+
 use hashbrown::HashMap;
 use rtp_state::{ChunkSet, Record, VerdictStore};
 
@@ -52,6 +54,10 @@ impl LedgerBuilder {
             reserved: ChunkSet::new(),
             kept: ChunkSet::new(),
             columns: Vec::new(),
+            times: None,
+            times_error: None,
+            reused: HashMap::new(),
+            started: SystemTime::now(),
             turn: 0,
         }
     }

@@ -73,7 +73,7 @@ impl Ledger {
         // The members of a team share chunks.
         chunks.sort_unstable();
         chunks.dedup();
-        let Commit::Taken(taken) = self.record.commit(&chunks)? else {
+        let Commit::Taken(taken) = self.record_chunks(&chunks)? else {
             self.note_recorded(&chunks);
             for it in reservations {
                 (it.recorded_spots, it.recorded_places) = (it.spots.len(), it.places.len());
@@ -99,6 +99,7 @@ impl Ledger {
     fn note_recorded(&mut self, chunks: &[ChunkPos]) {
         for &chunk in chunks {
             self.reserved.remove(chunk);
+            self.reused.remove(&chunk);
             self.known.insert(chunk);
         }
         if !self.kept.is_empty() {

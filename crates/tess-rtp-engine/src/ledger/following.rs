@@ -87,6 +87,10 @@ impl Ledger {
         if self.record.given().len() != self.known.len() {
             self.catch_up();
         }
+        if self.times.is_some() {
+            let spent = self.slots.values().copied().filter(|slot| self.has_no_fresh(*slot));
+            spent.collect::<Vec<_>>().into_iter().try_for_each(|slot| self.take_in_aged(slot))?;
+        }
         Ok(())
     }
 

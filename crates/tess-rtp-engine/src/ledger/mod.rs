@@ -6,13 +6,16 @@ mod following;
 pub(crate) mod picker;
 pub(crate) mod reservation;
 mod reserving;
+mod reusing;
 mod sharing;
+
+use std::time::SystemTime;
 
 use hashbrown::HashMap;
 use rand_core::Rng;
-use rtp_curve::{BlockPos, ColumnPos};
+use rtp_curve::{BlockPos, ChunkPos, ColumnPos};
 use rtp_state::verdicts::BadChunks;
-use rtp_state::{ChunkSet, Record, Snapshot, VerdictStore};
+use rtp_state::{ChunkSet, Record, Snapshot, StateError, Times, VerdictStore};
 use rtp_survey::schedule::load_bad_chunks;
 use rtp_survey::{Site, Spot, Survey, Warning};
 
@@ -67,6 +70,14 @@ pub struct Ledger {
     kept: ChunkSet,
     /// The spots so far, for the least distance of an area that is added later. An endless ledger keeps none.
     columns: Vec<ColumnPos>,
+    /// Set once an area reuses chunks.
+    times: Option<Box<dyn Times>>,
+    /// What kept a reservation from reading them. The next commit reports it.
+    times_error: Option<StateError>,
+    /// The reserved chunks that are given again, each with the time that its last must not be later than, until
+    /// it has been renewed.
+    reused: HashMap<ChunkPos, Option<SystemTime>>,
+    started: SystemTime,
     /// Counts pulses, so that each group gets to go first.
     turn: usize,
 }
@@ -115,12 +126,16 @@ impl Ledger {
             true => (area.endless(), LookAhead::STEADY),
             false => (area, LookAhead::MOST),
         };
+        let reuses = area.reuse_after.is_some();
         let engine = &mut self.groups[group].engine;
         let at = engine.add_on_demand(name, site, area, LookAhead::new(least, most), rng)?;
         let selector = &mut engine.queues_mut()[at].selector;
         selector.clears_own_spots = self.endless;
         self.columns.iter().for_each(|column| selector.spacing.add(*column));
         self.slots.insert(name.to_owned(), Slot { group, at });
+        if reuses {
+            self.start_reusing(Slot { group, at });
+        }
         Ok(())
     }
 
@@ -222,7 +237,7 @@ impl Ledger {
         self.store.as_ref()
     }
 
-    /// The state of the area of that name. It is [idle](AreaStats::idle) when it has no spot left.
+    /// The state of the area of that name. It is [idle](AreaStats::idle) when it has no fresh chunk left.
     pub fn area_stats(&self, name: &str) -> Option<AreaStats> {
         let Slot { group, at } = self.slot(name).ok()?;
         Some(self.groups[group].engine.stats_of(at))
@@ -254,6 +269,10 @@ impl Ledger {
     }
 
     fn is_idle(&self, slot: Slot) -> bool {
+        self.has_no_fresh(slot) && self.queues(slot).aged.iter().all(|it| it.untried.is_empty())
+    }
+
+    fn has_no_fresh(&self, slot: Slot) -> bool {
         self.groups[slot.group].engine.is_area_idle(self.queues(slot))
     }
 

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use rand_core::Rng;
-use rtp_state::{Record, VerdictStore};
+use rtp_state::{ChunkSet, Record, VerdictStore};
 use rtp_survey::{Site, Spot, Tally, Warning};
 
 use super::builder::LedgerBuilder;
@@ -74,7 +74,8 @@ impl PickerBuilder {
         let Self { site, area, expected, teams, all_or_nothing, ledger } = self;
         let mut ledger = ledger.build();
         let Area { figure, clearance, min_distance, .. } = area.clone();
-        ledger.add_area(AREA, &site, area.ask_host(false), rng)?;
+        let reuse_after = area.reuse_after.filter(|_| teams.is_none());
+        ledger.add_area(AREA, &site, area.ask_host(false).reuse_after(reuse_after), rng)?;
         ledger.expect(SLOT, expected);
         let finder =
             teams.map(|teams| TeamFinder { teams, site, figure, used: ledger.given().clone() });
@@ -203,6 +204,14 @@ impl Picker {
         }
         let prepared = prepare(&mut self.ledger, &wanted.spots)?;
         Ok(self.ledger.commit([wanted])?.then_some(prepared))
+    }
+
+    /// As [`Ledger::follow_times`].
+    ///
+    /// # Errors
+    /// If the record's times cannot be read or written.
+    pub fn follow_times(&mut self, waiting: &ChunkSet) -> Result<(), Error> {
+        self.ledger.follow_times(waiting)
     }
 
     /// The error that has ended the iterator before the area's spots did. The iterator then goes on.

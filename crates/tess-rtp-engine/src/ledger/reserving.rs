@@ -41,7 +41,7 @@ impl Ledger {
         let mut looks = (files == Files::Look).then(Looks::default);
         while wanted.missing() > 0 {
             let engine = &mut self.groups[slot.group].engine;
-            let Some(next) = engine.claim(slot.at, looks.as_mut()) else { return };
+            let Some(next) = engine.claim(slot.at, looks.as_mut()) else { break };
             let column = match next {
                 Next::Spot(spot) => {
                     let column = spot.pos().column();
@@ -56,13 +56,25 @@ impl Ledger {
                     middle(chunk)
                 }
             };
-            self.reserved.insert(column.chunk());
-            if self.slots.len() > 1 {
-                self.engines_mut().for_each(|engine| engine.note_reserved(column.chunk()));
-                self.all_queues().for_each(|area| area.selector.spacing.add(column));
-            }
-            self.columns.extend((!self.endless).then_some(column));
+            self.tell_of_reserved(column);
         }
+        if wanted.missing() > 0 && self.queues(slot).aged.is_some() && self.has_no_fresh(slot) {
+            self.reuse(slot, wanted);
+        }
+    }
+
+    /// The area that has taken the spot in this column knows of it already.
+    pub(super) fn tell_of_reserved(&mut self, column: ColumnPos) {
+        self.reserved.insert(column.chunk());
+        if self.slots.len() > 1 {
+            self.engines_mut().for_each(|engine| engine.note_reserved(column.chunk()));
+            self.all_queues().for_each(|area| area.selector.spacing.add(column));
+        }
+        if self.times.is_some() {
+            let aged = self.all_queues().filter_map(|area| area.aged.as_mut());
+            aged.for_each(|aged| aged.note_given(column.chunk()));
+        }
+        self.columns.extend((!self.endless).then_some(column));
     }
 
     pub(super) fn expect(&mut self, slot: Slot, spots: usize) {
@@ -82,7 +94,11 @@ impl Ledger {
             return;
         }
         self.columns.retain(|column| !columns.contains(column));
+        let has_reused = columns.iter().any(|it| self.reused.contains_key(&it.chunk()));
         for area in self.all_queues() {
+            if has_reused {
+                area.retry_aged();
+            }
             columns.iter().for_each(|column| area.selector.spacing.remove(*column));
             area.may_regain |= area.plan.clearance.max(area.plan.min_distance) > 0;
         }
@@ -91,6 +107,7 @@ impl Ledger {
 
     /// Gives the areas back those of the chunks that nobody has recorded.
     pub(super) fn unreserve(&mut self, mut chunks: Vec<ChunkPos>) {
+        chunks.iter().for_each(|chunk| _ = self.reused.remove(chunk));
         chunks.retain(|chunk| self.reserved.remove(*chunk) && !self.known.contains(*chunk));
         self.engines_mut().for_each(|engine| engine.take_back(chunks.iter().copied()));
     }

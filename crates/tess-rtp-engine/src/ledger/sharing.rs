@@ -103,7 +103,7 @@ impl Ledger {
             if !owes(rich, poor) {
                 break;
             }
-            if self.take_over(poor, middle(rich.wanted.places[at]), true) {
+            if self.take_over(rich.slot, poor, middle(rich.wanted.places[at]), true) {
                 rich.wanted.places.swap_remove(at);
             }
         }
@@ -111,7 +111,7 @@ impl Ledger {
             if !owes(rich, poor) {
                 break;
             }
-            if self.take_over(poor, rich.wanted.spots[at].pos().column(), false) {
+            if self.take_over(rich.slot, poor, rich.wanted.spots[at].pos().column(), false) {
                 rich.wanted.spots.swap_remove(at);
             }
         }
@@ -123,14 +123,22 @@ impl Ledger {
         moved > 0
     }
 
-    /// Gives `poor` the chunk in which another area has a spot or a place at `old`, if its own rule, limits and
+    /// Gives `poor` the chunk in which `rich` has a spot or a place at `old`, if its own rule, limits and
     /// distances allow.
-    fn take_over(&mut self, poor: &mut Share<'_>, old: ColumnPos, is_place: bool) -> bool {
+    fn take_over(
+        &mut self,
+        rich: Slot,
+        poor: &mut Share<'_>,
+        old: ColumnPos,
+        is_place: bool,
+    ) -> bool {
         let chunk = old.chunk();
         let site = self.groups[poor.slot.group].engine.site();
         let plan = &self.queues(poor.slot).plan;
         let columns = plan.zone(site.mask()).columns(chunk);
-        if columns.is_empty() || poor.useless.contains(&chunk) {
+        let is_too_young = self.reused.contains_key(&chunk)
+            && plan.reuse_after != self.queues(rich).plan.reuse_after;
+        if columns.is_empty() || is_too_young || poor.useless.contains(&chunk) {
             return false;
         }
         let found = match is_place {

@@ -15,6 +15,7 @@ use crate::area::plan::Plan;
 use crate::area::queues::Queues;
 use crate::host::spots::Spots;
 use crate::schedule::shared_tables::SharedTables;
+use crate::select::aged::Aged;
 use crate::select::clearance::Clearance;
 use crate::select::look_ahead::LookAhead;
 use crate::select::selector::ChunkSelector;
@@ -33,6 +34,8 @@ pub(crate) struct AreaQueues {
     pub(crate) growth: u64,
     /// A spot was given back, so the chunks that were passed over as too near to it may do now.
     pub(crate) may_regain: bool,
+    /// Set for an area of a ledger that gives chunks again.
+    pub(crate) aged: Option<Aged>,
     pub(crate) cold: VecDeque<Spot>,
     pub(crate) hot: Spots,
     /// How many spots the hot queue is filled to, and whether the last pulse got there.
@@ -66,6 +69,7 @@ impl AreaQueues {
             queues,
             selector,
             look_ahead,
+            aged: None,
             growth: 0,
             may_regain: false,
             cold,
@@ -140,6 +144,11 @@ impl AreaQueues {
         } else {
             self.selector.uncover(key);
         }
+    }
+
+    /// Has it try the old chunks again that gave it no spot.
+    pub(crate) fn retry_aged(&mut self) {
+        self.aged.iter_mut().for_each(|aged| *aged = Aged::default());
     }
 
     pub(crate) fn is_on_demand(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Which chunks an area tries, and which of the safe ones it gives.
 
+pub(crate) mod aged;
 pub(crate) mod area_table;
 pub(crate) mod clearance;
 pub(crate) mod draws;

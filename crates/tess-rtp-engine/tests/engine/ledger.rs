@@ -1,6 +1,6 @@
 //! Several areas on one record.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use tess_rtp_engine::{
     Area, ChunkPos, ChunkSet, Error, Ledger, Order, Picker, Record, Rect, Reservation, Rule, Site,
@@ -196,4 +196,55 @@ fn an_area_that_asks_for_new_land_gives_whole_chunks_of_it_beside_its_spots() {
         wanted.iter().flat_map(Reservation::unrecorded_places).copied().collect();
     assert!(places.len() == 30 && places.iter().all(|chunk| chunk.z < 4));
     assert!(wanted.iter().all(|it| it.len() >= 15) && ledger.given().len() == 31);
+}
+
+#[test]
+fn old_chunks_come_again_after_the_fresh_and_oldest_first_if_they_still_pass() {
+    const DAY: Duration = Duration::from_secs(86_400);
+    let chunk = |x| ChunkPos::new(x, 0);
+    let world =
+        Fixture::new((0..7).map(chunk).map(|it| if it.x == 2 { lake(it) } else { meadow(it) }));
+    // The last is fresh, and the one before it was given out at a time that nobody noted.
+    let mut record = world.record().unwrap();
+    record.merge(&(0..6).map(chunk).collect()).unwrap();
+    for (x, days) in [(0, 91), (1, 200), (2, 300), (3, 89), (4, 400)] {
+        record.times().unwrap().set(&[chunk(x)], SystemTime::now() - days * DAY).unwrap();
+    }
+    let start = || {
+        let ledger = Ledger::builder().record(world.record().unwrap()).endless(true).build();
+        let area = Area::everywhere().reuse_after(90 * DAY);
+        let areas = [("again", world.site(), area), ("never", world.site(), Area::everywhere())];
+        let mut ledger = with_areas(ledger, areas);
+        ledger.follow_times(&[chunk(4)].into_iter().collect()).unwrap();
+        ledger
+    };
+    let take = |ledger: &mut Ledger, area, count| -> Vec<_> {
+        ledger.take(area, count).unwrap().iter().map(|spot| spot.chunk().x).collect()
+    };
+    let (mut ours, mut theirs) = (start(), start());
+    assert_eq!(take(&mut ours, "again", 2), [6, 1]);
+    assert_eq!(take(&mut theirs, "never", 9), []);
+    assert_eq!(take(&mut theirs, "again", 9), [0]);
+    assert_eq!(take(&mut ours, "again", 9), [], "it had not heard that the other was first");
+
+    // The spot that waited has just been used.
+    ours.follow_times(&ChunkSet::new()).unwrap();
+    assert_eq!(take(&mut start(), "again", 9), []);
+}
+
+#[test]
+fn chunks_that_come_again_keep_their_distance_from_the_young() {
+    let world = Fixture::lakeland();
+    world.pick(999, 1);
+    let record = world.record().unwrap();
+    record
+        .times()
+        .unwrap()
+        .fill(record.given(), SystemTime::now() - Duration::from_secs(7200))
+        .unwrap();
+    let area = Area::everywhere().min_distance(50).reuse_after(Duration::from_secs(3600));
+    let mut ledger =
+        twins(Ledger::builder().record(record).endless(true).build(), &world.site(), &area);
+    let spots = [ledger.take("a", 3).unwrap(), ledger.take("b", 999).unwrap()].concat();
+    assert!(spots.len() > 10 && least_distance(&spots) >= 50.0);
 }

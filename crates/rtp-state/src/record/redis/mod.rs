@@ -7,6 +7,7 @@ mod protocol;
 mod record;
 mod remote;
 mod server;
+mod times;
 
 pub use builder::RedisRecordBuilder;
 pub use error::RedisError;

@@ -8,11 +8,14 @@ use super::error::RedisError;
 use super::local;
 use super::protocol::Opened;
 use super::remote::Remote;
+use super::times::RedisTimes;
 use crate::chunk_set::ChunkSet;
+use crate::commit::Commit;
 use crate::error::StateError;
-use crate::record::contract::{Commit, Record};
+use crate::record::contract::Record;
 use crate::record::file::FileRecord;
 use crate::record::journal::Journal;
+use crate::times::contract::Times;
 
 /// How often one call reads the record anew before it gives up.
 const ATTEMPTS: usize = 3;
@@ -176,5 +179,10 @@ impl Record for RedisRecord {
         let remote = &self.shared.remote;
         let count = remote.server.reset(Some(&remote.opening.dimension))?;
         self.refresh().map(|()| count)
+    }
+
+    fn times(&self) -> Option<Box<dyn Times>> {
+        let remote = &self.shared.remote;
+        Some(Box::new(RedisTimes::new(remote.server.clone(), &remote.opening.dimension)))
     }
 }

@@ -9,7 +9,7 @@ use super::error::RedisError;
 use super::protocol::{self, Adding, Cursor, Identity, Opened, Opening};
 use super::server::RedisServer;
 use crate::chunk_set::ChunkSet;
-use crate::record::contract::Commit;
+use crate::commit::Commit;
 
 /// The chunks that one step of a merge adds.
 const MERGE_BATCH: usize = 16_384;

@@ -162,6 +162,15 @@ impl RedisServer {
     }
 }
 
+impl PartialEq for RedisServer {
+    fn eq(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.info.redis_settings(), other.info.redis_settings());
+        self.info.addr() == other.info.addr()
+            && (ours.db(), ours.username(), ours.password(), self.timeout)
+                == (theirs.db(), theirs.username(), theirs.password(), other.timeout)
+    }
+}
+
 impl fmt::Display for RedisServer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (address, database) = (self.info.addr(), self.info.redis_settings().db());

@@ -20,6 +20,8 @@ local function keys_of(dimension)
   return prefix .. 'head', prefix .. 'regions', prefix .. 'r.'
 end
 
+local function times_of(dimension) return 'rtp:' .. dimension .. ':times' end
+
 -- The version and the count, unless this is another record than the caller knows, or an older copy of it.
 local function same_record(head, regions, id, known_version)
   local fields = redis.call('HMGET', head, 'id', 'version', 'count')

@@ -9,7 +9,7 @@ if (fields[1] or '') ~= known_id or (fields[2] or '0') ~= known_version then ret
 local time = whole(math.max(now(), last_reset(dimension)) + 1)
 redis.call('HSET', RESETS, dimension, time)
 for _, region in ipairs(redis.call('ZRANGE', regions, 0, -1)) do redis.call('DEL', bitmap .. region) end
-redis.call('DEL', head, regions)
+redis.call('DEL', head, regions, times_of(dimension))
 
 local version, count = 0, 0
 for arg = 4, #ARGV, 2 do

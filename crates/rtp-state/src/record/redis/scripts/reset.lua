@@ -12,7 +12,7 @@ for _, dimension in ipairs(dimensions) do
   local head, regions, bitmap = keys_of(dimension)
   count = count + (tonumber(redis.call('HGET', head, 'count')) or 0)
   for _, region in ipairs(redis.call('ZRANGE', regions, 0, -1)) do redis.call('DEL', bitmap .. region) end
-  redis.call('DEL', head, regions)
+  redis.call('DEL', head, regions, times_of(dimension))
   redis.call('SREM', DIMENSIONS, dimension)
 end
 return count
