@@ -2,9 +2,10 @@
 
 use std::alloc::System;
 use std::net::TcpListener;
-use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 use tess_rtp_benches::{Quantity, Row, Suite};
 use tess_rtp_engine::{Area, FileRecord, Record, Rule, Seed, Site};
@@ -25,21 +26,25 @@ pub(crate) fn row(suite: &mut Suite) -> Result<()> {
     let (few, many) = suite.pick((20_000, 200_000), (100_000, 1_000_000));
     let folder = tempfile::tempdir_in(Suite::target_dir())?;
     let open = || FileRecord::builder(&folder, "minecraft:overworld").open();
-    let (before, (report, reports)) = (live(), mpsc::channel());
+    let before = live();
     // Lava all around would leave few chunks a way out.
     let site = Site::new(Checkers::new(24), Rule::builder().way_out(0).build()?);
-    let area = ServedArea::new("all", site, Area::everywhere(), Seed::new(1))
-        .follow(move |engine| Ok(report.send(engine.stats().table_bytes).map(|()| false)?));
+    let area = ServedArea::new("all", site, Area::everywhere(), Seed::new(1));
     let service =
         Service::builder(Token::new(TOKEN)?).dimension("minecraft:overworld", open()?, [area]);
     let service = service.start(TcpListener::bind("127.0.0.1:0")?)?;
 
     let heap_after = |spots: u64| -> Result<(usize, usize)> {
         crate::clients::take(service.address(), spots, 100);
-        // The next look at the world finds the queues full, and the status waits for the look at the record.
-        reports.try_iter().for_each(drop);
-        let tables = reports.recv()?;
-        Client::connect(service.address())?.request("GET /v1/status", "")?;
+        // The queues fill up again, and the status has the tables measured.
+        thread::sleep(Duration::from_secs(2));
+        let tables: usize = {
+            let mut client = Client::connect(service.address())?;
+            client.request("GET /v1/status", "")?;
+            let metrics = client.request("GET /metrics", "")?.body;
+            let line = metrics.lines().find(|line| line.starts_with("rtp_table_bytes"));
+            line.and_then(|line| line.rsplit(' ').next()).context("no such metric")?.parse()?
+        };
         let heap = live() - before;
         // The record's set of chunks, the service's copy of it, and the engine's tables of chunks.
         let record = open()?;

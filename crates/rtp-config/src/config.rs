@@ -31,15 +31,23 @@ impl Config {
     /// # Errors
     /// If there is one, and it cannot be [read](Self::read).
     pub fn find(world: Option<&World>) -> Result<Self, Error> {
-        let server = world.map(World::server).transpose().map_err(Error::file)?.flatten();
-        let in_server = server.map(|server| server.folder().join(Self::FILE_NAME));
-        let mut paths = in_server.into_iter().chain([Self::FILE_NAME.into()]);
+        let mut paths = Self::places(world)?.into_iter();
         // A link that leads nowhere is a faulty config, and not an absent one.
         let Some(path) = paths.find(|path| path.symlink_metadata().is_ok()) else {
             return Ok(Self::default());
         };
         info!("using the settings in {}", path.display());
         Self::read(&path)
+    }
+
+    /// The paths at which a file is [found](Self::find), in their order.
+    ///
+    /// # Errors
+    /// If the server's settings cannot be read.
+    pub fn places(world: Option<&World>) -> Result<Vec<PathBuf>, Error> {
+        let server = world.map(World::server).transpose().map_err(Error::file)?.flatten();
+        let in_server = server.map(|server| server.folder().join(Self::FILE_NAME));
+        Ok(in_server.into_iter().chain([Self::FILE_NAME.into()]).collect())
     }
 
     /// Reads a file of up to 4 MiB.

@@ -181,7 +181,7 @@ pub struct DatapackOptions {
 }
 
 /// The options of `rtp serve`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ServeOptions {
     /// Where to listen.

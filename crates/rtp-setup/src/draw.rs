@@ -69,7 +69,10 @@ impl Drawing {
         }
         let mut rng = spread.generator()?;
         let State { record, verdicts } = state()?;
-        let picker = picker.record(record).verdicts(verdicts).start(&mut rng)?;
+        let mut picker = picker.record(record).verdicts(verdicts).start(&mut rng)?;
+        if spread.reuse_after.is_some() {
+            picker.follow_times(&area.dimension().waiting()?)?;
+        }
         let warnings = Warnings::new(area.dimension());
         Ok(Self { area: area.clone(), picker, warnings, wanted, grouping, drawn: 0 })
     }

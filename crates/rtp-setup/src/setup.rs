@@ -55,6 +55,11 @@ impl Setup {
         &self.world
     }
 
+    /// Its settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
     /// Makes an area ready. What an earlier area of its dimension has read is not read again.
     ///
     /// # Errors

@@ -105,30 +105,41 @@ pub(crate) fn survive_file_size_limit() -> io::Result<()> {
     Ok(())
 }
 
-/// Ctrl-C and SIGTERM, for a command that ends in its own time. One that comes early is kept for
-/// [`on_first`](Self::on_first).
-pub(crate) struct StopSignals(#[cfg(unix)] signal_hook::iterator::Signals);
+/// Ctrl-C, SIGTERM and SIGHUP, for a command that ends in its own time. One that comes early is kept for
+/// [`handle`](Self::handle).
+pub(crate) struct ServiceSignals(#[cfg(unix)] signal_hook::iterator::Signals);
 
 #[cfg(unix)]
-impl StopSignals {
+impl ServiceSignals {
     pub(crate) fn catch() -> io::Result<Self> {
-        use signal_hook::consts::{SIGINT, SIGTERM};
-        signal_hook::iterator::Signals::new([SIGINT, SIGTERM]).map(Self)
+        use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+        signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP]).map(Self)
     }
 
-    pub(crate) fn on_first(mut self, stop: impl FnOnce() + Send + 'static) -> io::Result<()> {
-        let wait = move || self.0.forever().next().map(|_| stop());
+    /// Calls `reload` for each SIGHUP, until another signal calls `stop`.
+    pub(crate) fn handle(
+        mut self,
+        reload: impl Fn() + Send + 'static,
+        stop: impl FnOnce() + Send + 'static,
+    ) -> io::Result<()> {
+        let wait = move || {
+            self.0
+                .forever()
+                .take_while(|it| *it == signal_hook::consts::SIGHUP)
+                .for_each(|_| reload());
+            stop();
+        };
         thread::Builder::new().name("signals".into()).spawn(wait).map(drop)
     }
 }
 
 #[cfg(not(unix))]
-impl StopSignals {
+impl ServiceSignals {
     pub(crate) fn catch() -> io::Result<Self> {
         Ok(Self())
     }
 
-    pub(crate) fn on_first(self, _: impl FnOnce()) -> io::Result<()> {
+    pub(crate) fn handle(self, _: impl Fn(), _: impl FnOnce()) -> io::Result<()> {
         Ok(())
     }
 }

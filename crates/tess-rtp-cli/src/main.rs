@@ -12,8 +12,12 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
-    output::terminal::show_log();
-    match args::Command::try_parse() {
+    let command = args::Command::try_parse();
+    match command {
+        Ok(args::Command::Serve(_)) => output::terminal::show_timed_log(),
+        _ => output::terminal::show_log(),
+    }
+    match command {
         Ok(command) => exit::code(commands::run(command)),
         Err(error) => output::usage::report(error),
     }

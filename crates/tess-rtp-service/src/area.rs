@@ -1,27 +1,25 @@
 //! An area as the service is given it.
 
-use std::error::Error;
 use std::fmt;
 
 use rtp_game::{GameId, Syntax, Trigger};
+use rtp_setup::ReadyArea;
 use tess_rtp_engine::rand_core::Rng;
-use tess_rtp_engine::{Area, Dimension, Engine, Queues, SharedFigure, Site};
+use tess_rtp_engine::{Area, Dimension, Site};
 
 use crate::area_game::{AreaGame, PlayerCommand};
-
-pub(crate) type AddTo =
-    dyn FnMut(&mut Engine, &str, Queues) -> Result<(), tess_rtp_engine::Error> + Send;
-pub(crate) type Follow = dyn FnMut(&mut Engine) -> Result<bool, Box<dyn Error>> + Send;
 
 /// An area that clients ask for by name, with its own rule and limits.
 ///
 /// ```
 /// use rtp_game::{GameId, Syntax, Trigger};
-/// use tess_rtp_engine::{Area, Rule, Seed, Shape, Site};
+/// use rtp_setup::{AreaSettings, Setup};
 /// use tess_rtp_service::ServedArea;
 ///
-/// # let site = Site::without_files(Rule::default());
-/// let near = ServedArea::new("near", site, Area::within(Shape::circle((0, 0), 2_000)?), Seed::new(1))
+/// # let server = tempfile::tempdir()?;
+/// # tess_rtp_demo::DemoWorld::new(1).radius(16).write(server.path())?;
+/// let wild = Setup::open(&server)?.area(AreaSettings::default())?;
+/// let wild = ServedArea::ready("wild", wild)?
 ///     .in_game(GameId::overworld(), Syntax::Modern)
 ///     .stock(Trigger::default());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -29,42 +27,49 @@ pub(crate) type Follow = dyn FnMut(&mut Engine) -> Result<bool, Box<dyn Error>> 
 #[must_use]
 pub struct ServedArea {
     pub(crate) name: String,
+    /// The id of its dimension, once that is known.
+    pub(crate) dimension: String,
     pub(crate) site: Site,
-    pub(crate) add_to: Box<AddTo>,
-    pub(crate) follow: Box<Follow>,
+    pub(crate) area: Area,
+    pub(crate) rng: Box<dyn Rng + Send>,
+    pub(crate) ready: Option<ReadyArea>,
     pub(crate) in_game: Option<(GameId, Syntax)>,
-    pub(crate) figure: Option<SharedFigure>,
     pub(crate) game: AreaGame,
 }
 
 impl ServedArea {
-    /// An area of a site, whose order is keyed by `rng`.
+    /// An area of a server, for [`ServiceBuilder::area`](crate::ServiceBuilder::area). The service follows its claims
+    /// and borders, keeps its record where the settings say, and notices when another world takes this one's place.
+    ///
+    /// # Errors
+    /// If the settings of its order do not fit each other.
+    pub fn ready(name: impl Into<String>, ready: ReadyArea) -> Result<Self, rtp_setup::Error> {
+        let rng = ready.settings().spread.generator()?;
+        let mut area = Self::new(name, ready.site(), ready.engine_area()?, rng);
+        area.dimension = ready.dimension().id().to_string();
+        area.game.files = Some(ready.dimension().files().clone());
+        area.ready = Some(ready);
+        Ok(area)
+    }
+
+    /// An area of any site, whose order is keyed by `rng`, for
+    /// [`ServiceBuilder::dimension`](crate::ServiceBuilder::dimension). Its limits stay as they are.
     pub fn new(
         name: impl Into<String>,
         site: Site,
         area: Area,
-        mut rng: impl Rng + Send + 'static,
+        rng: impl Rng + Send + 'static,
     ) -> Self {
         Self {
             name: name.into(),
+            dimension: String::new(),
             site,
-            figure: area.figure().cloned(),
-            add_to: Box::new(move |engine, name, queues| {
-                engine.add_area(name, area.clone(), queues, &mut rng).map(drop)
-            }),
-            follow: Box::new(|_| Ok(false)),
+            area,
+            rng: Box::new(rng),
+            ready: None,
             in_game: None,
             game: AreaGame::default(),
         }
-    }
-
-    /// Calls `update` every four seconds, to tell the area's engine of new claims or borders. It returns whether
-    /// it changed anything. Its error is logged, and the area goes on as it is.
-    pub fn follow(
-        self,
-        update: impl FnMut(&mut Engine) -> Result<bool, Box<dyn Error>> + Send + 'static,
-    ) -> Self {
-        Self { follow: Box::new(update), ..self }
     }
 
     /// Says what commands call the area's dimension, and which commands the server knows. Without this, nobody

@@ -33,6 +33,12 @@ pub enum Error {
         /// What is wrong.
         cause: io::Error,
     },
+    /// The area is not a [ready](crate::ServedArea::ready) one, and was not given with a dimension's record.
+    #[error("the area {0:?} has no record")]
+    NoRecord(String),
+    /// An area's settings do not fit, or its state cannot be opened.
+    #[error(transparent)]
+    Setup(#[from] rtp_setup::Error),
     /// An area's engine cannot start.
     #[error(transparent)]
     Engine(#[from] tess_rtp_engine::Error),

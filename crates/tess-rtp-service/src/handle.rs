@@ -5,9 +5,11 @@ use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use rtp_game::{GameId, Syntax};
-use tess_rtp_engine::{BlockPos, Dimension, SharedFigure, Site, Spot, Survey};
+use rtp_setup::ReadyArea;
+use tess_rtp_engine::{BlockPos, Dimension, Ledger, Reservation, SharedFigure, Site, Spot, Survey};
 use tokio::sync::oneshot;
 
+use crate::area::ServedArea;
 use crate::area_game::AreaGame;
 use crate::metrics::AreaMetrics;
 use crate::refusal::Refusal;
@@ -15,26 +17,23 @@ use crate::refusal::Refusal;
 /// After so long a request is answered with the spots that it has.
 pub(crate) const SEARCH_TIME: Duration = Duration::from_secs(4);
 
-/// An area is named by its place among those of the worker.
-#[derive(Debug)]
 pub(crate) enum Message {
-    Take {
-        area: usize,
-        request: SpotRequest,
-    },
+    Take(SpotRequest),
     /// Asks which of these spots, all given out before, are no longer safe.
     Recheck {
-        area: usize,
+        area: String,
         spots: Vec<BlockPos>,
         reply: oneshot::Sender<Vec<BlockPos>>,
     },
     /// Asks it to read the record, and to publish its numbers.
     Refresh(oneshot::Sender<()>),
-    /// Asks for an area's land, perhaps after a look at its files.
-    Land {
-        area: usize,
-        follows_files: bool,
-        reply: oneshot::Sender<Land>,
+    /// The same for the region files.
+    FollowFiles(oneshot::Sender<()>),
+    Run(Box<dyn FnOnce(&mut Ledger) + Send>),
+    /// Replaces all its areas.
+    SetAreas {
+        areas: Vec<(ServedArea, AreaMetrics)>,
+        reply: Sender<Result<(), tess_rtp_engine::Error>>,
     },
 }
 
@@ -63,16 +62,9 @@ impl std::fmt::Debug for Land {
 /// A request for spots, from its arrival until they are recorded.
 #[derive(Debug)]
 pub(crate) struct SpotRequest {
-    pub(crate) count: usize,
+    pub(crate) wanted: Reservation,
     pub(crate) deadline: Instant,
-    pub(crate) spots: Vec<Spot>,
     pub(crate) reply: oneshot::Sender<Result<Vec<Spot>, Refusal>>,
-}
-
-impl SpotRequest {
-    pub(crate) fn missing(&self) -> usize {
-        self.count - self.spots.len()
-    }
 }
 
 /// One area, as the other threads see it. If its worker has ended, each reply's channel is closed.
@@ -84,7 +76,12 @@ pub(crate) struct AreaHandle {
     pub(crate) game: Arc<AreaGame>,
     pub(crate) metrics: AreaMetrics,
     pub(crate) worker: Sender<Message>,
-    pub(crate) area: usize,
+    /// `None` for an area that a host has put together itself.
+    #[allow(dead_code, reason = "the page reads it")]
+    pub(crate) ready: Option<ReadyArea>,
+    /// Tells it from the areas that had its name before a reload.
+    #[allow(dead_code, reason = "the page reads it")]
+    pub(crate) serial: u64,
 }
 
 impl AreaHandle {
@@ -92,8 +89,9 @@ impl AreaHandle {
     pub(crate) fn request(&self, count: usize) -> oneshot::Receiver<Result<Vec<Spot>, Refusal>> {
         let deadline = Instant::now() + SEARCH_TIME;
         self.ask(|reply| {
-            let request = SpotRequest { count, deadline, spots: Vec::new(), reply };
-            Message::Take { area: self.area, request }
+            let request =
+                SpotRequest { wanted: Reservation::new(&self.name, count), deadline, reply };
+            Message::Take(request)
         })
     }
 
@@ -104,7 +102,7 @@ impl AreaHandle {
     }
 
     pub(crate) fn recheck(&self, spots: Vec<BlockPos>) -> oneshot::Receiver<Vec<BlockPos>> {
-        self.ask(|reply| Message::Recheck { area: self.area, spots, reply })
+        self.ask(|reply| Message::Recheck { area: self.name.clone(), spots, reply })
     }
 
     /// Waits for the verdict on a spot that was taken earlier, on a thread outside the runtime.
@@ -114,16 +112,27 @@ impl AreaHandle {
 
     /// Waits for it, on a thread outside the runtime.
     pub(crate) fn land(&self) -> Option<Land> {
-        self.ask(|reply| Message::Land { area: self.area, follows_files: false, reply })
-            .blocking_recv()
-            .ok()
+        let land = self.with(|ledger, name| {
+            Some(Land {
+                site: ledger.site(name).ok()?,
+                figure: ledger.area(name).ok()?.figure().cloned(),
+            })
+        });
+        land.blocking_recv().ok()?
     }
 
     /// Has it take in new land now, and waits until it has.
     pub(crate) fn follow_files(&self) {
-        let _ = self
-            .ask(|reply| Message::Land { area: self.area, follows_files: true, reply })
-            .blocking_recv();
+        let _ = self.ask(Message::FollowFiles).blocking_recv();
+    }
+
+    /// Runs `work` on the worker with the area's name. Every request of the dimension waits meanwhile.
+    pub(crate) fn with<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Ledger, &str) -> T + Send + 'static,
+    ) -> oneshot::Receiver<T> {
+        let name = self.name.clone();
+        self.ask(|reply| Message::Run(Box::new(move |ledger| _ = reply.send(work(ledger, &name)))))
     }
 
     /// How many spots it has left, once it has judged all its land.

@@ -14,7 +14,9 @@ mod http;
 mod metrics;
 mod notice;
 mod refusal;
+mod roster;
 mod service;
+mod threads;
 mod token;
 mod worker;
 
@@ -23,5 +25,7 @@ pub use area_game::PlayerCommand;
 pub use builder::ServiceBuilder;
 pub use error::Error;
 pub use notice::Notice;
-pub use service::{Service, Stopper};
+pub use roster::Reloader;
+pub use service::Service;
+pub use threads::Stopper;
 pub use token::Token;

@@ -23,10 +23,12 @@ pub(crate) struct Metrics {
     withdrawn: By<Counter>,
     recorded: By<Gauge>,
     record_up: By<Gauge>,
+    table_bytes: By<Gauge>,
     commit_seconds: Histogram,
     pub(crate) game_up: Gauge,
     pub(crate) teleports: Counter,
     responses: By<Counter, u16>,
+    records: Mutex<Vec<RecordMetrics>>,
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +48,7 @@ pub(crate) struct AreaMetrics {
 pub(crate) struct RecordMetrics {
     pub(crate) chunks: Gauge,
     pub(crate) up: Gauge,
+    pub(crate) table_bytes: Gauge,
     pub(crate) commit_seconds: Histogram,
 }
 
@@ -73,6 +76,7 @@ impl Metrics {
             withdrawn: add(to, "stock_withdrawn", "Spots that were taken out of the stock again"),
             recorded: add(to, "record_chunks", "Chunks given out by all who share the record"),
             record_up: add(to, "record_up", "1 if the last use of the record worked"),
+            table_bytes: add(to, "table_bytes", "Memory of the tables of chunks"),
             game_up: match has_game {
                 true => add(to, "game_up", "1 if the game answered the last command"),
                 false => Gauge::default(),
@@ -80,6 +84,7 @@ impl Metrics {
             teleports: add(to, "teleports", "Players who were teleported over RCON"),
             responses: add(to, "http_responses", "Answers, by their status code"),
             commit_seconds,
+            records: Mutex::default(),
             registry,
         }
     }
@@ -98,13 +103,30 @@ impl Metrics {
         }
     }
 
+    pub(crate) fn remove_area(&self, name: &str) {
+        let label = [("area", name.to_owned())];
+        [&self.area_given, &self.withdrawn].iter().for_each(|family| _ = family.remove(&label));
+        [&self.ready, &self.exhausted, &self.stock]
+            .iter()
+            .for_each(|family| _ = family.remove(&label));
+    }
+
+    /// Those of every dimension so far.
+    pub(crate) fn records(&self) -> Vec<RecordMetrics> {
+        self.records.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Adds those of a dimension.
     pub(crate) fn record(&self, dimension: &str) -> RecordMetrics {
         let label = [("dimension", dimension.to_owned())];
-        RecordMetrics {
+        let record = RecordMetrics {
             chunks: self.recorded.get_or_create_owned(&label),
+            table_bytes: self.table_bytes.get_or_create_owned(&label),
             up: self.record_up.get_or_create_owned(&label),
             commit_seconds: self.commit_seconds.clone(),
-        }
+        };
+        self.records.lock().unwrap_or_else(PoisonError::into_inner).push(record.clone());
+        record
     }
 
     pub(crate) fn count_response(&self, status: u16) {

@@ -58,6 +58,10 @@ pub(crate) struct Refusal {
 }
 
 impl Refusal {
+    pub(crate) fn no_area(name: &str) -> Self {
+        Reason::NoArea.because(format_args!("there is no area `{name:.60}`; /v1/status lists them"))
+    }
+
     /// For a request whose thread has ended.
     pub(crate) fn stopping() -> Self {
         Reason::Busy.because("the service is stopping")

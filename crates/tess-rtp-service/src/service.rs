@@ -1,41 +1,18 @@
-//! A running service, and stopping it.
+//! A running service.
 
 use std::io;
 use std::net::SocketAddr;
-use std::thread::{self, JoinHandle};
-
-use tokio::sync::watch;
 
 use crate::error::Error;
+use crate::roster::Reloader;
+use crate::threads::{Stopper, Threads};
 
 /// A running service. Dropping it stops it, and waits until it has. The [crate's example](crate) starts one.
 #[derive(Debug)]
 pub struct Service {
     address: SocketAddr,
-    stopper: Stopper,
-    threads: Vec<JoinHandle<()>>,
-}
-
-/// Stops a [`Service`], from any thread.
-#[derive(Clone, Debug)]
-pub struct Stopper(pub(crate) watch::Sender<bool>);
-
-impl Stopper {
-    /// Makes the service take no more requests, answer those under way, and end. It returns at once.
-    pub fn stop(&self) {
-        self.0.send_replace(true);
-    }
-}
-
-/// A service that has lost a thread must not go on as if it were whole.
-struct StopOnPanic(Stopper);
-
-impl Drop for StopOnPanic {
-    fn drop(&mut self) {
-        if thread::panicking() {
-            self.0.stop();
-        }
-    }
+    pub(crate) threads: Threads,
+    pub(crate) reloader: Reloader,
 }
 
 impl Service {
@@ -46,19 +23,24 @@ impl Service {
 
     /// A handle that stops it.
     pub fn stopper(&self) -> Stopper {
-        self.stopper.clone()
+        self.threads.stopper.clone()
+    }
+
+    /// A handle that changes its areas.
+    pub fn reloader(&self) -> Reloader {
+        self.reloader.clone()
     }
 
     /// Blocks until it has been [stopped](Stopper::stop) and has ended.
     ///
     /// # Errors
     /// If it ended because one of its threads panicked.
-    pub fn wait(mut self) -> Result<(), Error> {
-        self.join()
+    pub fn wait(self) -> Result<(), Error> {
+        self.threads.join()
     }
 
     pub(crate) fn without_threads(address: SocketAddr) -> Self {
-        Self { address, stopper: Stopper(watch::Sender::new(false)), threads: Vec::new() }
+        Self { address, threads: Threads::default(), reloader: Reloader::default() }
     }
 
     pub(crate) fn spawn(
@@ -66,27 +48,14 @@ impl Service {
         name: &str,
         work: impl FnOnce() + Send + 'static,
     ) -> io::Result<()> {
-        let guard = StopOnPanic(self.stopper());
-        let thread = thread::Builder::new().name(name.to_owned()).spawn(move || {
-            let _guard = guard;
-            work();
-        });
-        thread.map(|thread| self.threads.push(thread))
-    }
-
-    fn join(&mut self) -> Result<(), Error> {
-        let join = |thread: JoinHandle<()>| {
-            let name = thread.thread().name().unwrap_or_default().to_owned();
-            thread.join().map_err(|_| Error::Panicked(name))
-        };
-        self.threads.drain(..).map(join).collect::<Vec<_>>().into_iter().collect()
+        self.threads.spawn(name, work)
     }
 }
 
 impl Drop for Service {
     fn drop(&mut self) {
-        self.stopper.stop();
+        self.threads.stopper.stop();
         // The panic has been printed.
-        let _ = self.join();
+        let _ = self.threads.join();
     }
 }

@@ -56,6 +56,11 @@ impl Serve {
         Client::connect(self.address).and_then(|mut client| client.request(line, "")).unwrap()
     }
 
+    /// Sends it SIGHUP.
+    pub fn hang_up(&self) {
+        self.process.signal("HUP");
+    }
+
     /// Sends it SIGTERM, and returns its exit code.
     pub fn terminate(mut self) -> Option<i32> {
         self.process.signal("TERM");

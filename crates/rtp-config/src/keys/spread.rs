@@ -1,5 +1,7 @@
 //! How spots are drawn and spread.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result, ensure};
 use rtp_sampler::Stride;
 use rtp_setup::{Distribution, Order, Registry};
@@ -35,6 +37,10 @@ pub(super) static SPREAD: Topic = Topic {
             set(&mut o.area.spread.clearance, values::distance(text)?)
         })
         .default(|o| o.area.spread.clearance.to_string()),
+        Key::text("reuse_after", "TIME", "When the area has no fresh chunk left, give those again that were given out this long ago, oldest first; or off", reuse_after)
+            .default(|_| "off".to_owned())
+            .can_be_off()
+            .example(r#""90d""#),
         Key::text("order", "ORDER", "The order of the draws; even keeps each spot far from all before it", order)
             .choices(ORDERS)
             .default(|_| Order::default().to_string())
@@ -125,5 +131,20 @@ fn weight(options: &mut Options, biomes: &str, text: &str) -> Result<()> {
     let weight = weight.context("expected a weight that is finite and not negative")?;
     let biomes = names::check_pattern(Registry::Biomes, biomes, &options.newer_names)?;
     options.new_weights.push((biomes, weight));
+    Ok(())
+}
+
+/// A bare number is refused, since one who means days would get seconds.
+fn reuse_after(options: &mut Options, text: &str) -> Result<()> {
+    let text = text.trim();
+    options.area.spread.reuse_after = if text.eq_ignore_ascii_case("off") {
+        None
+    } else {
+        ensure!(
+            text.ends_with(char::is_alphabetic),
+            "expected a time with a unit, such as 90d, or off"
+        );
+        Some(Duration::from_secs(values::seconds(text)?.into()))
+    };
     Ok(())
 }

@@ -25,7 +25,7 @@ pub use self::spread::{Distribution, Spread};
 pub use self::teams::Grouping;
 
 /// What holds for all areas of a world.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
     /// Where verdicts and the chunks given out are kept.

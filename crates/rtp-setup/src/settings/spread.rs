@@ -1,5 +1,7 @@
 //! How spots are drawn and spread.
 
+use std::time::Duration;
+
 use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use rtp_landing::NamePattern;
@@ -19,6 +21,8 @@ pub struct Spread {
     pub min_distance: u32,
     /// The least distance from a spot to any chunk in the record.
     pub clearance: u32,
+    /// When no fresh chunk is left, one that was given out so long ago may come again. `None` is never.
+    pub reuse_after: Option<Duration>,
     /// `None` is the even order, or with a stride the accumulating one.
     pub order: Option<Order>,
     /// The stride of [`Order::Accumulate`].
@@ -68,6 +72,7 @@ impl Spread {
             .order(order)
             .stride(self.stride.unwrap_or_default())
             .clearance(self.clearance)
+            .reuse_after(self.reuse_after)
             .min_distance(self.min_distance);
         let mut weights = Weights::new();
         for (biomes, weight) in &self.biome_weights {

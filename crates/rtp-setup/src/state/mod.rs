@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use log::{info, warn};
-use rtp_state::{ChunkSet, FileRecord, Record, StateError, VerdictStore};
+use rtp_state::{ChunkSet, FileRecord, Record, StateError, Stocked, VerdictStore};
 use rtp_survey::world_id;
 
 pub(crate) use self::place::live_world_beside;
@@ -95,6 +95,18 @@ impl ReadyDimension {
             self.take_in_installed(&mut *record)?;
         }
         Ok(State { record, verdicts })
+    }
+
+    /// The chunks whose spots still wait for a player, in an installed pack or in its stock.
+    ///
+    /// # Errors
+    /// If a pack or the state's list of a stock cannot be read.
+    pub fn waiting(&self) -> Result<ChunkSet> {
+        let mut chunks = InstalledPacks::read(self.world())?.waiting(self.world(), self.files())?;
+        if let Some(state) = self.state_folder()? {
+            chunks.extend(Stocked::new(state).all(self.id().as_str())?.iter().map(|it| it.chunk()));
+        }
+        Ok(chunks)
     }
 
     /// Whether what is given out now is remembered by later runs.

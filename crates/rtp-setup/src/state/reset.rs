@@ -81,7 +81,17 @@ impl Reset {
         if let Some(server) = &settings.record {
             let dimensions = match &self.dimension {
                 Some(only) => vec![only.to_string()],
-                None => server.dimensions()?,
+                None => {
+                    let mut all = server.dimensions()?;
+                    if all.is_empty() {
+                        // It may have been emptied, and those who knew its records must learn of the reset.
+                        server.reset(None)?;
+                    }
+                    all.extend(local.iter().map(FileRecordBuilder::dimension));
+                    all.sort();
+                    all.dedup();
+                    all
+                }
             };
             for dimension in dimensions {
                 let waiting = waiting(world, &dimension)?;

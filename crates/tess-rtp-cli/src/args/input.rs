@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use tess_rtp::anvil::World;
 use tess_rtp::config::{Config, Layers, Options};
@@ -97,6 +97,42 @@ impl<const COMMAND: u8> InputOrDemo<COMMAND> {
         let folder = demo::temporary(settings.threads)?;
         let setup = Setup::new(World::open(folder.path())?, settings);
         Ok(Session { setup, layers, area: self.input.area.clone(), options, _demo: Some(folder) })
+    }
+
+    /// The files that its settings come from, or would if they were there.
+    pub(crate) fn config_files(&self, world: &World) -> Result<Vec<PathBuf>> {
+        Ok(match &self.input.config {
+            Some(path) => vec![path.clone()],
+            None if self.demo || self.input.no_config => Vec::new(),
+            None => Config::places(Some(world))?,
+        })
+    }
+
+    /// Reads the config file anew into a session that this has opened. The areas go on with the claims that have
+    /// been followed so far, unless a setting of the whole world has changed.
+    pub(crate) fn reopen(&self, session: &mut Session) -> Result<()> {
+        let world = session.setup.world();
+        let layers = match self.demo {
+            true => self.input.layers_or(|| Ok(Config::default()))?,
+            false => self.input.layers(Some(world))?,
+        };
+        let options = layers.options(self.input.area.as_deref())?;
+        let (mut settings, before) = (options.settings()?, session.setup.settings());
+        if self.demo && settings.state == StatePlace::Default {
+            settings.state = StatePlace::Memory;
+        }
+        ensure!(
+            (&settings.state, &settings.record, settings.dry_run)
+                == (&before.state, &before.record, before.dry_run),
+            "a change of state, record or dry_run needs a restart"
+        );
+        // A world knows the dimensions that it had when it was opened.
+        let world = if self.demo { World::open(world.path())? } else { self.input.world()? };
+        if settings != *before || !world.dimensions().eq(session.setup.world().dimensions()) {
+            session.setup = Setup::new(world, settings);
+        }
+        (session.layers, session.options) = (layers, options);
+        Ok(())
     }
 }
 

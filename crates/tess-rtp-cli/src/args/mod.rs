@@ -88,7 +88,7 @@ Examples:
 
 It serves every area of the config file, or with --area that one alone.
 Routes: POST /v1/spots?area=NAME&count=N, POST /v1/teleport?player=NAME, GET /v1/status, GET /metrics.")]
-    Serve(InputOrDemo<{ Serve as u8 }>),
+    Serve(ServeInput),
     /// Write a generated world to try the other commands on
     #[command(after_help = "Example:\n  rtp demo demo-world --radius 2000")]
     Demo(DemoArgs),
@@ -175,3 +175,5 @@ pub(crate) struct DemoArgs {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub(crate) threads: Option<NonZeroUsize>,
 }
+
+pub(crate) type ServeInput = InputOrDemo<{ Serve as u8 }>;

@@ -21,7 +21,7 @@ use tess_rtp::config::{self, Config};
 
 use crate::args::Command;
 use crate::exit::{Ending, stdout_failed, usage};
-use crate::interrupt::{self, StopSignals};
+use crate::interrupt::{self, ServiceSignals};
 use crate::output::file::Destination;
 use crate::output::terminal;
 
@@ -41,7 +41,7 @@ pub(crate) fn run(command: Command) -> Result<Ending> {
         Command::Scan(args) => scan::run(args.open()?)?,
         Command::Check(args) => check::run(args)?,
         Command::Map(args) => map::run(args.open()?)?,
-        Command::Serve(args) => serve::run(StopSignals::catch()?, args.open()?)?,
+        Command::Serve(args) => serve::run(ServiceSignals::catch()?, &args)?,
         Command::Demo(args) => demo::run(&args)?,
         Command::Reset(args) => reset::run(&args)?,
         Command::Import { file } => import::run(&file)?,

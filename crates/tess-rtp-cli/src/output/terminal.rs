@@ -55,6 +55,17 @@ pub(crate) fn show_log() {
     }
 }
 
+/// The same for a service, whose every line has its time and level.
+pub(crate) fn show_timed_log() {
+    let mut logger = env_logger::Builder::new();
+    logger.filter_module("rtp", LevelFilter::Info).filter_module("tess_", LevelFilter::Info);
+    logger.format(|out, record| {
+        let (time, message) = (out.timestamp_seconds(), record.args().to_string());
+        writeln!(out, "{time} {:5} {}", record.level(), printable(&message))
+    });
+    logger.init();
+}
+
 struct Terminal;
 
 impl Log for Terminal {

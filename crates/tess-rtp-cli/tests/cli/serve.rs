@@ -1,11 +1,15 @@
 //! `rtp serve` as a process. The routes' own tests are in `tess-rtp-service`.
 #![cfg(unix)]
 
-use std::fs::File;
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::net::{Shutdown, TcpStream};
 use std::path::Path;
 
 use tess_rtp::demo::Level;
-use tess_rtp_rig::{Client, Game, GameState, RconServer, Redis, Serve, eventually, soak, take};
+use tess_rtp_rig::{
+    Client, Game, GameState, RconServer, Redis, Serve, TOKEN, eventually, soak, take,
+};
 
 use crate::harness::{RTP, Sandbox, distinct_chunks};
 
@@ -87,7 +91,7 @@ fn connections_beyond_the_limit_are_told_so() {
     let service = serve(&sandbox, "world");
     let connect = |_| {
         let mut client = Client::connect(service.address()).unwrap();
-        client.request("GET /", "").map(|_| client).unwrap()
+        client.request("GET /other", "").map(|_| client).unwrap()
     };
     let mut held = Vec::new();
     // On a slow machine the first may time out before the last is there.
@@ -98,6 +102,84 @@ fn connections_beyond_the_limit_are_told_so() {
     });
     drop(held);
     eventually(|| service.ask("GET /metrics").status == 200);
+}
+
+#[test]
+fn silent_strangers_make_room_and_a_half_closed_client_is_answered() {
+    let sandbox = Sandbox::with_meadow(1);
+    let service = serve(&sandbox, "world");
+    let connect = |_| TcpStream::connect(service.address()).unwrap();
+    let _silent: Vec<_> = (0..700).map(connect).collect();
+    let mut client = connect(0);
+    write!(client, "POST /v1/spots HTTP/1.1\r\nAuthorization: Bearer {TOKEN}\r\n\r\n").unwrap();
+    client.shutdown(Shutdown::Write).unwrap();
+    let mut answer = String::new();
+    client.read_to_string(&mut answer).unwrap();
+    assert!(answer.starts_with("HTTP/1.1 200") && answer.contains("grass_block"), "{answer}");
+}
+
+fn log(sandbox: &Sandbox) -> String {
+    fs::read_to_string(sandbox.path("log")).unwrap()
+}
+
+#[test]
+fn a_changed_config_counts_and_a_faulty_or_emptied_one_does_not() {
+    let sandbox = Sandbox::with_meadow(4);
+    sandbox.write_meadow("world/DIM1/region", 1);
+    sandbox.write("rtp.toml", "[areas.old]");
+    let service = serve(&sandbox, "world --state state");
+    let before = take(service.address(), "", 2);
+    sandbox.write("rtp.toml", "radius = 30\n[areas.end]\ndimension = 'end'\nmin_radius = 0");
+    eventually(|| service.ask("GET /v1/status").body.contains("the_end"));
+    assert_eq!(service.ask("POST /v1/spots?area=old").status, 404);
+    assert!(!service.ask("GET /metrics").body.contains("old"));
+    assert_eq!(take(service.address(), "area=end", 9).len(), 4);
+
+    let faults = || service.ask("GET /v1/status").json()["faults"].to_string();
+    for (text, fault) in [("radius = ", "rtp.toml: line 1"), ("", "empty or gone")] {
+        sandbox.write("rtp.toml", text);
+        eventually(|| faults().contains(fault));
+    }
+    let near = take(service.address(), "", 99);
+    assert!(near.len() >= 4 && near.iter().all(|[x, _, z]| x * x + z * z <= 31 * 31));
+    service.hang_up();
+    eventually(|| faults() == "[]");
+    let rest = take(service.address(), "", 99);
+    assert_eq!(distinct_chunks([before, near, rest].concat()).len(), 64);
+    assert_eq!(log(&sandbox).matches("empty or gone").count(), 1);
+}
+
+#[test]
+fn another_world_gets_a_new_default_record_and_no_spot_on_a_named_one() {
+    let [named, default] = [(); 2].map(|()| Sandbox::with_meadow(1));
+    let services =
+        [(&named, "world --state state"), (&default, "world")].map(|(sandbox, flags)| {
+            Level::new(1).write(sandbox.path("world")).unwrap();
+            let service = serve(sandbox, flags);
+            assert_eq!(take(service.address(), "", 9).len(), 4);
+            Level::new(2).write(sandbox.path("world")).unwrap();
+            service
+        });
+    eventually(|| services[0].ask("POST /v1/spots").status == 503);
+    assert!(log(&named).contains("has been replaced"), "{}", log(&named));
+    eventually(|| services[1].ask("GET /v1/status").json()["given"] == 0);
+    assert_eq!(take(services[1].address(), "", 9).len(), 4);
+}
+
+#[test]
+fn it_says_with_time_and_level_that_no_land_is_left_and_reuses_it_if_told_to() {
+    let sandbox = Sandbox::with_meadow(1);
+    let first = sandbox.pick("-n 4 --state state --reuse-after 90d").exits(0).spots();
+    let _service = serve(&sandbox, "world --state state");
+    eventually(|| log(&sandbox).contains("Z WARN  the area `default` has no spot left"));
+    assert!(log(&sandbox).lines().all(|line| line.starts_with("20")), "{}", log(&sandbox));
+
+    sandbox.pick("-n 1 --state state --reuse-after 90d").exits(3);
+    sandbox.pick("-n 1 --state state --reuse-after 90").exits(2);
+    let service = serve(&sandbox, "world --state state --reuse-after 0s");
+    let again = take(service.address(), "", 1);
+    let rest = sandbox.pick("-n 3 --state state --reuse-after 0s").exits(0).spots();
+    assert_eq!(distinct_chunks([again, rest].concat()), distinct_chunks(first));
 }
 
 #[test]

@@ -47,7 +47,7 @@ impl Engine {
     }
 
     /// The site, with today's border and exclusions.
-    pub fn site(&self) -> &Site {
+    pub(crate) fn site(&self) -> &Site {
         &self.site
     }
 

@@ -81,7 +81,7 @@ impl Engine {
             pulse.settled += 1;
             true
         });
-        self.each_area(&slice, |engine, at| {
+        let mut steps = self.each_area(&slice, |engine, at| {
             if engine.areas[at].is_on_demand() {
                 return engine.drop_unfit_head(at);
             }
@@ -90,10 +90,10 @@ impl Engine {
         // Before the refill if it can be, because the refill runs to the end of the budget.
         self.dispatch(&slice, &mut pulse);
         if !self.paused && !self.memory.exceeded {
-            self.each_area(&slice, |engine, at| engine.refill(at, &mut pulse.drawn));
+            steps += self.each_area(&slice, |engine, at| engine.refill(at, &mut pulse.drawn));
         }
         self.dispatch(&slice, &mut pulse);
-        pulse
+        Pulse { steps, ..pulse }
     }
 
     /// Stops or resumes the drawing of new candidates, as under memory pressure. What is queued still moves on.
@@ -109,29 +109,31 @@ impl Engine {
         report.map(|report| self.apply_report(report)).is_some()
     }
 
-    /// Gives the areas a step each in turn, until none has one to take or the time is up.
+    /// Gives the areas a step each in turn, until none has one to take or the time is up. Returns how many they took.
     fn each_area<C: Clock + ?Sized>(
         &mut self,
         slice: &Slice<'_, C>,
         mut step: impl FnMut(&mut Self, usize) -> bool,
-    ) {
+    ) -> usize {
         let count = self.areas.len();
         let mut busy: Vec<usize> = match self.focus {
             Some(at) => vec![at],
             None => (0..count).map(|at| (at + self.turn % count) % count).collect(),
         };
-        let mut next = 0;
+        let (mut next, mut steps) = (0, 0);
         slice.repeat(|| {
             while !busy.is_empty() {
                 next %= busy.len();
                 if step(self, busy[next]) {
                     next += 1;
+                    steps += 1;
                     return true;
                 }
                 busy.remove(next);
             }
             false
         });
+        steps
     }
 
     fn refill(&mut self, at: usize, drawn: &mut usize) -> bool {

@@ -19,6 +19,8 @@ pub struct Pulse {
     pub dispatched: Option<RegionPos>,
     /// Batches that were handed to the workers, each of one region file.
     pub batches: usize,
+    /// Steps of drawing and promoting, with those that found nothing. If there were any, more may be left.
+    pub steps: usize,
 }
 
 /// Counters of the whole engine since it started, and its present size.
@@ -59,6 +61,7 @@ impl Pulse {
         self.settled += other.settled;
         self.promoted += other.promoted;
         self.drawn += other.drawn;
+        self.steps += other.steps;
         self.dispatched = self.dispatched.or(other.dispatched);
         self.batches += other.batches;
     }

@@ -197,6 +197,11 @@ impl Ledger {
         self.engines().flat_map(Engine::areas)
     }
 
+    /// Whether it has an area of this name.
+    pub fn has_area(&self, name: &str) -> bool {
+        self.slots.contains_key(name)
+    }
+
     /// An area's figure and order.
     ///
     /// # Errors

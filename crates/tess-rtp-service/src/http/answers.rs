@@ -6,11 +6,13 @@ use hyper::header::{
     CACHE_CONTROL, CONNECTION, CONTENT_TYPE, HeaderValue, RETRY_AFTER, WWW_AUTHENTICATE,
 };
 use hyper::{Response, StatusCode};
+use rtp_setup::words::printable_json;
 use serde::Serialize;
 use tess_rtp_engine::{BlockPos, Spot};
 
 use crate::game::GameStatus;
 use crate::handle::AreaHandle;
+use crate::notice::Fault;
 use crate::refusal::{Reason, Refusal};
 
 pub(super) type Answer = Response<Full<Bytes>>;
@@ -52,6 +54,7 @@ pub(super) struct Status<'a> {
     pub(super) default_area: &'a str,
     pub(super) areas: Vec<AreaStatus<'a>>,
     pub(super) game: Option<GameStatus>,
+    pub(super) faults: Vec<Fault>,
 }
 
 #[derive(Serialize)]
@@ -66,9 +69,8 @@ pub(super) struct AreaStatus<'a> {
 }
 
 pub(super) fn json(body: &impl Serialize) -> Answer {
-    let mut text = serde_json::to_vec(body).expect("the bodies hold only text and numbers");
-    text.push(b'\n');
-    with_type("application/json", text)
+    let text = serde_json::to_string(body).expect("the bodies hold only text and numbers");
+    with_type("application/json", format!("{}\n", printable_json(&text)))
 }
 
 pub(super) fn with_type(content_type: &'static str, body: impl Into<Bytes>) -> Answer {

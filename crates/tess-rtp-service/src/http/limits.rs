@@ -5,9 +5,10 @@ use std::time::Duration;
 pub(super) const COUNT: usize = 1000;
 pub(super) const BODY_BYTES: usize = 4 << 10;
 pub(super) const HEAD_BYTES: usize = 16 << 10;
-/// With those that are being turned away, it stays under the usual limit of 1,024 open files.
+/// Of clients that have shown the token. With the room for others, it stays under the usual limit of 1,024 open files.
 pub(super) const CONNECTIONS: usize = 512;
-pub(super) const CONNECTIONS_TURNED_AWAY: usize = 128;
+/// Strangers also have the room that those leave.
+pub(super) const ROOM_FOR_STRANGERS: usize = 128;
 
 /// For the head of a request, counted from the last answer; then for its body; then to take the answer.
 pub(super) const CLIENT_TIME: Duration = Duration::from_secs(10);

@@ -6,6 +6,7 @@ mod history;
 mod limits;
 mod parameters;
 mod routes;
+mod strangers;
 
 pub(crate) use connections::accept;
 pub(crate) use routes::Routes;

@@ -1,5 +1,7 @@
 //! From a request to its answer.
 
+use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use hyper::body::Incoming;
@@ -13,10 +15,12 @@ use super::answers::{self, Answer, AreaStatus, SpotBody, Spots, Status, Teleport
 use super::history;
 use super::limits::ANSWER_TIME;
 use super::parameters::Parameters;
+use crate::areas::Areas;
 use crate::game::GameLink;
 use crate::handle::AreaHandle;
 use crate::history_keeper::HistoryHandle;
-use crate::metrics::{Metrics, RecordMetrics};
+use crate::metrics::Metrics;
+use crate::notice::Log;
 use crate::refusal::{Reason, Refusal};
 use crate::token::Token;
 
@@ -27,13 +31,12 @@ const REFRESH_TIME: Duration = Duration::from_secs(1);
 #[derive(Debug)]
 pub(crate) struct Routes {
     pub(crate) token: Token,
-    pub(crate) areas: Vec<AreaHandle>,
-    pub(crate) default_area: usize,
-    pub(crate) records: Vec<RecordMetrics>,
+    pub(crate) areas: Areas,
     /// `None` without a game.
     pub(crate) game: Option<GameLink>,
     pub(crate) history: HistoryHandle,
-    pub(crate) metrics: Metrics,
+    pub(crate) metrics: Arc<Metrics>,
+    pub(crate) log: Log,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,9 +61,13 @@ impl Routes {
         self.route(request).await.unwrap_or_else(|refusal| answers::refuse(&refusal))
     }
 
-    async fn route(&self, request: Request<Incoming>) -> Result<Answer, Refusal> {
+    pub(super) fn has_token(&self, request: &Request<Incoming>) -> bool {
         let shown = request.headers().get(AUTHORIZATION);
-        if !shown.is_some_and(|header| self.token.is_in(header.as_bytes())) {
+        shown.is_some_and(|header| self.token.is_in(header.as_bytes()))
+    }
+
+    async fn route(&self, request: Request<Incoming>) -> Result<Answer, Refusal> {
+        if !self.has_token(&request) {
             let message = "send the service's token as `Authorization: Bearer TOKEN`";
             return Err(Reason::Unauthorized.because(message));
         }
@@ -94,7 +101,7 @@ impl Routes {
         if asked.player.is_some() {
             return Err(Reason::BadRequest.because("`player` is for /v1/teleport"));
         }
-        let (count, area) = (asked.count()?, self.area(&asked)?);
+        let (count, area) = (asked.count()?, &self.areas.find(asked.area.as_deref())?);
         let spots = reply(area.request(count), Reason::RecordUnavailable).await?;
         self.history.add_spots(area, &spots, None);
         Ok(answers::json(&Spots {
@@ -107,7 +114,7 @@ impl Routes {
             return Err(Reason::BadRequest.because("a teleport takes a `player`, and no `count`"));
         };
         let player = PlayerName::parse(name).map_err(|error| Reason::BadRequest.because(error))?;
-        let area = self.area(&asked)?;
+        let area = &self.areas.find(asked.area.as_deref())?;
         let no_game = || Reason::GameUnavailable.because("the service was started without RCON");
         let game = self.game.as_ref().ok_or_else(no_game)?;
         let spot = game.teleport(player, area.clone(), ANSWER_TIME).await?;
@@ -115,39 +122,32 @@ impl Routes {
     }
 
     async fn status(&self) -> Answer {
-        // One area of each worker.
-        let firsts = self.areas.iter().filter(|area| area.area == 0);
+        let (all, mut dimensions) = (self.areas.all(), HashSet::new());
+        let firsts = all.iter().filter(|area| dimensions.insert(&area.dimension));
         let deadline = Instant::now() + REFRESH_TIME;
         let mut in_time = true;
         for refreshed in firsts.map(AreaHandle::refresh).collect::<Vec<_>>() {
             in_time &= timeout_at(deadline, refreshed).await.is_ok();
         }
-        let areas =
-            self.areas.iter().map(|AreaHandle { name, dimension, metrics, .. }| AreaStatus {
-                name,
-                dimension,
-                served: metrics.given.get(),
-                ready: metrics.ready.get(),
-                exhausted: metrics.exhausted.get() == 1,
-                stock: metrics.stock.get(),
-                last_day: self.history.last_day(name),
-            });
+        let areas = all.iter().map(|AreaHandle { name, dimension, metrics, .. }| AreaStatus {
+            name,
+            dimension,
+            served: metrics.given.get(),
+            ready: metrics.ready.get(),
+            exhausted: metrics.exhausted.get() == 1,
+            stock: metrics.stock.get(),
+            last_day: self.history.last_day(name),
+        });
         let game = self.game.as_ref().map(GameLink::status);
+        let records = self.metrics.records();
         answers::json(&Status {
-            given: self.records.iter().map(|record| record.chunks.get()).sum(),
-            record_up: in_time && self.records.iter().all(|record| record.up.get() == 1),
+            given: records.iter().map(|record| record.chunks.get()).sum(),
+            record_up: in_time && records.iter().all(|record| record.up.get() == 1),
             game_up: game.as_ref().map(|game| game.up),
-            default_area: &self.areas[self.default_area].name,
+            default_area: &self.areas.find(None).map(|area| area.name).unwrap_or_default(),
             areas: areas.collect(),
             game,
-        })
-    }
-
-    fn area(&self, asked: &Parameters) -> Result<&AreaHandle, Refusal> {
-        let Some(name) = &asked.area else { return Ok(&self.areas[self.default_area]) };
-        self.areas.iter().find(|area| area.name == *name).ok_or_else(|| {
-            Reason::NoArea
-                .because(format_args!("there is no area `{name:.60}`; /v1/status lists them"))
+            faults: self.log.standing(),
         })
     }
 }

@@ -1,97 +1,65 @@
-//! The record, and how much of it the engines have been told.
+//! Opening a dimension's record, and telling how it fares.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use tess_rtp_engine::{ChunkPos, ChunkSet, Commit, Record};
+use rtp_setup::{Access, ReadyDimension};
+use tess_rtp_engine::{Error, Ledger, Reservation};
 
 use crate::metrics::RecordMetrics;
 use crate::notice::{FaultLog, Log};
 use crate::refusal::{Reason, Refusal};
 
+/// A process that holds the state for longer makes requests fail, and not hang.
+const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// A ledger with no area yet, on the state that the dimension's settings name.
+pub(crate) fn open_ledger(dimension: &ReadyDimension) -> Result<Ledger, rtp_setup::Error> {
+    let state = dimension.open_state(Access::Serve { lock_timeout: LOCK_TIMEOUT })?;
+    Ok(Ledger::builder().record(state.record).verdicts(state.verdicts).endless(true).build())
+}
+
 #[derive(Debug)]
-pub(crate) struct TrackedRecord {
-    record: Box<dyn Record>,
-    /// The chunks that an engine may take for given out. Those that leave the record are given back.
-    known: ChunkSet,
-    /// Those of them that some engine has not been told of.
-    untold: ChunkSet,
+pub(super) struct RecordHealth {
     metrics: RecordMetrics,
     faults: FaultLog,
 }
 
-/// What the engines must learn.
-#[derive(Debug)]
-pub(super) struct Changes {
-    pub(super) given: ChunkSet,
-    /// By a reset.
-    pub(super) freed: ChunkSet,
-}
-
-impl TrackedRecord {
-    pub(crate) fn new(
-        dimension: &str,
-        record: Box<dyn Record>,
-        metrics: RecordMetrics,
-        log: &Log,
-    ) -> Self {
-        let faults = log.faults(format!("the record of {dimension} works again"));
-        let (known, untold) = (record.given().clone(), ChunkSet::new());
+impl RecordHealth {
+    pub(super) fn new(dimension: &str, ledger: &Ledger, metrics: RecordMetrics, log: &Log) -> Self {
+        let faults = log
+            .faults(format!("the record of {dimension} works again"))
+            .remedy("No spot is given until the record can be read and written.");
         metrics.up.set(1);
-        metrics.chunks.set(known.len() as i64);
-        Self { record, known, untold, metrics, faults }
+        metrics.chunks.set(ledger.given().len() as i64);
+        Self { metrics, faults }
     }
 
-    pub(crate) fn given(&self) -> &ChunkSet {
-        self.record.given()
-    }
-
-    /// Whether the chunk of a spot that an engine has handed over is given out already.
-    pub(super) fn has(&mut self, chunk: ChunkPos) -> bool {
-        let has = self.given().contains(chunk);
-        if has {
-            self.learn(&[chunk]);
-        }
-        has
-    }
-
-    pub(super) fn commit(&mut self, chunks: &[ChunkPos]) -> Result<Commit, Refusal> {
+    pub(super) fn commit<'a>(
+        &mut self,
+        ledger: &mut Ledger,
+        wanted: impl IntoIterator<Item = &'a mut Reservation>,
+    ) -> Result<bool, Refusal> {
         let start = Instant::now();
-        let commit = self.record.commit(chunks);
+        let outcome = ledger.commit(wanted);
         self.metrics.commit_seconds.observe(start.elapsed().as_secs_f64());
-        match &commit {
-            Ok(Commit::Recorded) => self.learn(chunks),
-            Ok(Commit::Taken(taken)) => self.learn(taken),
-            Err(_) => {}
-        }
-        self.publish(commit)
+        self.publish(ledger, outcome)
     }
 
-    pub(super) fn refresh(&mut self) -> Result<(), Refusal> {
-        let outcome = self.record.refresh();
-        self.publish(outcome)
+    pub(super) fn follow(&mut self, ledger: &mut Ledger) -> Result<(), Refusal> {
+        let outcome = ledger.follow_record();
+        self.metrics.table_bytes.set(ledger.stats().table_bytes as i64);
+        self.publish(ledger, outcome)
     }
 
-    pub(super) fn changes(&mut self) -> Changes {
-        let mut changes =
-            Changes { given: std::mem::take(&mut self.untold), freed: ChunkSet::new() };
-        // The sizes agree unless somebody else has used the record, which saves a pass over it.
-        let now = self.record.given();
-        if now.len() != self.known.len() {
-            changes.given.union_with(&now.difference(&self.known));
-            changes.freed = self.known.difference(now);
-            self.known = now.clone();
-        }
-        changes
+    /// For a record that is not this world's.
+    pub(super) fn set_down(&self) {
+        self.metrics.up.set(0);
     }
 
-    fn learn(&mut self, chunks: &[ChunkPos]) {
-        self.untold.extend(chunks.iter().copied().filter(|chunk| self.known.insert(*chunk)));
-    }
-
-    fn publish<T>(&mut self, outcome: Result<T, impl std::fmt::Display>) -> Result<T, Refusal> {
+    fn publish<T>(&mut self, ledger: &Ledger, outcome: Result<T, Error>) -> Result<T, Refusal> {
         self.faults.note(&outcome);
         self.metrics.up.set(outcome.is_ok().into());
-        self.metrics.chunks.set(self.given().len() as i64);
+        self.metrics.chunks.set(ledger.given().len() as i64);
         outcome.map_err(|error| Reason::RecordUnavailable.because(error))
     }
 }

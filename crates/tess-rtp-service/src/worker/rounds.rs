@@ -1,204 +1,188 @@
 //! The worker's rounds. In each it fills the requests that have come, and records all that are complete in one commit.
 //!
-//! A spot that waits in an engine is in no record, so stopping wastes none.
+//! A spot that waits in the ledger is in no record, so stopping wastes none.
 
-use std::collections::HashSet;
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
-use tess_rtp_engine::{ChunkPos, Commit, Spot};
+use tess_rtp_engine::{BlockPos, Reservation, SystemClock};
 
-use super::area_engine::AreaEngine;
-use super::record::TrackedRecord;
+use super::DimensionWorker;
 use crate::handle::{Message, SEARCH_TIME, SpotRequest};
 use crate::refusal::{Reason, Refusal};
 
-/// With the time that a request may hold a spot, a change counts within ten seconds.
-const FOLLOW_EVERY: Duration = Duration::from_secs(4);
+const PULSE: Duration = Duration::from_millis(2);
 /// While chunks are being read, it looks for the reports and for new requests in turn.
 const POLL: Duration = Duration::from_millis(2);
-
-pub(crate) struct DimensionWorker {
-    inbox: Receiver<Message>,
-    record: TrackedRecord,
-    areas: Vec<AreaEngine>,
-    /// The chunks of the requests' spots. Areas may overlap, and a chunk must go to one request.
-    reserved: HashSet<ChunkPos>,
-    next_follow: Instant,
-}
+/// The warnings about chunks that one dimension logs.
+const MOST_WARNINGS: usize = 100;
 
 impl DimensionWorker {
-    pub(crate) fn new(
-        inbox: Receiver<Message>,
-        record: TrackedRecord,
-        areas: Vec<AreaEngine>,
-    ) -> Self {
-        let next_follow = Instant::now() + FOLLOW_EVERY;
-        Self { inbox, record, areas, reserved: HashSet::new(), next_follow }
-    }
-
     /// Runs until nobody is left who could send it a message.
     pub(crate) fn run(mut self) {
-        let mut pause = Duration::ZERO;
+        let mut pause = Duration::MAX;
         loop {
             match self.inbox.recv_timeout(pause) {
                 Ok(first) => self.receive(first),
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return,
+                Err(RecvTimeoutError::Disconnected) => return self.store_verdicts(),
             }
             if Instant::now() >= self.next_follow {
-                self.areas.iter_mut().for_each(AreaEngine::follow_world);
-                self.follow_record();
-                self.next_follow = Instant::now() + FOLLOW_EVERY;
+                self.follow();
             }
-            let is_busy = self.areas.iter_mut().fold(false, |is_busy, area| area.pulse() | is_busy);
+            if let Some(refusal) = self.other_world.clone() {
+                self.refuse_waiting(&refusal);
+            }
+            let is_busy = self.pulse();
             let complete = self.fill_requests();
             pause = if is_busy || !complete.is_empty() { Duration::ZERO } else { self.wait() };
             self.settle(complete);
+            if pause > POLL {
+                self.publish();
+            }
         }
+    }
+
+    /// Returns whether the ledger did anything, and so may have more to do at once.
+    fn pulse(&mut self) -> bool {
+        let pulse = self.ledger.pulse(&SystemClock, PULSE);
+        for warning in self.ledger.take_warnings() {
+            if self.warned.len() < MOST_WARNINGS && self.warned.insert(warning.clone()) {
+                self.log.warn(warning);
+            }
+        }
+        pulse.settled + pulse.steps + pulse.batches > 0
     }
 
     /// Waits for chunks to be read if a request does. Returns how long to wait for a message then.
     fn wait(&mut self) -> Duration {
-        if let Some(area) = self.areas.iter_mut().find(|area| !area.requests.is_empty()) {
-            return if area.engine.wait(POLL) { Duration::ZERO } else { POLL / 8 };
+        if !self.requests.is_empty() {
+            return if self.ledger.wait(POLL) { Duration::ZERO } else { POLL / 8 };
         }
-        match self.areas.iter().any(AreaEngine::is_reading) {
+        match self.ledger.is_reading() {
             true => POLL,
             false => self.next_follow.saturating_duration_since(Instant::now()),
         }
     }
 
+    pub(super) fn publish(&mut self) {
+        self.areas.values_mut().for_each(|area| area.publish(&self.ledger));
+    }
+
     fn receive(&mut self, first: Message) {
         let mut asked_for_news = Vec::new();
-        for message in [first].into_iter().chain(self.inbox.try_iter()) {
+        let messages: Vec<_> = [first].into_iter().chain(self.inbox.try_iter()).collect();
+        for message in messages {
             match message {
-                Message::Take { area, request } => self.areas[area].requests.push_back(request),
-                Message::Recheck { area, spots, reply } => {
-                    let _ = reply.send(self.areas[area].find_unsafe(spots));
-                }
-                Message::Land { area, follows_files, reply } => {
-                    let _ = reply.send(self.areas[area].land(follows_files));
-                }
                 Message::Refresh(reply) => asked_for_news.push(reply),
+                other => self.handle(other),
             }
         }
         if asked_for_news.iter().any(|reply| !reply.is_closed()) {
             self.follow_record();
+            self.publish();
         }
         asked_for_news.into_iter().for_each(|reply| _ = reply.send(()));
     }
 
-    /// Takes in what others have given out, and a reset.
-    fn follow_record(&mut self) {
-        if let Err(refusal) = self.record.refresh() {
-            return self.refuse_all(&refusal);
-        }
-        let changes = self.record.changes();
-        for area in &mut self.areas {
-            area.engine.mark_given(&changes.given);
-            if !changes.freed.is_empty() {
-                area.engine.give_back(changes.freed.iter());
+    fn handle(&mut self, message: Message) {
+        match message {
+            Message::Take(request) => self.requests.push_back(request),
+            Message::Recheck { area, spots, reply } => _ = reply.send(self.recheck(&area, spots)),
+            Message::Refresh(reply) => _ = reply.send(()),
+            Message::FollowFiles(reply) => {
+                self.follow_files();
+                self.publish();
+                let _ = reply.send(());
             }
+            Message::Run(work) => work(&mut self.ledger),
+            Message::SetAreas { areas, reply } => _ = reply.send(self.set_areas(areas)),
         }
     }
 
-    /// Returns the requests that are full, or that will get no more, each with its area.
-    fn fill_requests(&mut self) -> Vec<(usize, SpotRequest)> {
-        let (mut complete, mut cancelled, now) = (Vec::new(), Vec::new(), Instant::now());
-        for (at, area) in self.areas.iter_mut().enumerate() {
-            area.fill_requests(|spot| {
-                !self.record.has(spot.chunk()) && self.reserved.insert(spot.chunk())
-            });
-            let is_exhausted = area.publish();
-            for request in std::mem::take(&mut area.requests) {
-                if request.reply.is_closed() {
-                    cancelled.extend(request.spots);
-                } else if request.missing() > 0 && !is_exhausted && now < request.deadline {
-                    area.requests.push_back(request);
-                } else if !request.spots.is_empty() {
-                    complete.push((at, request));
-                } else {
-                    let _ = request.reply.send(Err(no_spot(&area.name, is_exhausted)));
-                }
+    /// Returns the spots that are not safe. The others are recorded again if a reset has freed them.
+    fn recheck(&mut self, area: &str, spots: Vec<BlockPos>) -> Vec<BlockPos> {
+        let Some(area) = self.areas.get_mut(area) else { return spots };
+        let lost = area.find_unsafe(spots.clone());
+        let safe = spots.into_iter().filter(|spot| !lost.contains(spot)).map(BlockPos::chunk);
+        let freed: Vec<_> = safe.filter(|chunk| !self.ledger.given().contains(*chunk)).collect();
+        if !freed.is_empty() && self.other_world.is_none() {
+            self.ledger.keep(freed);
+            // If this fails they go with the next commit, and no area draws them meanwhile.
+            let _ = self.record.commit(&mut self.ledger, []);
+        }
+        lost
+    }
+
+    /// Returns the requests that are full, or that will get no more.
+    fn fill_requests(&mut self) -> Vec<SpotRequest> {
+        let (mut complete, now) = (Vec::new(), Instant::now());
+        for mut request in std::mem::take(&mut self.requests) {
+            if request.reply.is_closed() {
+                self.ledger.release(request.wanted);
+                continue;
+            }
+            self.ledger.reserve(&mut request.wanted);
+            let is_exhausted = self.ledger.is_exhausted(request.wanted.area());
+            if request.wanted.missing() > 0 && !is_exhausted && now < request.deadline {
+                self.requests.push_back(request);
+            } else if !request.wanted.is_empty() {
+                complete.push(request);
+            } else {
+                let _ = request.reply.send(Err(self.no_spot(request.wanted.area(), is_exhausted)));
             }
         }
-        self.give_back(&cancelled);
         complete
     }
 
-    fn settle(&mut self, complete: Vec<(usize, SpotRequest)>) {
-        let spots = complete.iter().flat_map(|(_, request)| &request.spots);
-        let chunks: Vec<_> = spots.map(Spot::chunk).collect();
-        if chunks.is_empty() {
-            return;
-        }
-        let commit = self.record.commit(&chunks);
-        if let Ok(Commit::Recorded) = commit {
-            chunks.iter().for_each(|chunk| _ = self.reserved.remove(chunk));
-            for (at, SpotRequest { spots, reply, .. }) in complete {
-                self.areas[at].metrics.count_given(spots.len());
-                let _ = reply.send(Ok(spots));
-            }
-            return;
-        }
-        for (at, request) in complete.into_iter().rev() {
-            self.areas[at].requests.push_front(request);
-        }
-        match commit {
-            Ok(_) => self.drop_taken(),
-            Err(refusal) => self.refuse_all(&refusal),
+    fn no_spot(&mut self, name: &str, is_exhausted: bool) -> Refusal {
+        let Some(area) = self.areas.get_mut(name) else { return Refusal::no_area(name) };
+        area.publish(&self.ledger);
+        match is_exhausted {
+            true => Reason::NoSpot.because(format_args!("the area {name:?} has no spot left")),
+            false => Reason::Busy
+                .because(format_args!("found no spot in {SEARCH_TIME:?}; the search goes on")),
         }
     }
 
-    /// Takes from the requests the spots that another process has recorded first.
-    fn drop_taken(&mut self) {
-        for request in self.areas.iter_mut().flat_map(|area| &mut area.requests) {
-            request.spots.retain(|spot| {
-                !(self.record.has(spot.chunk()) && self.reserved.remove(&spot.chunk()))
-            });
+    fn settle(&mut self, mut complete: Vec<SpotRequest>) {
+        if complete.is_empty() {
+            return;
+        }
+        let commit =
+            self.record.commit(&mut self.ledger, complete.iter_mut().map(|it| &mut it.wanted));
+        if !matches!(commit, Ok(true)) {
+            complete.into_iter().rev().for_each(|request| self.requests.push_front(request));
+            return commit.err().into_iter().for_each(|refusal| self.refuse_all(&refusal));
+        }
+        for SpotRequest { wanted, reply, .. } in complete {
+            if let Some(area) = self.areas.get_mut(wanted.area()) {
+                area.metrics.count_given(wanted.len());
+                area.publish(&self.ledger);
+            }
+            let _ = reply.send(Ok(wanted.into_spots()));
         }
     }
 
     /// Also those that came while the record kept the worker waiting, or each would wait as long again.
-    fn refuse_all(&mut self, refusal: &Refusal) {
-        let mut requests: Vec<_> =
-            self.areas.iter_mut().flat_map(|area| area.requests.drain(..)).collect();
-        for message in self.inbox.try_iter() {
-            match message {
-                Message::Take { request, .. } => requests.push(request),
-                Message::Recheck { area, spots, reply } => {
-                    let _ = reply.send(self.areas[area].find_unsafe(spots));
-                }
-                Message::Land { area, follows_files, reply } => {
-                    let _ = reply.send(self.areas[area].land(follows_files));
-                }
-                Message::Refresh(reply) => _ = reply.send(()),
-            }
-        }
-        let mut spots = Vec::new();
-        for request in requests {
-            spots.extend(request.spots);
+    pub(super) fn refuse_all(&mut self, refusal: &Refusal) {
+        let messages: Vec<_> = self.inbox.try_iter().collect();
+        messages.into_iter().for_each(|message| self.handle(message));
+        self.refuse_waiting(refusal);
+    }
+
+    fn refuse_waiting(&mut self, refusal: &Refusal) {
+        for request in self.requests.drain(..) {
+            self.ledger.release(request.wanted);
             let _ = request.reply.send(Err(refusal.clone()));
         }
-        self.give_back(&spots);
     }
 
-    /// To every engine, since one may have handed over the same chunk while it was reserved.
-    fn give_back(&mut self, spots: &[Spot]) {
-        if !spots.is_empty() {
-            spots.iter().for_each(|spot| _ = self.reserved.remove(&spot.chunk()));
-            self.areas
-                .iter_mut()
-                .for_each(|area| area.engine.give_back(spots.iter().map(Spot::chunk)));
+    /// Has the requests that wait start afresh.
+    pub(super) fn release_requests(&mut self) {
+        for SpotRequest { wanted, .. } in &mut self.requests {
+            let afresh = Reservation::new(wanted.area(), wanted.len() + wanted.missing());
+            self.ledger.release(std::mem::replace(wanted, afresh));
         }
-    }
-}
-
-fn no_spot(area: &str, is_exhausted: bool) -> Refusal {
-    match is_exhausted {
-        true => Reason::NoSpot.because(format_args!("the area {area:?} has no spot left")),
-        false => Reason::Busy
-            .because(format_args!("found no spot in {SEARCH_TIME:?}; the search goes on")),
     }
 }

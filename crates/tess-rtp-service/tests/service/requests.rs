@@ -73,6 +73,16 @@ fn parameters_come_in_any_usual_form_and_names_stay_text() {
 }
 
 #[test]
+fn json_escapes_what_would_turn_a_terminals_text() {
+    let world = Fixture::new(1);
+    let service = start(world.builder([world.area("a\u{202e}b")]));
+    for line in ["GET /v1/status", "POST /v1/spots?area=%E2%80%AE"] {
+        let body = ask(&service, line).body;
+        assert!(body.is_ascii() && body.contains("\\u202e"), "{body}");
+    }
+}
+
+#[test]
 fn large_heads_and_chunked_bodies_are_cut_off() {
     let world = Fixture::new(1);
     let service = world.serve();

@@ -1,25 +1,30 @@
 //! `rtp serve`.
 
 mod areas;
+mod reload;
 
 use std::io::Write;
 use std::net::{SocketAddr, TcpListener};
+use std::sync::mpsc;
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use tess_rtp::config::{ServeOptions, read_secret};
 use tess_rtp::game::Rcon;
-use tess_rtp::service::{Notice, Service, Token};
+use tess_rtp::service::{Error, Service, ServiceBuilder, Token};
 
-use crate::args::Session;
+use self::reload::{ConfigWatch, Event};
+use crate::args::ServeInput;
 use crate::exit::{stdout_failed, usage};
-use crate::interrupt::StopSignals;
-use crate::output::terminal;
+use crate::interrupt::ServiceSignals;
 
 /// A game that takes longer than this counts as down, so that the request is refused before it times out.
 const RCON_TIMEOUT: Duration = Duration::from_secs(3);
 
-pub(super) fn run(signals: StopSignals, mut session: Session) -> Result<()> {
+pub(super) fn run(signals: ServiceSignals, input: &ServeInput) -> Result<()> {
+    let mut session = input.open()?;
+    let watch = ConfigWatch::new(input, &session)?;
     let options = session.options.serve.clone();
     let (token, made) = token(&options)?;
     let rcon = rcon(&options)?;
@@ -27,20 +32,40 @@ pub(super) fn run(signals: StopSignals, mut session: Session) -> Result<()> {
     let listener = TcpListener::bind(address)
         .map_err(|cause| anyhow!("cannot listen on {address}: {cause}; choose another --listen"))?;
 
-    let service = Service::builder(token).on_notice(|notice| match notice {
-        Notice::Warning(message) => terminal::warning(message),
-        Notice::Recovered(message) => terminal::note(message),
-        _ => {}
-    });
-    let service = areas::add_all(service, &mut session, rcon.is_some())?;
-    let service = service.stock_size(options.stock.into());
-    let service = rcon.into_iter().fold(service, |service, rcon| service.game(rcon));
-    let service = service.start(listener)?;
+    let has_game = rcon.is_some();
+    let served = areas::all(&mut session, has_game)?;
+    let mut service = served.areas.into_iter().fold(Service::builder(token), ServiceBuilder::area);
+    service = service.default_area(served.default).stock_size(options.stock.into());
+    if let Some(rcon) = rcon {
+        service = service.game(rcon);
+    }
+    if let Some(state) =
+        served.dimension.state_folder()?.filter(|_| !session.setup.settings().dry_run)
+    {
+        service = service.state(state);
+    }
+    if let Some(server) = session.setup.world().server()? {
+        service = service.server(server.folder());
+    }
+    let service = service.start(listener).map_err(|error| match error {
+        // Its kind decides the exit code.
+        Error::Setup(error) => anyhow::Error::from(error),
+        other => other.into(),
+    })?;
 
     announce(service.address(), made.as_deref())?;
-    let stopper = service.stopper();
-    signals.on_first(move || stopper.stop())?;
-    Ok(service.wait()?)
+    let (stopper, reloader, (events, inbox)) =
+        (service.stopper(), service.reloader(), mpsc::channel());
+    let hangups = events.clone();
+    signals.handle(move || _ = hangups.send(Event::Hangup), move || stopper.stop())?;
+    thread::scope(|scope| {
+        let session = &mut session;
+        let watch = move || watch.run(session, has_game, &reloader, &inbox);
+        thread::Builder::new().name("config".into()).spawn_scoped(scope, watch)?;
+        let ended = service.wait();
+        let _ = events.send(Event::Stopped);
+        Ok(ended?)
+    })
 }
 
 /// The token, and its text if it was made here.
