@@ -1,4 +1,4 @@
-//! `cargo xtask check-packs`: runs generated datapacks through two checkers that others wrote.
+//! `cargo xtask check-packs`: has programs that others wrote check and play generated datapacks.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -9,8 +9,11 @@ use anyhow::{Context, Result, ensure};
 
 use crate::shell::{self, cargo};
 
-/// The oldest, and one for each syntax, folder layout and kind of text since.
-const RELEASES: [&str; 5] = ["1.19.4", "1.20.1", "1.20.4", "1.21.4", "26.3"];
+/// One for each pack format.
+const RELEASES: &str = "1.19.4 1.20.1 1.20.2 1.20.4 1.20.6 1.21.1 1.21.3 1.21.4 1.21.5 1.21.6 \
+    1.21.8 1.21.10 1.21.11 26.1.2 26.2 26.3";
+/// The sandbox plays these: the last with JSON for text, and the newest that it knows.
+const PLAYED: [&str; 2] = ["1.21.4", "26.2"];
 const MECHA: &str = "mecha==0.107.0";
 
 /// The checkers skip macro lines, so these values are put in first.
@@ -23,27 +26,41 @@ const MACRO_ARGUMENTS: [(&str, &str); 5] = [
 ];
 
 pub(crate) fn run(args: &[String]) -> Result<()> {
-    let named: Vec<_> = args.iter().map(String::as_str).collect();
-    let releases = if named.is_empty() { &RELEASES[..] } else { &named };
+    let mut releases: Vec<_> = args.iter().map(String::as_str).collect();
+    if releases.is_empty() {
+        releases.extend(RELEASES.split(' '));
+    }
     let tools = Tools::install()?;
     let scratch = tempfile::tempdir()?;
     let world = scratch.path().join("world");
     let rtp = |arguments: &str| cargo(&format!("run -q -p tess-rtp-cli -- {arguments}"));
     shell::run(rtp("demo --radius 256").arg(&world))?;
-
-    for release in releases {
-        let (zip, pack) = (scratch.path().join("pack.zip"), scratch.path().join(release));
-        let mut write = rtp(&format!(
-            "datapack --dry-run --config xtask/packs/rtp.toml --game-version {release}"
-        ));
-        shell::run(write.arg(&world).arg("-o").arg(&zip))?;
+    // The demo's border is at the edge of its land, and the places need room beyond.
+    fs::remove_file(world.join("level.dat"))?;
+    let unpacked = |config: &str, release: &str| -> Result<PathBuf> {
+        let zip = scratch.path().join("pack.zip");
+        let pack = scratch.path().join(format!("{config}-{release}"));
+        let flags = format!("--config xtask/packs/{config}.toml --game-version {release}");
+        shell::run(rtp(&format!("datapack --dry-run {flags}")).arg(&world).arg("-o").arg(&zip))?;
         shell::run(tools.python().args(["-m", "zipfile", "-e"]).args([&zip, &pack]))?;
+        Ok(pack)
+    };
+
+    for release in &releases {
+        if PLAYED.contains(release) {
+            let mut play = Command::new("node");
+            shell::run(
+                play.arg(tools.0.join("play.mjs")).arg(release).arg(unpacked("play", release)?),
+            )?;
+        }
+        let pack = unpacked("rtp", release)?;
         let functions = functions(&pack)?;
         functions.iter().try_for_each(|function| expand_macros(function))?;
         tools.checkers(release, &pack)?.iter_mut().try_for_each(shell::run)?;
 
         // A checker that found no function would pass too.
-        fs::write(functions.last().context("the pack has no function")?, "ride @s dismount now\n")?;
+        let last = functions.iter().find(|it| it.ends_with("land/ask.mcfunction"));
+        fs::write(last.context("the pack generates no land")?, "ride @s dismount now\n")?;
         for mut checker in tools.checkers(release, &pack)? {
             let status = checker.stdout(Stdio::null()).stderr(Stdio::null()).status()?;
             ensure!(!status.success(), "{checker:?} passes a wrong command");
@@ -53,7 +70,7 @@ pub(crate) fn run(args: &[String]) -> Result<()> {
     Ok(())
 }
 
-/// The folder that holds both checkers.
+/// The folder that holds the checkers and the sandbox.
 struct Tools(PathBuf);
 
 impl Tools {
@@ -69,10 +86,14 @@ impl Tools {
             }
         }
         shell::run(tools.python().args(["-m", "pip", "install", "--quiet", MECHA]))?;
-        for file in ["package.json", "spyglass.mjs"] {
+        for file in ["package.json", "tsconfig.json", "play.mjs", "sandbox.mjs", "spyglass.mjs"] {
             fs::copy(shell::root().join("xtask/packs").join(file), tools.0.join(file))?;
         }
-        shell::run(Command::new("npm").args(["install", "--silent"]).current_dir(&tools.0))?;
+        for arguments in
+            ["install --silent --ignore-scripts --legacy-peer-deps", "run --silent lint"]
+        {
+            shell::run(Command::new("npm").args(arguments.split(' ')).current_dir(&tools.0))?;
+        }
         Ok(tools)
     }
 

@@ -5,13 +5,25 @@ use std::collections::BTreeMap;
 use log::{info, warn};
 use rtp_curve::ColumnPos;
 use rtp_game::Trigger;
-use rtp_setup::{AreaSettings, Distribution};
+use rtp_setup::{AreaSettings, Distribution, PackSettings};
 
 use crate::config::Config;
 use crate::error::Error;
 use crate::keys::DATAPACK;
 use crate::layer::Flags;
 use crate::options::{DatapackOptions, Options};
+
+/// A switch that only one area of a pack can have on.
+struct Role {
+    flag: &'static str,
+    players: &'static str,
+    switch: fn(&mut PackSettings) -> &mut bool,
+}
+
+const ROLES: [Role; 2] = [
+    Role { flag: "first-join", players: "new players", switch: |it| &mut it.first_join },
+    Role { flag: "on-respawn", players: "players with no bed", switch: |it| &mut it.on_respawn },
+];
 
 /// A config file and the flags that win over it.
 #[derive(Clone, Debug, Default)]
@@ -102,7 +114,7 @@ impl Layers {
     /// # Errors
     /// If a flag is wrong, or two areas have the same trigger or both greet new players.
     pub fn pack(&self, area: Option<&str>) -> Result<(DatapackOptions, Vec<AreaSettings>), Error> {
-        let top = self.top_of_pack()?;
+        let mut top = self.top_of_pack()?;
         if area.is_some() || !top.datapack.all_areas {
             let options = self.options(area)?;
             return Ok((options.datapack, vec![options.area]));
@@ -112,8 +124,10 @@ impl Layers {
         for name in self.config.area_names() {
             let mut area = self.one_of_many(Some(name))?.area;
             area.pack.trigger = self.trigger_among_all(name)?;
-            area.pack.first_join = self.config.area_sets(name, "first-join")
-                && self.config.area(Some(name)).is_ok_and(|own| own.area.pack.first_join);
+            let mut own = self.config.area(Some(name)).map_err(Error::usage)?.area.pack;
+            for Role { flag, switch, .. } in ROLES {
+                *switch(&mut area.pack) = self.config.area_sets(name, flag) && *switch(&mut own);
+            }
             if let Some(other) = triggers.insert(area.pack.trigger.clone(), name) {
                 return Err(Error::usage(format_args!(
                     "the areas `{other}` and `{name}` both have /trigger {}; set another under \
@@ -128,7 +142,9 @@ impl Layers {
         }
         let default = self.config.default_area();
         areas.sort_by_key(|area| (area.name.as_deref() != default, !area.pack.first_join));
-        self.greet_in_one(&mut areas, top.area.pack.first_join)?;
+        for role in ROLES {
+            self.give_to_one(&role, &mut areas, *(role.switch)(&mut top.area.pack))?;
+        }
 
         let mut pack = top.datapack;
         pack.plan.alias = Some(top.area.pack.trigger);
@@ -142,21 +158,30 @@ impl Layers {
         Ok(top)
     }
 
-    /// `is_asked` says whether new players are to be sent somewhere, if no area asks for them.
-    fn greet_in_one(&self, areas: &mut [AreaSettings], is_asked: bool) -> Result<(), Error> {
-        match areas.iter().filter(|area| area.pack.first_join).count() {
+    /// `is_asked` says whether one of the areas is to have the role, if none asks for it.
+    fn give_to_one(
+        &self,
+        role: &Role,
+        areas: &mut [AreaSettings],
+        is_asked: bool,
+    ) -> Result<(), Error> {
+        let Role { flag, players, switch } = role;
+        match areas.iter_mut().map(|area| usize::from(*switch(&mut area.pack))).sum() {
             0 if is_asked => {
-                let refuses = |name: &str| self.config.area_sets(name, "first-join");
+                let refuses = |name: &str| self.config.area_sets(name, flag);
                 if let Some(area) =
                     areas.iter_mut().find(|it| !it.name.as_deref().is_some_and(refuses))
                 {
-                    area.pack.first_join = true;
-                    info!("new players go where /trigger {} leads", area.pack.trigger);
+                    *switch(&mut area.pack) = true;
+                    info!("{players} go where /trigger {} leads", area.pack.trigger);
                 }
                 Ok(())
             }
             0 | 1 => Ok(()),
-            _ => Err(Error::usage("only one of the areas can have first_join = true")),
+            _ => Err(Error::usage(format_args!(
+                "only one of the areas can have {} = true",
+                flag.replace('-', "_")
+            ))),
         }
     }
 }

@@ -178,6 +178,15 @@ pub struct DatapackOptions {
     /// The release, and what becomes of the installed pack.
     pub plan: PackPlan,
     pub(crate) all_areas: bool,
+    pub(crate) price: PriceKeys,
+}
+
+/// The keys of `price`, as the strongest layer that has any gives them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PriceKeys {
+    pub(crate) levels: Option<u32>,
+    pub(crate) item: Option<GameId>,
+    pub(crate) count: Option<u32>,
 }
 
 /// The options of `rtp serve`.

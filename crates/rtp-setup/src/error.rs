@@ -23,7 +23,7 @@ pub enum Error {
     #[error(transparent)]
     World(#[from] rtp_anvil::Error),
     /// The game has saved no land of the dimension.
-    #[error("{}: there are no region files yet", path.display())]
+    #[error("{}: there are no region files yet; `rtp datapack --generate` needs none", path.display())]
     NoRegions { path: PathBuf },
     /// The file with the world border cannot be read.
     #[error(

@@ -25,7 +25,7 @@ pub use error::Error;
 pub use game::{GameDimension, InstalledPacks, Teleports};
 pub use live::Live;
 pub use pack::{Earlier, PackPlan, WrittenArea, WrittenPack};
-pub use report::{Explanation, KeptOut, Land, Reason, Registry, Shortage, Statement};
+pub use report::{Coverage, Explanation, KeptOut, Land, Reason, Registry, Shortage, Statement};
 pub use rtp_anvil::{DimensionId, World};
 pub use rtp_survey::Spot;
 pub use settings::{

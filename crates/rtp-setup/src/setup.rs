@@ -12,6 +12,7 @@ use crate::area::ReadyArea;
 use crate::dimension::ReadyDimension;
 use crate::error::{Error, Result};
 use crate::settings::{AreaSettings, Settings, StatePlace};
+use crate::terrain;
 
 /// A world with its settings. Neither making one nor making its areas writes anything.
 ///
@@ -66,7 +67,14 @@ impl Setup {
     /// If the settings do not fit, or the border, the roof or land to keep out of cannot be read.
     pub fn area(&mut self, settings: AreaSettings) -> Result<ReadyArea> {
         let figure = settings.outline.figure()?;
-        let dimension = self.world.dimension(settings.dimension.as_ref())?;
+        let dimension = self.world.dimension_or_unvisited(settings.dimension.as_ref())?;
+        if !settings.pack.generate {
+            // Of a dimension that is not there, this names those that are.
+            if *dimension.id() != DimensionId::OVERWORLD {
+                self.world.dimension(settings.dimension.as_ref())?;
+            }
+            terrain::require_land(&dimension)?;
+        }
         let ready = match self.dimensions.entry(dimension.id().clone()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {

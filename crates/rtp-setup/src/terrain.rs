@@ -10,11 +10,16 @@ use crate::error::{Error, Result};
 use crate::settings::Settings;
 use crate::words::{counted, grouped};
 
-/// Fails if there is no region file, and says which form is read of regions that have two.
-pub(crate) fn check_files(dimension: &Dimension) -> Result<()> {
+/// Fails if there is no region file.
+pub(crate) fn require_land(dimension: &Dimension) -> Result<()> {
     if dimension.regions()?.is_empty() {
         return Err(Error::NoRegions { path: dimension.region_dir().to_owned() });
     }
+    Ok(())
+}
+
+/// Says which form is read of regions that have two.
+pub(crate) fn check_files(dimension: &Dimension) -> Result<()> {
     let converted = dimension.converted_regions()?;
     let mut forms = BTreeMap::new();
     for &region in &converted {

@@ -41,6 +41,8 @@ pub struct Dimension {
     pub(super) own_world: bool,
     /// Whether it had any Linear file on opening.
     pub(super) has_linear: bool,
+    /// Whether it had no `region` folder on opening.
+    pub(super) is_unvisited: bool,
 }
 
 /// What a dimension's type says.
@@ -65,6 +67,7 @@ impl Dimension {
             region_dir,
             own_world: false,
             has_linear: false,
+            is_unvisited: false,
         }
     }
 

@@ -32,6 +32,25 @@ pub(super) fn dimensions(world: &Path) -> Vec<Dimension> {
     found
 }
 
+/// Where the game will keep one of its own three dimensions that has no `region` folder yet.
+pub(super) fn unvisited(world: &Path, id: &DimensionId) -> Option<Dimension> {
+    let own =
+        [(DimensionId::OVERWORLD, ""), (DimensionId::NETHER, "DIM-1"), (DimensionId::END, "DIM1")];
+    let (_, folder) = own.iter().find(|(own, _)| own == id && world.join("level.dat").exists())?;
+    let named = world.join("dimensions").join(id.as_str().replace(':', "/"));
+    let beside = world.with_file_name(format!("{}_{}", listing::name(world), id.bukkit_suffix()));
+    let dimension = if named.parent()?.join("overworld").is_dir() {
+        Dimension::new(id.clone(), world, named)
+    } else if folder.is_empty() {
+        Dimension::new(id.clone(), world, world.to_owned())
+    } else if beside.join("level.dat").exists() && !has_overworld(&beside) {
+        Dimension { own_world: true, ..Dimension::new(id.clone(), &beside, beside.join(folder)) }
+    } else {
+        Dimension::new(id.clone(), world, world.join(folder))
+    };
+    Some(Dimension { is_unvisited: true, ..dimension })
+}
+
 /// Tells a world that is merely called `my_nether` from a folder that Bukkit made.
 pub(super) fn has_overworld(world: &Path) -> bool {
     listing::contents(&world.join("region")) != Contents::Nothing

@@ -125,6 +125,19 @@ impl World {
         Ok(Dimension { has_linear, ..found })
     }
 
+    /// The same, but a world with a `level.dat` has the game's own three dimensions even before
+    /// any of their land is saved.
+    ///
+    /// # Errors
+    /// As [`dimension`](Self::dimension).
+    pub fn dimension_or_unvisited(&self, id: Option<&DimensionId>) -> Result<Dimension, Error> {
+        let wanted = id.unwrap_or(&self.default);
+        match layout::unvisited(&self.path, wanted).filter(|_| self.find(wanted).is_none()) {
+            Some(unvisited) => Ok(Dimension { server: self.server.clone(), ..unvisited }),
+            None => self.dimension(id),
+        }
+    }
+
     fn find(&self, wanted: &DimensionId) -> Option<Dimension> {
         let by_id = |id: &DimensionId| self.dimensions.iter().find(|found| found.id == *id);
         let default = by_id(&self.default);

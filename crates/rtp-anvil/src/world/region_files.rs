@@ -80,6 +80,9 @@ impl Dimension {
     }
 
     pub(super) fn region_files(&self) -> Result<Vec<(RegionPos, bool)>, Error> {
+        if self.is_unvisited && !self.region_dir.exists() {
+            return Ok(Vec::new());
+        }
         listing::region_files(&self.region_dir).map_err(|cause| Error::io(&self.region_dir, cause))
     }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::yaml::Yaml;
-use crate::values::{MAX_SECONDS, WORLD_LIMIT};
+use crate::values::WORLD_LIMIT;
 
 /// The top of the file has the same keys.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -49,9 +49,19 @@ pub(super) struct Biomes {
 pub(super) struct Datapack {
     pub(super) trigger: Option<String>,
     pub(super) cooldown: Option<String>,
+    pub(super) cooldown_group: Option<&'static str>,
+    pub(super) warmup: Option<String>,
     pub(super) protection: Option<String>,
     pub(super) first_join: Option<bool>,
+    pub(super) on_respawn: Option<bool>,
+    pub(super) set_spawn: Option<bool>,
     pub(super) require_tag: Option<String>,
+    pub(super) price: Option<Price>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub(super) struct Price {
+    pub(super) levels: u32,
 }
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -93,17 +103,4 @@ pub(super) fn blocks(source: &Yaml) -> Result<Option<i32>> {
 /// No world reaches beyond these heights, so cutting a limit down to them changes no spot.
 pub(super) fn height(y: f64) -> i32 {
     (y as i32).clamp(-2048, 2047)
-}
-
-/// A number of seconds as a config file's time.
-pub(super) fn time(seconds: &Yaml) -> Result<Option<String>> {
-    time_in(seconds, 1.0)
-}
-
-/// The same for a number of units of `unit_seconds` each.
-pub(super) fn time_in(source: &Yaml, unit_seconds: f64) -> Result<Option<String>> {
-    match source.number()?.map(|units| units * unit_seconds) {
-        Some(number) if number > MAX_SECONDS.into() => Err(source.expected("at most a year")),
-        number => Ok(number.map(|number| format!("{}s", number.ceil() as u32))),
-    }
 }

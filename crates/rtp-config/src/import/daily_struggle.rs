@@ -6,10 +6,11 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use rtp_landing::Rule;
 
-use super::area::{self, Area, height};
+use super::area::{Area, height};
 use super::draft::Draft;
+use super::folder::Folder;
 use super::yaml::Yaml;
-use super::{lists, shapes};
+use super::{lists, shapes, terms};
 use crate::file::MAX_AREAS;
 
 pub(super) const KEYS: &[&str] = &[
@@ -53,6 +54,15 @@ pub(super) fn read(path: &Path, file: Yaml, draft: &mut Draft) -> Result<()> {
             shared.0.push(Yaml::read_optional(&sibling)?);
         }
     }
+    if let Some(root) = root {
+        draft.folder = Folder::of(&root.join("config.yml"))?;
+        for name in SHARED_FILES.into_iter().chain(REGION_FOLDERS) {
+            draft.folder.pass_over(name);
+        }
+        // Its other prices are for what a datapack does not do.
+        let price = draft.folder.read("economy.yml")?.take("price")?;
+        draft.top.datapack.price = terms::price(draft, &price)?;
+    }
     let mut regions = Vec::new();
     if is_region {
         regions.push(path.to_owned());
@@ -80,6 +90,10 @@ pub(super) fn read(path: &Path, file: Yaml, draft: &mut Draft) -> Result<()> {
     }
     ensure!(draft.area.is_some(), "{}: no region is left to import", path.display());
     shared.0.into_iter().for_each(|rest| draft.leave(rest));
+    draft.share_cooldown();
+    if root.is_some() {
+        draft.leave_files();
+    }
     Ok(())
 }
 
@@ -128,8 +142,9 @@ fn safety(draft: &mut Draft, shared: &mut Shared) -> Result<()> {
     if weighted.flag()? != Some(false) {
         lists::biome_weights(draft, weights)?;
     }
-    draft.top.datapack.cooldown = area::time(&shared.take("teleportCooldown")?)?;
-    draft.protect(&shared.take("invulnerabilityTime")?)
+    draft.top.datapack.cooldown = terms::time(&shared.take("teleportCooldown")?)?;
+    terms::warmup(draft, &shared.take("teleportDelay")?)?;
+    terms::protection(draft, &shared.take("invulnerabilityTime")?)
 }
 
 /// `biomes` holds the shared `biomeWhitelist` and `biomes`.
@@ -176,6 +191,10 @@ fn region(
         return Ok(());
     }
 
+    let price = file.take("price")?;
+    if !price.is_text("@economy") && !price.is_text("@config") {
+        area.datapack.price = terms::price(draft, &price)?;
+    }
     let world = file.take("world")?;
     area.dimension = match world.text()?.as_deref() {
         None | Some("[0]") => Some("overworld".into()),

@@ -10,7 +10,8 @@ use rtp_game::Trigger;
 use rtp_landing::canonical_name;
 use serde::Serialize;
 
-use super::area::{self, Area, is_default};
+use super::area::{Area, Datapack, Price, is_default};
+use super::folder::Folder;
 use super::yaml::Yaml;
 use crate::file::MAX_AREAS;
 
@@ -30,9 +31,13 @@ pub(super) struct Draft {
     pub(super) biome_weights: BTreeMap<String, f64>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     areas: BTreeMap<String, Area>,
-    /// The `level-name` of the server, if the file lies in one.
+    /// The one that the file lies in.
     #[serde(skip)]
-    level_name: Option<String>,
+    server: Option<Server>,
+    #[serde(skip)]
+    is_in_plugins: bool,
+    #[serde(skip)]
+    pub(super) folder: Folder,
     /// The ids of that server's dimensions, by each name that plugins may know them by, in lower case.
     #[serde(skip)]
     dimensions: BTreeMap<String, DimensionId>,
@@ -54,8 +59,8 @@ impl Draft {
                 dimensions.extend(names.map(|name| (name.to_lowercase(), dimension.id().clone())));
             }
         }
-        let level_name = server.map(|it| it.level_name().to_owned());
-        Ok(Self { level_name, dimensions, ..Self::default() })
+        let (is_in_plugins, folder) = (plugins.is_some(), Folder::of(&file)?);
+        Ok(Self { server, dimensions, is_in_plugins, folder, ..Self::default() })
     }
 
     pub(super) fn note(&mut self, source: &Yaml, text: impl Display) {
@@ -68,21 +73,43 @@ impl Draft {
         self.notes.extend(unused.map(|keys| format!("{keys}: not carried over")));
     }
 
-    /// Carries over the seconds for which a player takes no damage, but never shortens the datapack's own.
-    pub(super) fn protect(&mut self, source: &Yaml) -> Result<()> {
-        match source.number()? {
-            Some(seconds) if seconds > 600.0 => {
-                self.note(source, "over ten minutes; not carried over");
-            }
-            Some(seconds) if seconds > 5.0 => self.top.datapack.protection = area::time(source)?,
-            Some(seconds) if seconds < 5.0 => self.note(source, "the datapack keeps its 5 seconds"),
-            _ => {}
+    /// Names the files beside the config that were not read. Beside a copy lies anything.
+    pub(super) fn leave_files(&mut self) {
+        self.notes.extend(self.folder.unread().filter(|_| self.is_in_plugins));
+    }
+
+    /// Whether a world is one of a stock file's `examples` that the server lacks, and so gets no
+    /// area. Any other world that it lacks gets a note too.
+    pub(super) fn is_example(&mut self, source: &Yaml, world: &str, examples: &[&str]) -> bool {
+        let is_there = |server: &Server| {
+            self.dimensions.contains_key(&world.to_lowercase())
+                || server.container().join(world).is_dir()
+        };
+        let is_there = self.server.as_ref().map(is_there);
+        if is_there == Some(true) || self.main_dimension(world).is_some() {
+            return false;
         }
-        Ok(())
+        let is_example = examples.contains(&world);
+        if is_example {
+            self.note(source, "it gets no area, as it is an example of the plugin's");
+        } else if is_there.is_some() {
+            self.note(source, "the server has no such world; delete its area unless it is to come");
+        }
+        is_example
+    }
+
+    /// Lets one cooldown hold for all areas.
+    pub(super) fn share_cooldown(&mut self) {
+        self.top.datapack.cooldown_group = Some("rtp").filter(|_| self.areas.len() > 1);
+    }
+
+    /// The settings of the named area's players.
+    pub(super) fn datapack_of(&mut self, area: &str) -> Option<&mut Datapack> {
+        self.areas.get_mut(area).map(|area| &mut area.datapack)
     }
 
     pub(super) fn main_world(&self) -> String {
-        self.level_name.as_deref().unwrap_or("world").to_owned()
+        self.server.as_ref().map_or("world", Server::level_name).to_owned()
     }
 
     /// The dimension of the main world, its Nether or its End, by its Bukkit name.
@@ -112,7 +139,7 @@ impl Draft {
             self.note(source, format_args!("the world `{world:.60}` {text}"));
             return None;
         };
-        if self.level_name.is_none() {
+        if self.server.is_none() {
             let text = "is taken for a plugin's extra world; if it is not, correct `dimension`";
             self.note(source, format_args!("{world:.60} {text}"));
         }
@@ -201,6 +228,12 @@ impl Draft {
         // In a pack of all areas it would otherwise be rtp_NAME, like the others.
         if let Some(area) = self.area.as_ref().and_then(|name| self.areas.get_mut(name)) {
             area.datapack.trigger = Some(Trigger::default().to_string());
+        }
+        // Only where the top has a price does an area need to say that it is free.
+        let is_free = |price: &mut Price| price.levels == 0;
+        self.top.datapack.price.take_if(is_free);
+        if self.top.datapack.price.is_none() {
+            self.areas.values_mut().for_each(|area| _ = area.datapack.price.take_if(is_free));
         }
         let mut seen = BTreeSet::new();
         self.notes.retain(|note| seen.insert(note.clone()));

@@ -1,13 +1,13 @@
-//! `plugins/Essentials/tpr.yml`.
+//! `plugins/Essentials/tpr.yml`, and what `config.yml` beside it says of teleports.
 
 use std::path::Path;
 
 use anyhow::Result;
 
-use super::area::{Area, blocks};
+use super::area::{Area, Datapack, blocks};
 use super::draft::Draft;
-use super::lists;
 use super::yaml::Yaml;
+use super::{lists, terms};
 
 pub(super) const KEYS: &[&str] =
     &["excluded-biomes", "min-range", "max-range", "center", "locations", "default-location"];
@@ -23,10 +23,12 @@ pub(super) fn read(_: &Path, mut file: Yaml, draft: &mut Draft) -> Result<()> {
     }
     let default = file.take("default-location")?.text()?.unwrap_or_else(|| "{world}".into());
     let default = default.replace("{world}", &draft.main_world());
+    let mut areas = Vec::new();
     for (name, mut settings) in locations {
         let mut area = location(draft, &mut settings)?;
         area.dimension = area.dimension.or_else(|| draft.main_dimension(&name));
         let added = draft.add(&settings, &name, area)?;
+        areas.extend(added.clone().map(|area| (name.clone(), area)));
         if name == default {
             draft.area = added;
         }
@@ -36,6 +38,33 @@ pub(super) fn read(_: &Path, mut file: Yaml, draft: &mut Draft) -> Result<()> {
     let names = biomes.texts()?;
     draft.top.biomes = lists::denied_biomes(draft, &biomes, &names);
     draft.leave(file);
+    players(draft, &areas)
+}
+
+/// `areas` has the area that each location has become. The rest of the file is about other commands.
+fn players(draft: &mut Draft, areas: &[(String, String)]) -> Result<()> {
+    let mut config = draft.folder.read("config.yml")?;
+    terms::warmup(draft, &config.take("teleport-delay")?)?;
+    terms::protection(draft, &config.take("teleport-invulnerability")?)?;
+    let cooldowns = [config.take("teleport-cooldown")?, config.take("command-cooldowns.tpr")?];
+    let longest = terms::seconds(&cooldowns[0], 1.0)?.max(terms::seconds(&cooldowns[1], 1.0)?);
+    draft.top.datapack.cooldown = longest.map(|seconds| format!("{seconds}s"));
+    draft.share_cooldown();
+    draft.top.datapack.price = terms::price(draft, &config.take("command-costs.tpr")?)?;
+
+    type Switch = fn(&mut Datapack) -> &mut Option<bool>;
+    let switches: [(_, Switch); 2] = [
+        ("random-spawn-location", |it| &mut it.first_join),
+        ("random-respawn-location", |it| &mut it.on_respawn),
+    ];
+    for (key, switch) in switches {
+        let Some(location) = config.take(key)?.text()?.filter(|it| it != "none") else { continue };
+        let area = areas.iter().find(|(name, _)| *name == location);
+        match area.and_then(|(_, area)| draft.datapack_of(area)) {
+            Some(datapack) => *switch(datapack) = Some(true),
+            None => *switch(&mut draft.top.datapack) = Some(true),
+        }
+    }
     Ok(())
 }
 

@@ -5,13 +5,14 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::area::{self, Area, blocks, height, whole_blocks};
+use super::area::{Area, blocks, height, whole_blocks};
 use super::draft::Draft;
+use super::terms;
 use super::yaml::Yaml;
 
 pub(super) const KEYS: &[&str] = &["rtp"];
 
-pub(super) fn read(path: &Path, mut file: Yaml, draft: &mut Draft) -> Result<()> {
+pub(super) fn read(_: &Path, mut file: Yaml, draft: &mut Draft) -> Result<()> {
     let mut rtp = file.take("rtp")?;
     let mut either = |new, old| -> Result<Yaml> {
         let (new, old) = (rtp.take(new)?, rtp.take(old)?);
@@ -40,14 +41,15 @@ pub(super) fn read(path: &Path, mut file: Yaml, draft: &mut Draft) -> Result<()>
         &deviation,
         "HuskHomes uses it as the deviation, and the deviation as the mean; so does the import",
     );
-    let cooldown = area::time(&file.take("cooldowns.cooldown_times.RANDOM_TELEPORT")?)?;
+    let cooldown = terms::time(&file.take("cooldowns.cooldown_times.RANDOM_TELEPORT")?)?;
     // Before there was a section `cooldowns`, this key had it in minutes.
-    let old_cooldown = area::time_in(&rtp.take("cooldown_length")?, 60.0)?;
+    let old_cooldown = terms::time_in(&rtp.take("cooldown_length")?, 60.0)?;
     draft.top.datapack.cooldown = match file.take("cooldowns.enabled")?.flag()? {
         Some(false) => Some("0s".into()),
         _ => cooldown.or(old_cooldown),
     };
-    draft.protect(&file.take("general.teleport_invulnerability_time")?)?;
+    terms::protection(draft, &file.take("general.teleport_invulnerability_time")?)?;
+    terms::warmup(draft, &file.take("general.teleport_warmup_time")?)?;
 
     let mut worlds = BTreeMap::<String, Area>::new();
     for (world, y) in heights(rtp.take("min_height")?)? {
@@ -56,7 +58,7 @@ pub(super) fn read(path: &Path, mut file: Yaml, draft: &mut Draft) -> Result<()>
     for (world, y) in heights(rtp.take("max_height")?)? {
         worlds.entry(world).or_default().landing.max_y = Some(y);
     }
-    let mut spawn = Yaml::read_optional(&path.with_file_name("spawn.yml"))?;
+    let mut spawn = draft.folder.read("spawn.yml")?;
     let position = (blocks(&spawn.take("x")?)?, blocks(&spawn.take("z")?)?);
     match (spawn.take("world_name")?.text()?, position) {
         (Some(world), (Some(x), Some(z))) => worlds.entry(world).or_default().center = Some([x, z]),
@@ -77,12 +79,15 @@ pub(super) fn read(path: &Path, mut file: Yaml, draft: &mut Draft) -> Result<()>
         }
     }
     draft.add_main_world(&rtp, &restricted_worlds)?;
+    draft.share_cooldown();
+    if file.take("economy.enabled")?.flag()? == Some(true) {
+        let new = file.take("economy.economy_costs.RANDOM_TELEPORT")?;
+        let old = file.take("economy.costs.random_teleport")?;
+        draft.top.datapack.price = terms::price(draft, if new.is_set() { &new } else { &old })?;
+    }
     // The rest of the file is about homes and warps.
     draft.leave(rtp);
-    draft.leave(file.take("general.teleport_warmup_time")?);
-    for price in ["economy.economy_costs.RANDOM_TELEPORT", "economy.costs.random_teleport"] {
-        draft.leave(file.take(price)?);
-    }
+    draft.leave_files();
     Ok(())
 }
 

@@ -8,9 +8,11 @@ mod better_rtp;
 mod daily_struggle;
 mod draft;
 mod essentials;
+mod folder;
 mod husk_homes;
 mod lists;
 mod shapes;
+mod terms;
 mod yaml;
 
 use std::path::Path;

@@ -146,10 +146,11 @@ impl Pack {
 
         // The alias comes first, so that its player is served in the same tick.
         let alias = Some(main).filter(|main| areas.iter().all(|area| area.trigger != **main));
-        let namespaces =
-            alias.into_iter().chain(areas.iter().map(|area| &area.trigger)).chain(back);
+        let namespaces = areas.iter().map(|area| &area.trigger).chain(back);
         for (hook, extra) in [("load", Some(format!("{first}:version"))), ("tick", None)] {
-            let ids = namespaces.clone().map(|name| format!("{name}:{hook}")).chain(extra);
+            let ids = namespaces.clone().map(|name| format!("{name}:{hook}"));
+            let ids =
+                alias.iter().map(|name| format!("{name}:alias/{hook}")).chain(ids).chain(extra);
             let path = format!("data/minecraft/tags/{}/{hook}.json", release.folder("function"));
             files.json(path, &files::tag(ids));
         }

@@ -1,11 +1,12 @@
 //! Who is online, and speaking to them.
 
-use serde_json::Value;
+use serde_json::json;
 
 use super::client::Rcon;
 use super::error::RconError;
 use super::player::PlayerName;
 use crate::tag::PlayerTag;
+use crate::text;
 
 /// So many characters of a message fit in a packet, however they are escaped.
 const LONGEST_TEXT: usize = 220;
@@ -34,10 +35,17 @@ impl Rcon {
         Ok(self.test("select by tag", &test)? == Some(true))
     }
 
-    /// Shows a player up to 220 characters of plain text in their chat.
+    /// Shows a player up to 220 characters in their chat, with the colours of a
+    /// [`MessageText`](crate::MessageText) if those fit in a packet.
     pub fn tell(&mut self, player: &PlayerName, text: &str) -> Result<(), RconError> {
-        let text = Value::from(text.chars().take(LONGEST_TEXT).collect::<String>());
-        let command = format!(r#"tellraw {player} {{"text":{text},"color":"gray"}}"#);
-        self.attempt("tellraw", &command).map(drop)
+        let text: String = text.chars().take(LONGEST_TEXT).collect();
+        let mut component = text::component(&text, "gray", |_| None);
+        if text::on_one_line(&component).len() > LONGEST_TEXT * 6 {
+            let parts = component.as_array().into_iter().flatten();
+            let plain: String = parts.filter_map(|part| part["text"].as_str()).collect();
+            component = json!({ "text": plain, "color": "gray" });
+        }
+        self.attempt("tellraw", &format!("tellraw {player} {}", text::on_one_line(&component)))
+            .map(drop)
     }
 }

@@ -121,3 +121,19 @@ fn each_button_of_the_menu_leads_to_its_own_area() {
     }
     assert_eq!(game.arrivals(), [spots(12)[0], spots(12)[8], [0, 64, 9000]]);
 }
+
+#[test]
+fn an_alias_leaves_its_trigger_to_a_pack_that_has_an_area_with_it() {
+    let far = area_in("far", OVERWORLD, &[[9000, 64, 0]]);
+    let aliased = rtp_game::Pack::new(Release::named("1.21.4").unwrap(), [far]).unwrap();
+    let aliased = Pack::read(&aliased.alias("rtp".parse().unwrap()).to_zip().unwrap());
+    let own = pack(area(1));
+    for packs in [[&aliased, &own], [&own, &aliased]] {
+        let mut game = Game::with_players(&["alex"]);
+        game.reload(&packs);
+        teleport(&mut game, "alex");
+        game.reload(&[&aliased]);
+        teleport(&mut game, "alex");
+        assert_eq!(game.arrivals(), [spots(1)[0], [9000, 64, 0]]);
+    }
+}

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use log::warn;
 use rtp_anvil::{Dimension, World};
-use rtp_curve::BlockPos;
-use rtp_game::{Installed, InstalledArea};
+use rtp_game::{Installed, InstalledArea, Release};
 use rtp_state::ChunkSet;
 
 use crate::error::Result;
@@ -55,6 +54,33 @@ impl InstalledPacks {
         }
     }
 
+    /// Warns if the area's pack was not written for a world of this `DataVersion`, or if a later
+    /// game would not start with it.
+    pub fn warn_if_outdated(&self, area: &InstalledArea, data_version: Option<i32>) {
+        let path = area.path().display();
+        let own = area.release().map_or("another version", Release::name);
+        match data_version.map(|version| (version, Release::at_or_before(version))) {
+            Some((_, Some(release))) if !area.is_for(release) => warn!(
+                "{path} was written for Minecraft {own}, and the world is of {}; write it again \
+                 with `rtp datapack`",
+                release.name()
+            ),
+            Some((version, release)) if release.map(Release::data_version) != Some(version) => {
+                warn!(
+                    "{path} was written for Minecraft {own}, and the world is of no release that rtp \
+                     can write a pack for (DataVersion {version})"
+                );
+            }
+            _ => {}
+        }
+        if area.stops_later_games() {
+            warn!(
+                "{path} keeps a server of Minecraft 26.3 or later from starting; write it again \
+                 with `rtp datapack` before you update"
+            );
+        }
+    }
+
     /// The chunks of a dimension to which a pack may still send a player.
     pub(crate) fn waiting(&self, world: &World, dimension: &Dimension) -> Result<ChunkSet> {
         let mut chunks = ChunkSet::new();
@@ -65,7 +91,7 @@ impl InstalledPacks {
             // An id that no folder has was given with `--game-dimension`, and may be any one's.
             let mut all = world.dimensions().flat_map(|id| world.dimension(Some(id)));
             if is_target(dimension) || !all.any(|it| is_target(&it)) {
-                chunks.extend(area.unused().map(BlockPos::chunk));
+                chunks.extend(area.waiting());
             }
         }
         Ok(chunks)

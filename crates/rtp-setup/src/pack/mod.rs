@@ -1,7 +1,9 @@
 //! Writing a datapack whose spots are in the record.
 
 mod fill;
+mod kept;
 mod part;
+mod places;
 mod release;
 mod rule;
 mod top_up;
@@ -10,7 +12,9 @@ use std::path::PathBuf;
 
 use log::warn;
 use rtp_game::{Pack, Release, Trigger};
+use tess_rtp_engine::Reservation;
 
+use self::fill::Fault;
 use self::part::Part;
 use crate::area::ReadyArea;
 use crate::error::{Error, Result, require};
@@ -18,15 +22,23 @@ use crate::report::Shortage;
 use crate::words::grouped;
 
 /// What holds for a whole datapack. Each area has its own [`PackSettings`](crate::PackSettings).
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct PackPlan {
     /// The server's release. `None` is the one in `level.dat`.
     pub release: Option<Release>,
     /// What becomes of the installed pack's unused spots.
     pub earlier: Earlier,
-    /// For a pack of all the server's areas: a trigger whose functions lead to the first of them.
+    /// For a pack of all the server's areas: the main trigger, which leads to the first of them.
     pub alias: Option<Trigger>,
+    /// Whether the main trigger leads to an area of the player's own dimension, where there is one.
+    pub own_dimension: bool,
+}
+
+impl Default for PackPlan {
+    fn default() -> Self {
+        Self { release: None, earlier: Earlier::default(), alias: None, own_dimension: true }
+    }
 }
 
 /// What a new pack does with the unused spots of the installed one.
@@ -68,6 +80,8 @@ pub struct WrittenArea {
     pub struck_out: u64,
     /// The spots that were drawn for it.
     pub new: u64,
+    /// Of the kept and the new, those that are places in land that is not generated yet.
+    pub places: u64,
     /// Set if they are fewer than were asked for.
     pub shortage: Option<Shortage>,
 }
@@ -85,15 +99,23 @@ impl PackPlan {
         mut stage: impl FnMut(&[u8]) -> Result<T, E>,
     ) -> Result<WrittenPack<T>, E> {
         let (release, mut parts) = self.start(areas)?;
-        let staged = fill::fill(&mut parts, |parts| {
+        let staged = fill::fill(&mut parts, |parts, drawn| {
             // A top-up with no spot is still written, since it withdraws those that were struck out.
-            if parts.iter().all(|part| part.len() == 0 && part.kept.is_none()) {
+            if drawn.iter().all(Reservation::is_empty) && parts.iter().all(|it| it.kept.is_none()) {
                 return Ok(None);
             }
-            stage(&self.zip(release, parts)?).map(Some)
+            let zip = self.zip(release, parts, drawn)?;
+            stage(&zip).map(Some).map_err(Fault::Stage)
+        });
+        let staged = staged.map_err(|fault| match fault {
+            Fault::Stage(error) => error,
+            Fault::Own(error) => error.into(),
         })?;
-        if staged.is_some() && areas[0].dimension().settings().dry_run {
-            warn!("with --dry-run the pack's spots are not recorded, so they can come again");
+        if staged.is_some() {
+            part::note_limits(&parts, release);
+            if areas[0].dimension().settings().dry_run {
+                warn!("with --dry-run the pack's spots are not recorded, so they can come again");
+            }
         }
         let areas = parts.into_iter().map(Part::into_written).collect();
         Ok(WrittenPack { staged, release, areas })
@@ -101,7 +123,8 @@ impl PackPlan {
 
     fn start(&self, areas: &[ReadyArea]) -> Result<(Release, Vec<Part>)> {
         require!(!areas.is_empty(), "a pack needs an area");
-        let mut parts = areas.iter().map(Part::new).collect::<Result<Vec<_>>>()?;
+        let mut parts =
+            areas.iter().map(|it| Part::new(it, areas.len() > 1)).collect::<Result<Vec<_>>>()?;
         let release = self.release.map_or_else(|| release::release_of(areas[0].dimension()), Ok)?;
         let counts = areas.iter().map(|area| area.settings().pack.count.get());
         let asked = counts.fold(0, u64::saturating_add);
@@ -111,13 +134,15 @@ impl PackPlan {
             grouped(Pack::MAX_SPOTS as u64),
             grouped(asked)
         );
+        drop(Pack::new(release, parts.iter().map(Part::to_bare_area))?);
         top_up::continue_installed(&mut parts, self)?;
         Ok((release, parts))
     }
 
-    fn zip(&self, release: Release, parts: &[Part]) -> Result<Vec<u8>> {
-        let areas = parts.iter().map(Part::to_pack_area).collect::<Result<Vec<_>>>()?;
-        let mut pack = Pack::new(release, areas)?;
+    fn zip(&self, release: Release, parts: &[Part], drawn: &[Reservation]) -> Result<Vec<u8>> {
+        let areas = parts.iter().zip(drawn).map(|(part, drawn)| part.to_pack_area(drawn));
+        let areas = areas.collect::<Result<Vec<_>>>()?;
+        let mut pack = Pack::new(release, areas)?.own_dimension(self.own_dimension);
         if let Some(alias) = &self.alias {
             pack = pack.alias(alias.clone());
         }

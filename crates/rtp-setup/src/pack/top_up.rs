@@ -1,16 +1,11 @@
 //! What a new pack does about the one that is installed.
 
-use std::collections::HashMap;
-use std::{panic, thread};
-
 use log::warn;
-use rtp_curve::{BlockPos, ColumnPos};
-use rtp_game::{GameId, InstalledArea};
-use rtp_survey::{ColumnVerdict, Survey};
+use rtp_game::InstalledArea;
 
-use super::part::{Kept, Part};
+use super::kept::Kept;
+use super::part::Part;
 use super::{Earlier, PackPlan};
-use crate::area::ReadyArea;
 use crate::error::{Error, Result};
 use crate::game::InstalledPacks;
 use crate::words::counted;
@@ -54,9 +49,9 @@ pub(super) fn continue_installed(parts: &mut [Part], plan: &PackPlan) -> Result<
             );
         } else if plan.earlier != Earlier::Drop {
             installed.warn_if_never_saved(&area);
-            let passed = judge_again(&part.area, &area.unused().collect::<Vec<_>>())?;
-            part.kept = Some(Kept { installed: area, passed });
-        } else if let unused @ 1.. = area.unused().len() {
+            let survey = part.area.survey(&part.site, None);
+            part.kept = Some(Kept::judge(area, &survey, part.site.thread_count(), part.generates)?);
+        } else if let unused @ 1.. = area.unused().len() + area.unused_places().len() {
             warn!("replacing {shown} loses its {}", counted(unused as u64, "unused spot"));
         }
     }
@@ -113,42 +108,4 @@ fn check_others(
         }
     }
     Ok(())
-}
-
-/// The spots that could be picked today, but for being given out.
-fn judge_again(area: &ReadyArea, spots: &[BlockPos]) -> Result<HashMap<BlockPos, GameId>> {
-    let site = area.site();
-    let survey = &area.survey(&site, None);
-    let shares = spots.chunks(spots.len().div_ceil(site.thread_count()).max(1));
-    let verdicts = thread::scope(|scope| -> Result<Vec<_>> {
-        let start =
-            |share| thread::Builder::new().spawn_scoped(scope, move || judge(survey, share));
-        let workers: Vec<_> = shares.map(start).collect::<Result<_, _>>().map_err(Error::Thread)?;
-        let joined = workers.into_iter().map(|worker| worker.join());
-        Ok(joined.flat_map(|share| share.unwrap_or_else(|it| panic::resume_unwind(it))).collect())
-    })?;
-
-    let faults: Vec<_> = verdicts.iter().filter_map(|verdict| verdict.as_ref().err()).collect();
-    if let Some(first) = faults.first() {
-        // That is a world out of reach, not damage, and no reason to throw the pack away.
-        if faults.len() > 1 && faults.len() == spots.len() {
-            return Err(Error::TopUp(format!("no spot can be judged again: {first}")));
-        }
-        let spots = counted(faults.len() as u64, "spot");
-        warn!("struck out {spots} in chunks that cannot be read: {first}");
-    }
-    Ok(verdicts.into_iter().flatten().flatten().collect())
-}
-
-/// Each spot that passes, with the block under it.
-fn judge(survey: &Survey, spots: &[BlockPos]) -> Vec<Result<Option<(BlockPos, GameId)>>> {
-    let mut probe = survey.probe();
-    let verdict = |&spot: &BlockPos| {
-        if probe.barrier(ColumnPos::new(spot.x, spot.z)).is_some() {
-            return Ok(None);
-        }
-        let ColumnVerdict::Safe(now) = probe.spot(spot)? else { return Ok(None) };
-        Ok(GameId::parse(now.ground()).ok().map(|ground| (spot, ground)))
-    };
-    spots.iter().map(verdict).collect()
 }

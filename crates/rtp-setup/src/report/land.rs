@@ -6,6 +6,7 @@ use rtp_curve::ChunkPos;
 use rtp_survey::{ChunkVerdict, Outcome, RegionReport};
 use twox_hash::XxHash64;
 
+use super::coverage::Coverage;
 use super::scan::KeptOut;
 use crate::area::ReadyArea;
 use crate::error::Result;
@@ -25,6 +26,8 @@ pub struct Land {
     pub left: u64,
     /// Whether `left` rests on the ways out of a sample.
     pub is_estimate: bool,
+    /// How much of the area is generated at all.
+    pub coverage: Coverage,
 }
 
 impl ReadyArea {
@@ -33,15 +36,16 @@ impl ReadyArea {
     /// # Errors
     /// As a scan.
     pub fn land(&self, state: &State, mut visit: impl FnMut(&RegionReport)) -> Result<Land> {
-        let limits = KeptOut::new(self);
-        let (mut given, mut safe) = (0, 0);
+        let mut limits = KeptOut::new(self);
+        let given =
+            state.record.given().iter().filter(|&chunk| limits.reaches(chunk)).count() as u64;
+        let mut safe = 0;
         // The chunks of least hash are a fair sample, whatever the order of the regions.
         let mut sample = BinaryHeap::new();
-        self.scan(state, |region| {
+        let summary = self.scan(state, |region| {
+            limits.count(region);
             for (chunk, outcome) in region.chunks() {
-                if region.is_given(chunk) {
-                    given += u64::from(limits.reaches(chunk));
-                } else if matches!(outcome, Outcome::Safe(_)) {
+                if matches!(outcome, Outcome::Safe(_)) && !region.is_given(chunk) {
                     safe += 1;
                     sample.push((hash(chunk), chunk));
                     if sample.len() > SAMPLE {
@@ -51,8 +55,9 @@ impl ReadyArea {
             }
             visit(region);
         })?;
+        let coverage = self.coverage(summary.tally(), &limits);
         if self.rule().way_out() == 0 || sample.is_empty() {
-            return Ok(Land { given, left: safe, is_estimate: false });
+            return Ok(Land { given, left: safe, is_estimate: false, coverage });
         }
 
         let site = self.site();
@@ -63,7 +68,7 @@ impl ReadyArea {
         };
         let tried = sample.len() as u64;
         let passed = sample.iter().filter(has_way_out).count() as u64;
-        Ok(Land { given, left: safe * passed / tried, is_estimate: tried < safe })
+        Ok(Land { given, left: safe * passed / tried, is_estimate: tried < safe, coverage })
     }
 }
 

@@ -1,5 +1,6 @@
 //! What an area says of its land.
 
+mod coverage;
 mod explain;
 mod land;
 mod reasons;
@@ -9,6 +10,7 @@ mod shortage;
 mod unmet;
 mod warnings;
 
+pub use self::coverage::Coverage;
 pub use self::explain::{Explanation, Statement};
 pub use self::land::Land;
 pub use self::reasons::Reason;

@@ -89,6 +89,10 @@ impl KeptOut {
         reasons(summary.tally(), kept_out)
     }
 
+    pub(super) fn chunks(&self) -> u64 {
+        self.excluded + self.claimed + self.near_home
+    }
+
     /// Whether any of the chunk is inside both the area and the border.
     pub(super) fn reaches(&self, chunk: ChunkPos) -> bool {
         let columns = Rect::columns_of(chunk);

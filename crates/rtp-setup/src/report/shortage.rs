@@ -5,6 +5,7 @@ use std::num::NonZeroU64;
 use rtp_claims::Source;
 use rtp_survey::Tally;
 
+use super::coverage::Coverage;
 use super::reasons::{Reason, reasons};
 use crate::area::ReadyArea;
 use crate::dragon;
@@ -19,6 +20,8 @@ pub struct Shortage {
     pub headline: String,
     /// What became of the other chunks, commonest first.
     pub reasons: Vec<Reason>,
+    /// Set if generating more of the area would help.
+    pub coverage: Option<Coverage>,
 }
 
 impl Shortage {
@@ -50,7 +53,8 @@ impl Shortage {
         } else {
             format!("{found}; the chunks that gave none:")
         };
-        Self { headline, reasons }
+        let coverage = Some(area.coverage_after_draw(tally)).filter(Coverage::can_grow);
+        Self { headline, reasons, coverage }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 
-use rtp_game::{Message, MessageText, PackArea, PlayerTag, Trigger};
+use rtp_game::{GameCommand, Message, MessageText, PackArea, PlayerTag, Price, Trigger};
 
 /// What a datapack does for an area's players.
 #[derive(Clone, Debug)]
@@ -11,6 +11,8 @@ use rtp_game::{Message, MessageText, PackArea, PlayerTag, Trigger};
 pub struct PackSettings {
     /// How many spots the pack holds for the area.
     pub count: NonZeroU64,
+    /// Also holds places in land that the game is to generate. The world then needs no land at all.
+    pub generate: bool,
     /// The word after `/trigger`.
     pub trigger: Trigger,
     /// The wait between a player's teleports.
@@ -23,6 +25,20 @@ pub struct PackSettings {
     pub require_tag: Option<PlayerTag>,
     /// Sends each player who has never played in the world, once.
     pub first_join: bool,
+    /// Sends each player with no bed after their death.
+    pub on_respawn: bool,
+    /// Lets a player with no bed respawn where they were last sent.
+    pub set_spawn: bool,
+    /// How long a player who asks must stand still and unhurt.
+    pub warmup_seconds: u32,
+    /// What they pay on arrival.
+    pub price: Option<Price>,
+    /// Runs as each player who has arrived.
+    pub after: Option<GameCommand>,
+    /// Lets them go back once.
+    pub back: bool,
+    /// Lists the area in the pause screen's menu.
+    pub menu: bool,
     /// Texts in place of the pack's own.
     pub messages: BTreeMap<Message, MessageText>,
 }
@@ -31,12 +47,20 @@ impl Default for PackSettings {
     fn default() -> Self {
         Self {
             count: const { NonZeroU64::new(1000).unwrap() },
+            generate: false,
             trigger: Trigger::default(),
             cooldown_seconds: 60,
             cooldown_group: None,
             protection_seconds: 5,
             require_tag: None,
             first_join: false,
+            on_respawn: false,
+            set_spawn: false,
+            warmup_seconds: 0,
+            price: None,
+            after: None,
+            back: false,
+            menu: false,
             messages: BTreeMap::new(),
         }
     }
@@ -47,7 +71,18 @@ impl PackSettings {
         let mut area = area
             .cooldown_seconds(self.cooldown_seconds)
             .protection_seconds(self.protection_seconds)
-            .first_join(self.first_join);
+            .warmup_seconds(self.warmup_seconds)
+            .first_join(self.first_join)
+            .on_respawn(self.on_respawn)
+            .set_spawn(self.set_spawn)
+            .back(self.back)
+            .menu(self.menu);
+        if let Some(price) = &self.price {
+            area = area.price(price.clone());
+        }
+        if let Some(command) = &self.after {
+            area = area.after(command.clone());
+        }
         if let Some(group) = &self.cooldown_group {
             area = area.cooldown_group(group.clone());
         }

@@ -55,6 +55,12 @@ fn report_shortages(areas: &[WrittenArea]) -> Ending {
 fn report(areas: &[WrittenArea], output: &Path, release: &str) {
     let spots = counted(areas.iter().map(|area| area.kept + area.new).sum(), "spot");
     terminal::note(format_args!("wrote {} with {spots} for Minecraft {release}", output.display()));
+    if let places @ 1.. = areas.iter().map(|area| area.places).sum() {
+        terminal::detail(format_args!(
+            "{} of them are places in new land, which the game generates and tests when they are due",
+            grouped(places)
+        ));
+    }
     for area in areas {
         let trigger = &area.trigger;
         let [kept, struck_out, new] = [area.kept, area.struck_out, area.new].map(grouped);

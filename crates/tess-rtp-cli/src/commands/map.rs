@@ -29,7 +29,9 @@ pub(super) fn run(mut session: Session) -> Result<()> {
     let map = found.borders().iter().fold(blank_map(&area), Map::border);
     let mut map = map.claimed(is_claimed).size(options.size);
     let mut added = Ok(());
+    let mut claimed = KeptOut::new(&area);
     let summary = scan(&area, |region| {
+        claimed.count(region);
         if added.is_ok() {
             added = map.add(region);
         }
@@ -49,6 +51,7 @@ pub(super) fn run(mut session: Session) -> Result<()> {
     destination.stage(&map.to_png().context(SMALLER)?)?.publish()?;
     let safe = counted(summary.tally().safe, "safe chunk");
     terminal::note(format_args!("wrote {} with {safe}", output.display()));
+    terminal::coverage(area.coverage(summary.tally(), &claimed));
     if summary.tally().safe > 0 && area.rule().way_out() > 0 {
         terminal::note("each chunk was judged alone: pick passes over those with no way out");
     }

@@ -8,7 +8,7 @@ use tess_rtp::setup::{Access, KeptOut, ReadyArea, Reason};
 use tess_rtp::survey::{ChunkSet, Outcome, RegionReport, Summary};
 
 use crate::args::Session;
-use crate::output::terminal::BOLD;
+use crate::output::terminal::{self, BOLD};
 use crate::output::{self, progress};
 
 /// The text shows this many of the commonest unknown blocks, and JSON all.
@@ -23,6 +23,7 @@ pub(super) fn run(mut session: Session) -> Result<()> {
     }
     let mut kept_out = KeptOut::new(&area);
     let summary = scan(&area, |region| kept_out.count(region))?;
+    terminal::coverage(area.coverage(summary.tally(), &kept_out));
     let refused = kept_out.reasons(&summary);
     let chunks = summary.tally().safe + refused.iter().map(|reason| reason.chunks).sum::<u64>();
     let report = Report { area: &area, summary, refused, chunks };

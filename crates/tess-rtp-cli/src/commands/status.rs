@@ -1,9 +1,11 @@
 //! `rtp status`.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use serde_json::{Value, json};
 use tess_rtp::config::ReportFormat;
-use tess_rtp::game::{InstalledArea, Trigger};
+use tess_rtp::game::{InstalledArea, Release, Trigger};
 use tess_rtp::setup::words::{counted, grouped, printable};
 use tess_rtp::setup::{self, Access, InstalledPacks, Land, ReadyArea};
 
@@ -19,16 +21,20 @@ struct Row {
     /// `None` for a trigger of an installed pack whose area this run does not know.
     land: Option<Land>,
     pack: Option<InstalledArea>,
+    /// Whether its settings or its pack have the game generate land.
+    generates: bool,
 }
 
 pub(super) fn run(mut session: Session) -> Result<Ending> {
     let installed = InstalledPacks::read(session.setup.world())?;
     let read = |trigger: &Trigger| installed.packs().area(trigger).map_err(setup::Error::from);
     let mut rows = Vec::new();
+    let mut version = None;
     for (name, trigger) in areas(&session, &installed)? {
         let area = session.one_of_many(name.as_deref())?;
         let pack =
             read(&trigger)?.filter(|pack| pack.dimension().as_str() == area.dimension_name());
+        version = version.or(area.dimension().files().data_version().ok().flatten());
         rows.push(Row::count(&area, pack)?);
     }
     for (trigger, _) in installed.packs().triggers().filter(|_| session.area.is_none()) {
@@ -37,6 +43,8 @@ pub(super) fn run(mut session: Session) -> Result<Ending> {
         }
     }
     rows.iter().flat_map(|row| &row.pack).for_each(|pack| installed.warn_if_never_saved(pack));
+    let packs = rows.iter().flat_map(|row| &row.pack).map(|pack| (pack.path(), pack));
+    BTreeMap::from_iter(packs).values().for_each(|pack| installed.warn_if_outdated(pack, version));
     match session.options.status_format {
         ReportFormat::Text => output::print(&table(&rows))?,
         ReportFormat::Json => {
@@ -45,6 +53,12 @@ pub(super) fn run(mut session: Session) -> Result<Ending> {
     }
     if rows.iter().flat_map(|row| row.land).any(|land| land.is_estimate) {
         terminal::note("the chunks left are an estimate: only a sample was tried for a way out");
+    }
+    for row in rows.iter().filter(|row| !row.generates) {
+        if let Some(land) = row.land.filter(|land| land.coverage.is_short()) {
+            let name = row.name.as_ref().map_or(String::new(), |name| format!("area `{name}`: "));
+            terminal::note(format_args!("{name}{}", land.coverage));
+        }
     }
     let low: Vec<_> =
         rows.iter().flat_map(|row| row.shortages(session.options.warn_below)).collect();
@@ -78,16 +92,25 @@ impl Row {
     fn count(area: &ReadyArea, pack: Option<InstalledArea>) -> Result<Self> {
         let land = area.land(&area.dimension().open_state(Access::Read)?, progress::of_scan())?;
         let name = area.name().map(str::to_owned);
-        Ok(Self { name, dimension: area.dimension().id().to_string(), land: Some(land), pack })
+        let has_places = pack.as_ref().is_some_and(|pack| pack.places().len() > 0);
+        let generates = area.settings().pack.generate || has_places;
+        let dimension = area.dimension().id().to_string();
+        Ok(Self { name, dimension, land: Some(land), pack, generates })
     }
 
     fn of_pack(pack: InstalledArea) -> Self {
         let name = pack.name().map(str::to_owned);
-        Self { name, dimension: pack.dimension().to_string(), land: None, pack: Some(pack) }
+        Self {
+            name,
+            dimension: pack.dimension().to_string(),
+            land: None,
+            pack: Some(pack),
+            generates: false,
+        }
     }
 
     fn pack_left(&self) -> Option<u64> {
-        self.pack.as_ref().map(|pack| (pack.unused().len() + pack.stocked()) as u64)
+        self.pack.as_ref().map(|pack| pack.waiting().count() as u64)
     }
 
     fn shortages(&self, least: u64) -> impl Iterator<Item = String> {
@@ -96,7 +119,14 @@ impl Row {
             format!("/trigger {} has {} left in its pack", pack.trigger(), counted(left, "spot"))
         });
         let name = self.name.as_ref().map_or(String::new(), |name| format!(" `{name}`"));
-        let land = self.land.map(|land| land.left).filter(is_low);
+        let left = |land: Land| match (self.generates, land.coverage.total) {
+            (false, _) => land.left,
+            (true, None) => u64::MAX,
+            (true, Some(total)) => {
+                land.left + (total - land.coverage.generated).saturating_sub(land.given)
+            }
+        };
+        let land = self.land.map(left).filter(is_low);
         pack.into_iter()
             .chain(land.map(|left| format!("the area{name} has {} left", counted(left, "chunk"))))
     }
@@ -108,6 +138,8 @@ impl Row {
                 "trigger": pack.trigger().as_str(),
                 "left": self.pack_left(),
                 "stock": pack.stocked(),
+                "places": pack.unused_places().len(),
+                "game_version": pack.release().map(Release::name),
             })
         });
         json!({
@@ -117,6 +149,8 @@ impl Row {
             "left": self.land.map(|land| land.left),
             "pack": pack,
             "left_is_estimate": self.land.map(|land| land.is_estimate),
+            "generated": self.land.map(|land| land.coverage.generated),
+            "chunks": self.land.and_then(|land| land.coverage.total),
         })
     }
 

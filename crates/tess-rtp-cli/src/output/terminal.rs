@@ -5,8 +5,8 @@ use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 use log::{Level, LevelFilter, Log, Metadata, Record};
-use tess_rtp::setup::Shortage;
 use tess_rtp::setup::words::{grouped, printable};
+use tess_rtp::setup::{Coverage, Shortage};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -45,6 +45,14 @@ pub(crate) fn shortage(shortage: &Shortage) {
     let width = shortage.reasons.first().map_or(0, |reason| grouped(reason.chunks).len());
     for reason in &shortage.reasons {
         detail(format_args!("{:>width$}  {}", grouped(reason.chunks), reason.words));
+    }
+    shortage.coverage.iter().for_each(note);
+}
+
+/// Says so if most of an area is not generated.
+pub(crate) fn coverage(coverage: Coverage) {
+    if coverage.is_short() {
+        note(coverage);
     }
 }
 

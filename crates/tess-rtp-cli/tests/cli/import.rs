@@ -8,7 +8,8 @@ const BETTER_RTP: &str = "\
 Settings:
   Respect: {WorldGuard: true, Lands: true, Residence: false}
   Cooldown: {Enabled: true, Time: 600}
-  RtpOnFirstJoin: {Enabled: true}
+  RtpOnFirstJoin: {Enabled: true, World: smp, SetAsRespawn: true}
+  Delay: {Enabled: true, Time: 5, CancelOnMove: false}
   MaxAttempts: 32
 Default:
   Biomes: [FOREST, ocean]
@@ -18,10 +19,12 @@ Default:
   Shape: 'square'
   MinY: 0
   MaxY: 320
+  RTPOnDeath: true
 BlacklistedBlocks: [stationary_water, cactus, leaves_2, air, ICE, gravel, snow, no_such_thing]
 DisabledWorlds: [prison]
 CustomWorlds:
   - prison: {MaxRadius: 50}
+  - custom_world_1: {MaxRadius: 50}
   - smp_nether: {MaxRadius: 500, MinRadius: 900, Shape: circle, Biomes: [], Price: 75}
   - smp_the_end: {MinRadius: 20}
   - Resources: {UseWorldBorder: true, CenterX: 7, MinY: 70, Cooldown: 5}
@@ -33,8 +36,8 @@ PermissionGroup:
 ";
 
 const RTP_CONFIG: &str = "\
-teleportCooldown: 300
-teleportDelay: 2
+teleportCooldown: 5m
+teleportDelay: 40t
 defaults:
   shape: {name: CIRCLE_NORMAL, radius: 256, centerRadius: 64, mean: 0.25, uniquePlacements: 3}
   vert: {name: LINEAR, minY: 32, maxY: 255}
@@ -51,7 +54,25 @@ fn imported(files: &[(&str, &str)]) -> String {
 
 #[test]
 fn better_rtp() {
-    insta::assert_snapshot!(imported(&[("BetterRTP/config.yml", BETTER_RTP)]));
+    let economy = "Economy: {Enabled: true, Price: 3}\n\
+        CustomWorlds: {Enabled: true, Prices: [smp_the_end: 9.5, world_end: 0]}";
+    let locations = "Enabled: true\nLocations: [mine: {World: smp, CenterX: 900, MaxRadius: 99}]";
+    let shown = imported(&[
+        ("BetterRTP/config.yml", BETTER_RTP),
+        ("BetterRTP/economy.yml", economy),
+        ("BetterRTP/locations.yml", locations),
+        ("BetterRTP/effects.yml", ""),
+        ("BetterRTP/lang/en.yml", ""),
+    ]);
+    insta::assert_snapshot!(shown);
+}
+
+#[test]
+fn an_example_world_gets_an_area_only_if_the_server_has_it() {
+    let config = "Default: {}\nCustomWorlds: [custom_world_1: {Price: 5}, other_custom_world: {}]";
+    let shown = imported(&[("BetterRTP/config.yml", config), ("../custom_world_1/level.dat", "")]);
+    assert!(shown.contains("[areas.custom_world_1]") && !shown.contains("[areas.other"), "{shown}");
+    assert!(!shown.contains("levels"), "the economy is off: {shown}");
 }
 
 #[test]
@@ -103,9 +124,13 @@ fn essentials() {
     let new = "min-range: 5.0\ndefault-location: '{world}'\nlocations:\n\
         \x20 smp: {max-range: 4000.0}\n\
         \x20 Far Out: {min-range: 50.0, max-range: 300.0, center: {world: smp_nether, x: 9000, z: 0}}";
-    insta::assert_snapshot!(
-        [old, new].map(|text| imported(&[("Essentials/tpr.yml", text)])).join("\n")
-    );
+    let config = "teleport-cooldown: 10\nteleport-delay: 3\ncommand-cooldowns: {tpr: 120}\n\
+        command-costs: {tpr: 2}\nrandom-spawn-location: none\nrandom-respawn-location: Far Out";
+    let both = [
+        imported(&[("Essentials/tpr.yml", old)]),
+        imported(&[("Essentials/tpr.yml", new), ("Essentials/config.yml", config)]),
+    ];
+    insta::assert_snapshot!(both.join("\n"));
 }
 
 #[test]
@@ -118,7 +143,7 @@ fn husk_homes() {
         cooldowns: {enabled: true, cooldown_times: {RANDOM_TELEPORT: 600}}";
     let spawn = ("HuskHomes/spawn.yml", "x: 100.5\ny: 70.0\nz: -0.5\nworld_name: smp");
     let old = "rtp: {cooldown_length: 10, radius: 2000, spawn_radius: 250, distribution_deviation: 0.5}\n\
-        economy: {costs: {random_teleport: 25.0}}";
+        economy: {enabled: true, costs: {random_teleport: 25.0}}";
     let both = [
         imported(&[("HuskHomes/config.yml", new), spawn]),
         imported(&[("HuskHomes/config.yml", old)]),
@@ -130,6 +155,8 @@ fn husk_homes() {
 fn daily_struggle() {
     let version_3 = imported(&[
         ("RTP/config.yml", RTP_CONFIG),
+        ("RTP/economy.yml", "price: 50.0\npriceOther: 200.0"),
+        ("RTP/advanced/performance.yml", ""),
         ("RTP/safety.yml", "safetyRadius: 0\ninvulnerabilityTime: 10"),
         (
             "RTP/advanced/blocks.yml",
@@ -238,6 +265,7 @@ fn a_bad_file_is_refused_with_its_cause() {
         ("Default: {MaxRadius: 1e12}".into(), "at most 30000000 blocks"),
         ("Default: {Biomes: [ocean]}".into(), "only biomes that rtp denies"),
         ("{min-range: 9, max-range: 5}".into(), "the inner radius, 9 blocks"),
+        ("Default: {Cooldown: soon}".into(), "Default.Cooldown: expected a time"),
         ("shape: '@config'".into(), "no config.yml"),
         ("shape: {radius: 3smoots}".into(), "shape.radius: expected a number of chunks"),
         ("shape: {name: POLYGON, vertices: [[0,0],[9,9],[9,0],[0,9]]}".into(), "cross"),

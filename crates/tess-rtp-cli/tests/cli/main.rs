@@ -13,6 +13,7 @@ mod keys;
 mod limits;
 mod map;
 mod modded;
+mod new_land;
 mod output;
 mod record;
 mod serve;

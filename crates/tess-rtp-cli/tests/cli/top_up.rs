@@ -175,7 +175,7 @@ fn all_areas_share_one_pack_and_no_chunk() {
     assert_eq!(distinct_chunks(spots.concat()).len(), 44);
     for (function, words) in [
         ("rtp/function/send", "function wild:send"),
-        ("wild/function/tick", "first_join"),
+        ("wild/function/player/attend", "first_join"),
         ("wild/function/queue/empty", "Leer"),
         ("rtp_far_north/function/queue/empty", "Far North: leer"),
         ("rtp_far_north/function/player/refuse", "Noch "),
@@ -192,9 +192,8 @@ fn all_areas_share_one_pack_and_no_chunk() {
     let all = sandbox.rtp(&format!("{write} --state state --top-up --all-areas")).exits(0);
     assert!(all.err.contains("/trigger rtp_far_north: 4 kept, 0 struck out, 0 new"), "{all}");
     let areas = status(&sandbox, "--config rtp.toml --state state");
-    let pack =
-        json!({ "path": "world/datapacks/rtp.zip", "trigger": "wild", "left": 20, "stock": 0 });
-    let wilds = json!({ "name": "wilds", "dimension": "minecraft:overworld", "given": 44, "left": 20, "pack": pack, "left_is_estimate": false });
+    let pack = json!({ "path": "world/datapacks/rtp.zip", "trigger": "wild", "left": 20, "stock": 0, "places": 0, "game_version": "1.21.4" });
+    let wilds = json!({ "name": "wilds", "dimension": "minecraft:overworld", "given": 44, "left": 20, "pack": pack, "left_is_estimate": false, "generated": 64, "chunks": null });
     assert_eq!((areas.as_array().unwrap().len(), &areas[1]), (3, &wilds));
 }
 

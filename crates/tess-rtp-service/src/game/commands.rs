@@ -6,7 +6,9 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use rtp_game::{CommandLog, Message, MessageText, PlayerName, RconError, Stock, Trigger, Typed};
+use rtp_game::{
+    BlockPos, CommandLog, Message, MessageText, PlayerName, RconError, Stock, Trigger, Typed,
+};
 use tokio::sync::oneshot;
 
 use super::console::Console;
@@ -100,17 +102,21 @@ impl Commands {
             Some(tag) => self.console.urgently(|game| game.has_tag(player, tag))?,
             None => true,
         };
+        let mut arrival = None;
         let message = if !is_allowed {
             Message::NotAllowed
         } else if !wait.is_zero() {
             Message::TooSoon
         } else {
             let outcome = self.teleport(player, area);
-            if matches!(outcome, Ok(()) | Err(Reason::OutcomeUnknown)) {
+            if matches!(outcome, Ok(_) | Err(Reason::OutcomeUnknown)) {
                 self.sent.insert(key, (Instant::now(), longest_cooldown));
             }
             match outcome {
-                Ok(()) => Message::Arrived,
+                Ok(feet) => {
+                    arrival = Some(feet);
+                    Message::Arrived
+                }
                 Err(Reason::NoPlayer | Reason::OutcomeUnknown) => return Ok(()),
                 Err(Reason::PlayerDead) => Message::Dead,
                 Err(Reason::PlayerSpectator) => Message::Spectator,
@@ -118,12 +124,21 @@ impl Commands {
                 Err(_) => Message::NoSafeSpot,
             }
         };
+        let mut text = terms
+            .messages
+            .get(&message)
+            .map_or(message.default_text(), MessageText::as_str)
+            .to_owned();
+        for (blank, value) in
+            arrival.into_iter().flat_map(|it| [("{x}", it.x), ("{y}", it.y), ("{z}", it.z)])
+        {
+            text = text.replace(blank, &value.to_string());
+        }
         // The area's name goes in last, so that braces in it stay text.
-        let text =
-            (terms.messages.get(&message).map_or(message.default_text(), MessageText::as_str))
-                .replace("{seconds}", &wait.as_millis().div_ceil(1000).to_string())
-                .replace("{dimension}", area.game_dimension())
-                .replace("{area}", &area.name);
+        let text = text
+            .replace("{seconds}", &wait.as_millis().div_ceil(1000).to_string())
+            .replace("{dimension}", area.game_dimension())
+            .replace("{area}", &area.name.replace('&', "&&"));
         if text.is_empty() {
             Ok(())
         } else {
@@ -131,12 +146,16 @@ impl Commands {
         }
     }
 
-    fn teleport(&self, player: &PlayerName, area: &AreaHandle) -> Result<(), Reason> {
+    fn teleport(&self, player: &PlayerName, area: &AreaHandle) -> Result<BlockPos, Reason> {
         let (reply, answer) = oneshot::channel();
         let (player, area) = (player.clone(), area.clone());
         let _ =
             self.teleports.send(Teleport { player, area, decision: Decision::default(), reply });
-        answer.blocking_recv().map_err(|_| Reason::Busy)?.map(drop).map_err(|refusal| refusal.code)
+        answer
+            .blocking_recv()
+            .map_err(|_| Reason::Busy)?
+            .map(|spot| spot.pos())
+            .map_err(|refusal| refusal.code)
     }
 }
 

@@ -1,9 +1,14 @@
-#> load
+#> alias/load
+# Another pack may have an area with this trigger. Then its function sets #left, and the trigger is left to it.
 function %name%:trigger/add
+scoreboard players operation #alias %name%.var = #usable %name%.var
+scoreboard players reset #left %name%.var
+function #%name%:other_pack
+execute if score #left %name%.var matches 0.. run scoreboard players set #alias %name%.var 0
 
-#> tick
+#> alias/tick
 scoreboard players enable @a %name%
-execute if score #usable %name%.var matches 1 as @a unless score @s %name% matches 0 run function %name%:player/trigger
+execute if score #alias %name%.var matches 1 as @a unless score @s %name% matches 0 run function %name%:alias/trigger
 
 #> send
 function %first%:send

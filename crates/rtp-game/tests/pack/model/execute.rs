@@ -92,6 +92,13 @@ impl Game {
                 return Outcome { returns: true, ..self.run(source, rest) };
             }
             ["return", value] => return Outcome { value: value.parse().ok(), returns: true },
+            ["function", tag] if tag.starts_with('#') => {
+                let ids = self.resource(&tag[1..], |pack| &pack.hooks).clone();
+                let exists =
+                    |id: &String| self.packs.iter().any(|it| it.functions.contains_key(id));
+                let found: Vec<_> = ids.into_iter().filter(exists).collect();
+                found.iter().fold(None, |_, id| self.function(source, id, None))
+            }
             ["function", id] => self.function(source, id, None),
             ["function", id, "with", "storage", storage, path] => {
                 let arguments = self.read(storage, path).pop();

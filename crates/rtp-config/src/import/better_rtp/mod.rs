@@ -1,15 +1,30 @@
 //! `plugins/BetterRTP/config.yml`.
 
+mod players;
+
 use std::path::Path;
 
 use anyhow::Result;
 
-use super::area::{self, Area, blocks, height};
+use self::players::{Added, economy, first_join, respawn, warmup};
+use super::area::{Area, blocks, height};
 use super::draft::Draft;
-use super::lists;
 use super::yaml::Yaml;
+use super::{lists, terms};
 
 pub(super) const KEYS: &[&str] = &["Default", "CustomWorlds", "BlacklistedBlocks"];
+/// The worlds of the stock file.
+const EXAMPLES: &[&str] =
+    &["custom_world_1", "other_custom_world", "Build_World", "Survival_World"];
+
+/// Which settings hold, as other keys decide.
+struct Switches {
+    disabled_worlds: Vec<String>,
+    has_cooldown: bool,
+    charges: bool,
+    /// By world, from `economy.yml`.
+    prices: Vec<(String, Yaml)>,
+}
 
 pub(super) fn read(_: &Path, mut file: Yaml, draft: &mut Draft) -> Result<()> {
     let stock = Area {
@@ -31,6 +46,7 @@ pub(super) fn read(_: &Path, mut file: Yaml, draft: &mut Draft) -> Result<()> {
     default.check(&settings)?;
     draft.top =
         Area { min_radius: default.min_radius.filter(|&blocks| blocks > 0), ..default.clone() };
+    let on_death = settings.take("RTPOnDeath")?;
     draft.leave(settings);
 
     let mut disabled = file.take("DisabledWorlds")?;
@@ -38,44 +54,51 @@ pub(super) fn read(_: &Path, mut file: Yaml, draft: &mut Draft) -> Result<()> {
     if !disabled_worlds.is_empty() {
         draft.note(&disabled, "they get no area; rtp serves only the worlds that you ask it for");
     }
-    let add = |draft: &mut Draft, worlds: Yaml, group: Option<&str>| -> Result<()> {
-        for (name, mut settings) in worlds.entries()? {
-            if disabled_worlds.contains(&name) {
-                continue;
-            }
-            let Some(mut area) = world(draft, &mut settings, &default)? else {
-                draft.note(&settings, "it gets no area, as it allows only biomes that rtp denies");
-                continue;
-            };
-            area.dimension = draft.dimension(&settings, &name);
-            let added = match group {
-                Some(group) => draft.add_restricted(&settings, &format!("{group}_{name}"), area)?,
-                None => draft.add(&settings, &name, area)?,
-            };
-            if group.is_none() && name == draft.main_world() {
-                draft.area = added;
-            }
-            draft.leave(settings);
-        }
-        Ok(())
+    let has_cooldown = file.take("Settings.Cooldown.Enabled")?.flag()? != Some(false);
+    let (charges, prices) = economy(draft)?;
+    let switches = Switches { disabled_worlds, has_cooldown, charges, prices };
+    let mut added = Added::default();
+    let mut add = |draft: &mut Draft, name: &str, settings: Yaml, goal: Goal<'_>| {
+        add_world(draft, name, settings, goal, &default, &switches, &mut added)
     };
-    add(draft, file.take("CustomWorlds")?, None)?;
+    let mut worlds = file.take("CustomWorlds")?.entries()?;
+    // A world that has only a price of its own needs an area too.
+    for (name, price) in &switches.prices {
+        if worlds.iter().all(|(world, _)| world != name) && draft.main_dimension(name).is_some() {
+            worlds.push((name.clone(), Yaml::default().named(price.keys())));
+        }
+    }
+    for (name, settings) in worlds {
+        add(draft, &name, settings, Goal::World)?;
+    }
     let groups = file.take("PermissionGroup.Groups")?;
     if file.take("PermissionGroup.Enabled")?.flag()? == Some(true) {
         for (group, worlds) in groups.entries()? {
-            add(draft, worlds, Some(&group))?;
+            for (name, settings) in worlds.entries()? {
+                add(draft, &name, settings, Goal::Group(&group))?;
+            }
         }
     }
-    draft.add_main_world(&file, &disabled_worlds)?;
+    let mut locations = draft.folder.read("locations.yml")?;
+    let is_on = [locations.take("Settings.Enabled")?, locations.take("Enabled")?];
+    if is_on[0].flag()?.or(is_on[1].flag()?) == Some(true) {
+        for (location, mut settings) in locations.take("Locations")?.entries()? {
+            let name = settings.take("World")?.text()?.unwrap_or_else(|| draft.main_world());
+            add(draft, &name, settings, Goal::Location(&location))?;
+        }
+        draft.leave(locations);
+    }
+    draft.add_main_world(&file, &switches.disabled_worlds)?;
 
     lists::unsafe_blocks(draft, file.take("BlacklistedBlocks")?, false)?;
-    let cooldown = area::time(&file.take("Settings.Cooldown.Time")?)?;
-    draft.top.datapack.cooldown = match file.take("Settings.Cooldown.Enabled")?.flag()? {
-        Some(false) => Some("0s".into()),
-        _ => cooldown,
-    };
-    draft.top.datapack.first_join =
-        file.take("Settings.RtpOnFirstJoin.Enabled")?.flag()?.filter(|&on| on);
+    let cooldown = terms::time(&file.take("Settings.Cooldown.Time")?)?;
+    draft.top.datapack.cooldown = if has_cooldown { cooldown } else { Some("0s".into()) };
+    if file.take("Settings.Cooldown.PerWorld")?.flag()? != Some(true) {
+        draft.share_cooldown();
+    }
+    warmup(draft, &mut file)?;
+    first_join(draft, file.take("Settings.RtpOnFirstJoin")?, &added)?;
+    respawn(draft, &on_death, added)?;
     for (plugin, respect) in file.take("Settings.Respect")?.entries()? {
         let is_read = ["WorldGuard", "GriefPrevention", "Towny"].contains(&plugin.as_str());
         if respect.flag()? == Some(true) && !is_read {
@@ -83,6 +106,60 @@ pub(super) fn read(_: &Path, mut file: Yaml, draft: &mut Draft) -> Result<()> {
         }
     }
     draft.leave(file);
+    draft.leave_files();
+    Ok(())
+}
+
+/// Whom the settings of a world are for.
+#[derive(Clone, Copy)]
+enum Goal<'a> {
+    World,
+    /// The players with this group's permission.
+    Group(&'a str),
+    /// Those who ask for this location.
+    Location(&'a str),
+}
+
+fn add_world(
+    draft: &mut Draft,
+    name: &str,
+    mut settings: Yaml,
+    goal: Goal<'_>,
+    default: &Area,
+    switches: &Switches,
+    added: &mut Added,
+) -> Result<()> {
+    if switches.disabled_worlds.iter().any(|world| world == name)
+        || draft.is_example(&settings, name, EXAMPLES)
+    {
+        return Ok(());
+    }
+    let Some(mut area) = world(draft, &mut settings, default)? else {
+        draft.note(&settings, "it gets no area, as it allows only biomes that rtp denies");
+        return Ok(());
+    };
+    area.dimension = draft.dimension(&settings, name);
+    area.datapack.cooldown.take_if(|_| !switches.has_cooldown);
+    let own_price = settings.take("Price")?;
+    let listed = switches.prices.iter().find(|(world, _)| world == name).map(|(_, price)| price);
+    if let Some(price) = Some(&own_price).filter(|it| it.is_set() && switches.charges).or(listed) {
+        area.datapack.price = terms::price(draft, price)?;
+    }
+    match goal {
+        Goal::Group(group) => {
+            _ = draft.add_restricted(&settings, &format!("{group}_{name}"), area)?;
+        }
+        Goal::Location(location) => _ = draft.add(&settings, location, area)?,
+        Goal::World => {
+            let Some(area) = draft.add(&settings, name, area)? else { return Ok(()) };
+            if name == draft.main_world() {
+                draft.area = Some(area.clone());
+            }
+            added.on_death.push((area.clone(), settings.take("RTPOnDeath")?));
+            added.areas.push((name.to_owned(), area));
+        }
+    }
+    draft.leave(settings);
     Ok(())
 }
 
@@ -131,7 +208,7 @@ fn world(draft: &mut Draft, settings: &mut Yaml, below: &Area) -> Result<Option<
     // The plugin's heights are those of the ground.
     area.landing.min_y = settings.take("MinY")?.number()?.map(|y| height(y + 1.0));
     area.landing.max_y = settings.take("MaxY")?.number()?.map(|y| height(y + 1.0));
-    area.datapack.cooldown = area::time(&settings.take("Cooldown")?)?;
+    area.datapack.cooldown = terms::time(&settings.take("Cooldown")?)?;
 
     let mut biomes = settings.take("Biomes")?;
     let is_set = biomes.is_set();
