@@ -57,13 +57,24 @@ pub(super) static LANDING: Topic = Topic {
         Key::text(
             "max_inhabited",
             "TIME",
-            "Refuse chunks that players have been near for longer than this, such as 90s, 15m or 2h",
+            "Refuse chunks that players have been near for longer than this, such as 90s or 2h; off for no limit",
             |o, text| {
-                let ticks = u64::from(values::seconds(text)? * TICKS_PER_SECOND);
+                let is_off = text.trim().eq_ignore_ascii_case("off");
+                let seconds = (!is_off).then(|| values::seconds(text)).transpose()?;
+                let ticks = seconds.map(|seconds| u64::from(seconds * TICKS_PER_SECOND));
                 build(&mut o.area.rule, RuleBuilder::max_inhabited_ticks, ticks)
             },
         )
-        .example(r#""15m""#),
+        .can_be_off()
+        .default(|_| {
+            let minutes = |ticks| format!("{}m", ticks / u64::from(60 * TICKS_PER_SECOND));
+            Rule::default().max_inhabited_ticks().map_or_else(|| "off".into(), minutes)
+        }),
+        Key::switch(
+            "allow_built",
+            "Land on built floors too, and in chunks with beds, chests and the like, as in a creative world",
+            |o, on| o.area.rule = o.area.rule.clone().allow_built(on),
+        ),
     ],
     ..RULE
 };

@@ -135,7 +135,7 @@ pub(super) static TERRAIN: Topic = Topic {
 
 const BLOCKS: &str = r#"# Natural ground:
 ground = ["somemod:loam"]
-# Other full blocks to land on:
+# Built blocks, to walk on; a spot is on one only with allow_built:
 floor = ["somemod:marble_bricks"]
 # Ground that falls, like sand:
 loose = ["somemod:black_sand"]

@@ -18,9 +18,9 @@ const KINDS: [(BlockClass, &str); 8] = [
     (
         Ground,
         "andesite basalt chalk clay deepslate diorite dirt granite limestone loam marble mud \
-         mycelium netherrack nylium path peat podzol shale slate soil stone tuff",
+         mycelium netherrack nylium ore path peat podzol sandstone shale slate soil stone tuff",
     ),
-    (Floor, "brick bricks cobblestone concrete ore planks sandstone terracotta tiles wool"),
+    (Floor, "brick bricks cobblestone concrete planks terracotta tiles wool"),
     (Solid, "column hyphae obsidian pillar"),
     (
         Obstacle,

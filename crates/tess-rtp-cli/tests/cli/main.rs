@@ -1,6 +1,7 @@
 //! Runs the `rtp` binary as a user would.
 
 mod areas;
+mod bases;
 mod claims;
 mod datapack;
 mod defaults;
