@@ -13,9 +13,19 @@ use crate::{
 
 /// A whole scan: it opens the world, builds the rule, reads the files and judges every chunk.
 /// It fails unless all `chunks` are read, so that no scan wins by skipping some.
-fn scan(path: &Path, threads: u32, chunks: u64, mut after_region: impl FnMut()) -> Result<()> {
+fn scan(path: &Path, threads: u32, chunks: u64, after_region: impl FnMut()) -> Result<()> {
+    scan_with(false, path, threads, chunks, after_region)
+}
+
+fn scan_with(
+    allow_built: bool,
+    path: &Path,
+    threads: u32,
+    chunks: u64,
+    mut after_region: impl FnMut(),
+) -> Result<()> {
     let dimension = World::open(path)?.dimension(None)?;
-    let rule = Rule::builder();
+    let rule = Rule::builder().allow_built(allow_built);
     let rule = if dimension.has_ceiling()? { rule.roof(Rule::NETHER_ROOF) } else { rule };
     let threads = NonZeroUsize::new(threads as usize).context("no threads")?;
     // With no border, since the baselines read the chunks outside it too.
@@ -44,7 +54,7 @@ fn two_workers(world: &Generated) -> Contender<'_> {
 }
 
 pub(crate) fn against_peers(suite: &mut Suite, subject: &Subject) -> Result<()> {
-    let Subject { name, path, has_targets } = subject;
+    let Subject { name, path, most_cost, .. } = subject;
     let dimension = World::open(path)?.dimension(None)?;
     let mut inflater = Inflater::load(&dimension)?;
     let chunks = inflater.chunk_count();
@@ -64,14 +74,26 @@ pub(crate) fn against_peers(suite: &mut Suite, subject: &Subject) -> Result<()> 
         };
         let cost = Row::cost(&name, ours, "libdeflate, inflating only", floor);
         let speedup = Row::speedup(&name, ours, "fastanvil, one column", fastanvil);
-        suite.push(if *has_targets { cost.at_most(1.5) } else { cost });
-        suite.push(if *has_targets { speedup.at_least(3.0) } else { speedup });
+        suite.push(cost.at_most(*most_cost));
+        suite.push(speedup.at_least(3.0));
     });
     if parsed < chunks {
         let (unread, name) = (chunks - parsed, &subject.name);
         suite.note(format!("fastanvil gives up on {unread} of the {chunks} chunks of {name}."));
     }
     Ok(())
+}
+
+/// What it costs to look for the beds and chests of players.
+pub(crate) fn buildings(suite: &mut Suite, Subject { name, path, .. }: &Subject, chunks: u64) {
+    let name = format!("One-thread scan, per chunk: {name}");
+    suite.group(|suite| {
+        let without = Contender::new(chunks, || {
+            scan_with(true, path, 1, chunks, || {}).expect("the world can be scanned");
+        });
+        let [with, without] = suite.race_rounds(suite.pick(2, 5), [scanner(path, chunks), without]);
+        suite.push(Row::cost(&name, with, "`--allow-built`", without).at_most(1.03));
+    });
 }
 
 pub(crate) fn scaling(suite: &mut Suite, small: &Generated, large: &Generated) {

@@ -1,4 +1,5 @@
-//! Rows about `.linear` files: a scan of a converted world against inflating its frames.
+//! Rows about `.linear` files: a scan of a converted world against inflating its frames, and a pick
+//! against a scan.
 
 // The reader's own tests have the one writer of these files.
 #[allow(dead_code)]
@@ -8,12 +9,17 @@ mod write;
 use std::{fs, path::Path};
 
 use anyhow::Result;
-use rtp_anvil::{ChunkReader, RegionFile, World};
-use tess_rtp_benches::{Contender, Row, Suite};
+use rtp_anvil::{ChunkReader, RegionFile, RegionPos, World};
+use tess_rtp_benches::{Contender, Quantity, Row, Suite};
 use zstd_safe::DCtx;
 
 use self::write::Linear;
-use crate::{library::scanner, worlds::Subject};
+use crate::{
+    library::scanner,
+    rtp::Rtp,
+    tiles::{Tiling, finished_chunks},
+    worlds::Subject,
+};
 
 pub(crate) fn against_zstd(suite: &mut Suite, subject: &Subject) -> Result<()> {
     for (number, version) in [(1, Linear::V1), (2, Linear::V2(8))] {
@@ -33,9 +39,32 @@ pub(crate) fn against_zstd(suite: &mut Suite, subject: &Subject) -> Result<()> {
             let [ours, floor] =
                 suite.race([scanner(&world, chunks), Contender::new(chunks, &mut inflate_all)]);
             let cost = Row::cost(&name, ours, "zstd, inflating only", floor);
-            suite.push(if subject.has_targets { cost.at_most(1.5) } else { cost });
+            suite.push(if subject.is_nether { cost } else { cost.at_most(1.5) });
         });
     }
+    Ok(())
+}
+
+/// A frame of `.linear` 1 is a whole region, so a pick cannot cost much less than a scan.
+pub(crate) fn pick(suite: &mut Suite, rtp: &Rtp, subject: &Subject) -> Result<()> {
+    let world = tempfile::tempdir_in(Suite::target_dir())?;
+    fs::create_dir(world.path().join("region"))?;
+    let tiling = Tiling::new(finished_chunks(&subject.path)?);
+    for region in (0..36).map(|n| RegionPos::new(n % 6 - 3, n / 6 - 3)) {
+        let name = format!("region/r.{}.{}.linear", region.x, region.z);
+        fs::write(world.path().join(name), Linear::V1.file(&tiling.region(region)?))?;
+    }
+    drop(tiling);
+
+    let pick = || rtp.on(&world, "pick -n 400 --seed 1 --threads 2");
+    let name = format!("`rtp pick -n 400`, 36 regions of .linear 1 from {}", subject.name);
+    suite.group(|suite| {
+        let scan = rtp.on(&world, "scan --threads 2");
+        let [pick, scan] = suite.race_rounds(2, [pick().contender(), scan.contender()]);
+        suite.push(Row::cost(&name, pick, "`rtp scan`", scan).at_most(1.5));
+    });
+    let peak = Quantity::mebibytes(pick().run().peak);
+    suite.push(Row::figure(format!("Peak memory of {name}"), peak).at_most(128.0));
     Ok(())
 }
 

@@ -11,6 +11,7 @@ mod peers;
 mod repeated;
 mod rtp;
 mod spread;
+mod tiles;
 mod way_out;
 mod worlds;
 
@@ -44,12 +45,16 @@ fn main() -> Result<()> {
     })?;
     spread::measure(&mut suite, &rtp, &small)?;
 
-    suite.group(|suite| library::scaling(suite, &small, &large));
     let mut subjects = worlds::named_by_environment();
     if subjects.is_empty() {
         suite.note("`RTP_TEST_WORLDS` is not set, so no game-written world was measured.");
         subjects.push(small.subject());
     }
+    // Still before this process grows large, since it has a row of memory.
+    if !suite.is_quick() {
+        linear::pick(&mut suite, &rtp, subjects.get(1).unwrap_or(&subjects[0]))?;
+    }
+    suite.group(|suite| library::scaling(suite, &small, &large));
     for (number, subject) in subjects.iter().enumerate() {
         library::against_peers(&mut suite, subject)?;
         if number == 0 || !suite.is_quick() {

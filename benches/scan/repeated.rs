@@ -5,13 +5,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use libdeflater::{CompressionLvl, Compressor};
-use rtp_anvil::{ChunkReader, RegionFile, World};
 use tess_rtp_benches::{Contender, Quantity, Row, Suite};
 use tess_rtp_demo::{ChunkPos, RegionFolder};
 
-use crate::{library, rtp::Rtp, worlds::Subject};
+use crate::{
+    library,
+    rtp::Rtp,
+    tiles::{finished_chunks, move_to},
+    worlds::Subject,
+};
 
 const CHUNKS: usize = 20_000;
 const ZLIB: u8 = 2;
@@ -19,18 +23,32 @@ const ZLIB: u8 = 2;
 pub(crate) fn measure(suite: &mut Suite, rtp: &Rtp, subject: &Subject) -> Result<()> {
     let (path, chunks) = obtain(&subject.path)?;
     let name = format!("{} finished chunks from {}", Quantity::count(chunks as u64), subject.name);
-    let world = Subject { name, path, has_targets: subject.has_targets };
+    let most_cost = if subject.is_nether { 1.3 } else { 1.15 };
+    let world = Subject { name, path, is_nether: subject.is_nether, most_cost };
     library::against_peers(suite, &world)?;
+    library::buildings(suite, &world, chunks as u64);
     if suite.is_quick() {
         return Ok(());
     }
 
     let pick = || rtp.on(&world.path, "pick --all --seed 1 --format csv");
     let spots = pick().output()?.lines().count() as u64 - 1;
-    let mut pick = pick();
-    let [spot] = suite.race_rounds(3, [Contender::self_timed(spots, move || pick.run().wall)]);
+    let mut timed = pick();
+    let [spot] = suite.race_rounds(3, [Contender::self_timed(spots, move || timed.run().wall)]);
     let name = format!("Spots a second of `rtp pick --all`, wall time, {}", world.name);
     suite.push(Row::figure(name, spot.per_second()));
+
+    let (mut pick, mut scan) = (pick(), rtp.on(&world.path, "scan"));
+    let name = format!("A spot of `rtp pick --all`, {}", world.name);
+    suite.group(|suite| {
+        let contenders = [
+            Contender::self_timed(spots, || pick.run().time),
+            Contender::self_timed(chunks as u64, || scan.run().time),
+        ];
+        let [spot, chunk] = suite.race_rounds(3, contenders);
+        let row = Row::cost(&name, spot, "a chunk of `rtp scan`", chunk);
+        suite.push(row.at_most(if world.is_nether { 5.0 } else { 2.5 }));
+    });
     Ok(())
 }
 
@@ -52,20 +70,6 @@ fn obtain(from: &Path) -> Result<(PathBuf, usize)> {
     Ok((folder.join(name), copies * finished.len()))
 }
 
-fn finished_chunks(from: &Path) -> Result<Vec<(ChunkPos, Vec<u8>)>> {
-    let dimension = World::open(from)?.dimension(None)?;
-    let (mut reader, mut finished) = (ChunkReader::new(), Vec::new());
-    for region in dimension.regions()? {
-        let Some(file) = RegionFile::open(&dimension, region)? else { continue };
-        for pos in region.chunks() {
-            let chunk = reader.read(&file, pos)?.filter(|chunk| chunk.is_finished());
-            finished.extend(chunk.map(|chunk| (pos, chunk.nbt().to_vec())));
-        }
-    }
-    ensure!(!finished.is_empty(), "{} has no finished chunks", from.display());
-    Ok(finished)
-}
-
 /// Writes whole copies side by side, so that a chunk keeps its neighbours.
 fn repeat(finished: &mut [(ChunkPos, Vec<u8>)], copies: usize, to: &Path) -> Result<()> {
     let regions = finished.iter().map(|(pos, _)| pos.region().x);
@@ -76,18 +80,11 @@ fn repeat(finished: &mut [(ChunkPos, Vec<u8>)], copies: usize, to: &Path) -> Res
     for copy in 0..copies as i32 {
         for (pos, nbt) in &mut *finished {
             let pos = ChunkPos::new(pos.x + copy * width, pos.z);
-            set_x(nbt, pos.x).context("a chunk has no xPos")?;
+            move_to(nbt, pos)?;
             let mut body = vec![0; zlib.zlib_compress_bound(nbt.len())];
             let len = zlib.zlib_compress(nbt, &mut body)?;
             folder.write_record(pos, ZLIB, &body[..len])?;
         }
     }
     Ok(())
-}
-
-fn set_x(nbt: &mut [u8], x: i32) -> Option<()> {
-    const TAG: &[u8] = b"\x03\x00\x04xPos";
-    let at = nbt.windows(TAG.len()).position(|bytes| bytes == TAG)? + TAG.len();
-    nbt.get_mut(at..at + 4)?.copy_from_slice(&x.to_be_bytes());
-    Some(())
 }

@@ -15,25 +15,36 @@ use crate::rtp::Rtp;
 pub(crate) struct Subject {
     pub(crate) name: String,
     pub(crate) path: PathBuf,
-    pub(crate) has_targets: bool,
+    /// It has no surface to go by, so every floor is searched.
+    pub(crate) is_nether: bool,
+    /// The most that a scan may cost, in times inflating.
+    pub(crate) most_cost: f64,
+}
+
+/// The most that a scan of any world may cost, in times inflating.
+const ANY_WORLD: f64 = 1.5;
+
+impl Subject {
+    fn new(name: String, path: PathBuf, most_cost: f64) -> Self {
+        Self { name, is_nether: path.ends_with("DIM-1"), path, most_cost }
+    }
 }
 
 pub(crate) fn named_by_environment() -> Vec<Subject> {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
     let mut subjects = Vec::new();
     if let Some(folder) = variable("RTP_TEST_WORLDS").map(PathBuf::from) {
-        // The Nether has no surface to go by, so every floor is searched: it is shown, not judged.
-        for (name, has_targets) in [
+        for (name, most_cost) in [
             // A quick run repeats the first. Most chunks of this one are unfinished, so it needs that most.
-            ("snowy-1.21.11", true),
-            ("vanilla-1.18.1", true),
-            ("bukkit-1.20.1/world_nether/DIM-1", false),
+            ("snowy-1.21.11", 1.0),
+            ("vanilla-1.18.1", ANY_WORLD),
+            ("bukkit-1.20.1/world_nether/DIM-1", ANY_WORLD),
         ] {
-            subjects.push(Subject { name: name.into(), path: folder.join(name), has_targets });
+            subjects.push(Subject::new(name.into(), folder.join(name), most_cost));
         }
     }
     for path in variable("RTP_BENCH_WORLDS").iter().flat_map(env::split_paths) {
-        subjects.push(Subject { name: path.display().to_string(), path, has_targets: true });
+        subjects.push(Subject::new(path.display().to_string(), path, ANY_WORLD));
     }
     subjects
 }
@@ -70,7 +81,7 @@ impl Generated {
     }
 
     pub(crate) fn subject(&self) -> Subject {
-        Subject { name: format!("generated, {self}"), path: self.path.clone(), has_targets: true }
+        Subject::new(format!("generated, {self}"), self.path.clone(), ANY_WORLD)
     }
 }
 
