@@ -65,6 +65,20 @@ impl Inflater {
         Ok(self.output())
     }
 
+    /// Inflates the first bytes of a gzip or zlib stream, unchecked. What it cannot fill is zero.
+    ///
+    /// libdeflate stops where the output is full. It does not promise to leave what it has written,
+    /// so a test holds it to that; if it ever did not, only time would be lost.
+    pub(crate) fn peek<const N: usize>(&mut self, scheme: Compression, body: &[u8]) -> [u8; N] {
+        let mut start = [0; N];
+        match scheme {
+            Compression::Gzip => _ = self.deflate.gzip_decompress(body, &mut start),
+            Compression::Zlib => _ = self.deflate.zlib_decompress(body, &mut start),
+            Compression::Lz4 | Compression::None => {}
+        }
+        start
+    }
+
     /// What the last call of [`inflate`](Self::inflate) gave.
     pub(crate) fn output(&self) -> &[u8] {
         &self.buffer[..self.len]
@@ -91,5 +105,22 @@ impl Inflater {
 impl fmt::Debug for Inflater {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Inflater").field("len", &self.len).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use libdeflater::Compressor;
+    use tess_rtp_demo::{Chunk, ChunkPos};
+
+    use super::*;
+
+    #[test]
+    fn a_peek_gives_the_first_bytes() {
+        let nbt = Chunk::new(ChunkPos::new(0, 0)).status("carvers").to_nbt();
+        let mut body = vec![0; nbt.len()];
+        let len = Compressor::default().zlib_compress(&nbt, &mut body).unwrap();
+        let start = Inflater::default().peek::<64>(Compression::Zlib, &body[..len]);
+        assert_eq!(start[..40], nbt[..40]);
     }
 }

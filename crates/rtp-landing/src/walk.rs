@@ -103,7 +103,7 @@ struct Visit {
     chunk: ChunkPos,
     flood: Flood,
     /// Of the chunks that are being entered, the one with the greatest rank is next.
-    rank: (u32, bool, bool),
+    rank: (bool, u32, bool),
     /// Whether what the chunk holds has played a part.
     entered: bool,
 }
@@ -249,9 +249,9 @@ impl Walk {
         *self.places.entry(chunk).or_insert_with(|| {
             let mut flood = self.spare.pop().unwrap_or_default();
             flood.clear();
-            // Farthest first, and then what costs least to see.
+            // Another region can cost as much as a thousand chunks. Then farthest first.
             let ring = chunk.x.abs_diff(first.x).max(chunk.z.abs_diff(first.z));
-            let rank = (ring, self.seen.contains_key(&chunk), chunk.region() == first.region());
+            let rank = (chunk.region() == first.region(), ring, self.seen.contains_key(&chunk));
             self.visits.push(Visit { chunk, flood, rank, entered: false });
             self.visits.len() - 1
         })

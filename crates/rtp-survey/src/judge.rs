@@ -220,6 +220,12 @@ impl ChunkJudge {
         self.shown.unchanged
     }
 
+    /// Whether the next chunk is asked for because a walk has come to it.
+    #[cfg(feature = "anvil")]
+    pub(crate) fn is_walking(&self) -> bool {
+        matches!(self.search.question, Question::Passage)
+    }
+
     /// Asks for the verdicts on the next chunk that is shown.
     pub(crate) fn ask(
         &mut self,
@@ -257,6 +263,11 @@ impl ChunkJudge {
 
     pub(crate) fn border(&self) -> Option<Rect> {
         self.search.border
+    }
+
+    /// How many chunks away from a spot its walk can lead.
+    pub(crate) fn reach(&self) -> u8 {
+        self.search.border.map_or(0, |_| self.rule.way_out().div_ceil(16) as u8)
     }
 
     /// Whether the blocks of the chunk that was asked about have been shown.

@@ -6,6 +6,7 @@ mod anvil;
 mod cache;
 mod check;
 mod error;
+mod foresight;
 mod interner;
 mod judge;
 mod known_bad;

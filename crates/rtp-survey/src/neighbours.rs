@@ -42,6 +42,11 @@ impl Neighbours {
         self.met_wall = false;
     }
 
+    /// Frees the reader, with all that it has inflated.
+    pub(crate) fn close(&mut self) {
+        (self.reader, self.open) = (None, None);
+    }
+
     /// Whether what has been read can serve the walks of a region: it lies near, and is sure to be as it was.
     pub(crate) fn still_serve(&mut self, region: RegionPos) -> bool {
         let is_near =

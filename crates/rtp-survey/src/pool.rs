@@ -11,6 +11,7 @@ use std::{fmt, io};
 use arrayvec::ArrayVec;
 use rtp_landing::Rule;
 
+use crate::foresight::Foresight;
 use crate::site::Site;
 use crate::source::Source;
 use crate::worker::Worker;
@@ -43,6 +44,7 @@ enum Queue<J: Job> {
 struct Client<J: Job> {
     source: Arc<dyn Source>,
     rule: Arc<Rule>,
+    foresight: Arc<Foresight>,
     reports: Sender<thread::Result<J::Report>>,
 }
 
@@ -77,8 +79,8 @@ impl<J: Job> Pool<J> {
 
     fn on(threads: Arc<Threads<J>>, site: &Site) -> Self {
         let (outbox, reports) = mpsc::channel();
-        let client =
-            Client { source: site.source.clone(), rule: site.rule.clone(), reports: outbox };
+        let (source, rule) = (site.source.clone(), site.rule.clone());
+        let client = Client { source, rule, foresight: Arc::default(), reports: outbox };
         Self { queue: Queue::Threads(threads, Arc::new(client)), reports: Mutex::new(reports) }
     }
 
@@ -134,7 +136,8 @@ fn serve<J: Job>(jobs: impl Iterator<Item = (J, Arc<Client<J>>)>) {
     for (job, client) in jobs {
         let mut worker = match at_hand.iter().position(|(known, _)| Arc::ptr_eq(known, &client)) {
             Some(at) => at_hand.remove(at).1,
-            None => Worker::new(client.source.clone(), client.rule.clone()),
+            None => Worker::new(client.source.clone(), client.rule.clone())
+                .sharing(client.foresight.clone()),
         };
         // Its pool may be gone.
         let _ = client.reports.send(panic::catch_unwind(AssertUnwindSafe(|| job.run(&mut worker))));

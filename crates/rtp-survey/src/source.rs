@@ -57,9 +57,17 @@ pub trait RegionReader {
         None
     }
 
+    /// Whether one chunk of the open region costs about as much as all of them. An engine then has them all
+    /// judged at once, and keeps the verdicts for as long as no stamp changes. The default is `false`.
+    fn inflates_whole_region(&self) -> bool {
+        false
+    }
+
     /// Allows the reader to show the expected chunks before a checksum that covers them all is known to
-    /// hold. Returns whether it will.
-    fn defer_checksum(&mut self) -> bool {
+    /// hold. Returns whether it will. If so, it is also asked for the region's other chunks within `reach`
+    /// chunks of the expected one that it showed last.
+    fn defer_checksum(&mut self, reach: u8) -> bool {
+        let _ = reach;
         false
     }
 

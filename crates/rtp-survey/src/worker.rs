@@ -10,6 +10,7 @@ use rtp_landing::{Columns, Rule};
 use rtp_state::Stamp;
 use rtp_state::verdicts::{Basis, Content, Version};
 
+use crate::foresight::{Foreseen, Foresight};
 use crate::judge::{Answer, ChunkJudge};
 use crate::listing::Listing;
 use crate::neighbours::Neighbours;
@@ -81,7 +82,19 @@ pub struct Worker {
     rule: Arc<Rule>,
     /// Made on first use and again after a panic, which may have left them in any state.
     tools: Option<Box<Tools>>,
+    foresight: Arc<Foresight>,
     retries: u64,
+}
+
+/// How a batch is read. Each way falls back on the next.
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    /// From what has been foreseen of its region.
+    Ahead,
+    /// With a checksum deferred to the end, if the reader offers that.
+    InOnePass,
+    /// Each chunk is checked before it is judged, which names the damage.
+    Checked,
 }
 
 struct Tools {
@@ -93,7 +106,12 @@ struct Tools {
 impl Worker {
     /// It opens nothing yet.
     pub fn new(source: Arc<dyn Source>, rule: Arc<Rule>) -> Self {
-        Self { source, rule, tools: None, retries: 0 }
+        Self { source, rule, tools: None, foresight: Arc::default(), retries: 0 }
+    }
+
+    /// Shares what it foresees with other workers of the same source and rule.
+    pub(crate) fn sharing(self, foresight: Arc<Foresight>) -> Self {
+        Self { foresight, ..self }
     }
 
     /// Reads the chunks that have no verdict that holds, in their order on disk.
@@ -101,11 +119,19 @@ impl Worker {
     /// # Errors
     /// If the region cannot be opened.
     pub fn run(&mut self, batch: &Batch) -> Result<Readings, SourceError> {
-        // Walks turn back to earlier chunks, which a single pass has not kept.
-        self.attempt(batch, batch.walking.is_none())
+        self.attempt(batch, Way::InOnePass)
     }
 
-    fn attempt(&mut self, batch: &Batch, may_defer: bool) -> Result<Readings, SourceError> {
+    /// [`run`](Self::run) for a caller who will come back for other chunks of the region. If the region
+    /// [can only be read whole](RegionReader::inflates_whole_region), they are all judged now.
+    ///
+    /// # Errors
+    /// If the region cannot be opened.
+    pub fn run_ahead(&mut self, batch: &Batch) -> Result<Readings, SourceError> {
+        self.attempt(batch, Way::Ahead)
+    }
+
+    fn attempt(&mut self, batch: &Batch, way: Way) -> Result<Readings, SourceError> {
         let whole = Subject::Region(batch.region);
         let listing = self.with_retries(whole, |tools| tools.reader.open(batch.region))?;
         let change = listing.version.since(batch.version);
@@ -122,12 +148,30 @@ impl Worker {
             Reading::Absent
         };
         let mut chunks: Vec<_> = batch.tasks.iter().enumerate().map(triage).collect();
+        if way == Way::Ahead
+            && !unread.is_empty()
+            && let Some(foreseen) = self.foresee(batch, &listing).transpose()
+        {
+            // A panic has cost the reader, so start again.
+            let Ok(foreseen) = foreseen else { return self.attempt(batch, Way::Checked) };
+            unread.retain(|&(stamp, at, _)| {
+                let Task { chunk, edges, .. } = &batch.tasks[at];
+                let Some(answer) = foreseen.answer(*chunk, edges) else { return true };
+                chunks[at] = Reading::Judged(Basis { stamp, content: Content::ByStamp }, answer);
+                false
+            });
+            if unread.is_empty() {
+                return Ok(Readings { listing, chunks, neighbours: Vec::new() });
+            }
+        }
         unread.sort_unstable_by_key(|(stamp, ..)| stamp.get());
         let order: Vec<_> = unread.iter().map(|(_, at, _)| batch.tasks[*at].chunk).collect();
         let deferred = self.with_retries(whole, |tools| {
             tools.begin(batch, &listing);
             tools.reader.expect(&order);
-            Ok(may_defer && !order.is_empty() && tools.reader.defer_checksum())
+            Ok(way != Way::Checked
+                && !order.is_empty()
+                && tools.reader.defer_checksum(tools.judge.reach()))
         })?;
         for (stamp, at, checksum) in unread {
             let task @ &Task { chunk, ref edges, .. } = &batch.tasks[at];
@@ -141,16 +185,44 @@ impl Worker {
                 }
                 tools.judge.ask(chunk, edges, batch.column, checksum);
                 let mut reading = tools.read(chunk, stamp)?;
-                tools.walk(task, walls, &listing, &mut reading).map(|()| reading)
+                tools.walk(task, walls, &listing, deferred, &mut reading).map(|()| reading)
             });
             chunks[at] = reading.unwrap_or_else(Reading::Failed);
         }
-        if deferred && !self.with_retries(whole, |tools| Ok(tools.reader.checksum_holds()))? {
-            return self.attempt(batch, false);
+        if deferred && !self.with_retries(whole, |tools| Ok(tools.end_deferral()))? {
+            return self.attempt(batch, Way::Checked);
         }
         let versions = self.tools.iter().flat_map(|tools| &tools.neighbours.versions);
         let neighbours = versions.filter(|it| it.0 != batch.region).copied().collect();
         Ok(Readings { listing, chunks, neighbours })
+    }
+
+    /// The verdicts on the whole of the open region, if that is the cheapest way to those of a batch.
+    fn foresee(
+        &mut self,
+        Batch { region, column, walking, .. }: &Batch,
+        listing: &Arc<Listing>,
+    ) -> Result<Option<Arc<Foreseen>>, SourceError> {
+        let is_plain = column.is_none() && walking.iter().all(|walking| walking.walls.is_empty());
+        if !is_plain || !self.tools.as_ref().is_some_and(|it| it.reader.inflates_whole_region()) {
+            return Ok(None);
+        }
+        let border = walking.as_ref().map(|walking| walking.border);
+        if let Some(known) = self.foresight.find(*region, listing, border) {
+            return Ok(Some(known));
+        }
+        let judged =
+            self.catching_panics(Subject::Region(*region), |Tools { reader, judge, .. }| {
+                Ok(Arc::new(Foreseen::judge(
+                    &mut **reader,
+                    judge,
+                    *region,
+                    listing.clone(),
+                    border,
+                )))
+            })?;
+        self.foresight.keep(judged.clone());
+        Ok(Some(judged))
     }
 
     /// The number of reads that were tried again since the last call.
@@ -230,23 +302,38 @@ impl Tools {
         }
     }
 
-    /// Adds the ways out to the reading that was just made.
+    /// Whether the deferred checksum holds.
+    fn end_deferral(&mut self) -> bool {
+        // Where a walk has left the region, that reader holds all of another one.
+        self.neighbours.close();
+        let holds = self.reader.checksum_holds();
+        if !holds {
+            self.judge.walk().forget();
+        }
+        holds
+    }
+
+    /// Adds the ways out to the reading that was just made. While a checksum is `deferred`, the batch's own
+    /// reader has the nearby chunks of its region at hand.
     fn walk(
         &mut self,
         Task { chunk, edges, .. }: &Task,
         walls: &HashSet<ChunkPos>,
         listing: &Listing,
+        deferred: bool,
         reading: &mut Reading,
     ) -> Result<(), SourceError> {
         let (Reading::Judged(basis, answer), files) = (reading, &mut self.neighbours) else {
             return Ok(());
         };
         files.unsure.extend((basis.content != Content::ByStamp).then_some(*chunk));
-        let mut land = |at, judge: &mut _| {
-            let shown = if at == *chunk {
-                self.reader.show_again(judge).unwrap_or_else(|| files.show(at, judge))
-            } else if walls.contains(&at) {
+        let mut land = |at: ChunkPos, judge: &mut _| {
+            let shown = if at != *chunk && walls.contains(&at) {
                 Err(SourceError::transient("its file is out of date"))
+            } else if deferred && at.region() == chunk.region() {
+                listing.stamp(at).map_or(Ok(()), |_| self.reader.read(at, judge))
+            } else if at == *chunk {
+                self.reader.show_again(judge).unwrap_or_else(|| files.show(at, judge))
             } else {
                 files.show(at, judge)
             };

@@ -10,6 +10,7 @@ pub mod seeds;
 mod write;
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
@@ -59,10 +60,12 @@ pub fn digest(chunk: Chunk<'_>) -> u64 {
     let mut hasher = DefaultHasher::new();
     (chunk.data_version(), chunk.is_finished(), chunk.inhabited_time()).hash(&mut hasher);
     chunk.structures().ok().map(Vec::from_iter).hash(&mut hasher);
+    chunk.block_entities().into_iter().flatten().for_each(|it| (it.id, it.pos).hash(&mut hasher));
+    let names: HashSet<_> = chunk.block_names().collect();
     assert!(chunk.sections().is_sorted_by(|lower, upper| lower.y() < upper.y()));
     for section in chunk.sections() {
         assert_eq!(chunk.section(section.y()).map(|found| found.y()), Some(section.y()));
-        digest_blocks(section, &mut hasher);
+        digest_blocks(section, &names, &mut hasher);
     }
     let heights = chunk.sections().map(|section| 16 * section.y() + 15);
     for y in heights.chain([i32::MIN, -1, 0, i32::MAX]) {
@@ -74,11 +77,12 @@ pub fn digest(chunk: Chunk<'_>) -> u64 {
     hasher.finish()
 }
 
-fn digest_blocks(section: Section<'_>, hasher: &mut DefaultHasher) {
+fn digest_blocks(section: Section<'_>, names: &HashSet<&[u8]>, hasher: &mut DefaultHasher) {
     match section.blocks() {
         Ok(Blocks::Paletted(palette, indices)) => {
             for state in palette.iter().flatten() {
                 assert_eq!(state.is_default_state(), state.properties().next().is_none());
+                assert!(names.contains(state.name()));
                 (state.name(), state.property("waterlogged")).hash(hasher);
             }
             let mut layer = [0; 256];

@@ -42,8 +42,13 @@ fn check_file(extension: &str, bytes: &[u8]) {
         let read_all = |reader: &mut ChunkReader| -> Vec<_> {
             wanted.iter().map(|&pos| reader.read(&file, pos).map(|it| it.map(digest))).collect()
         };
+        let streamed = with_reader(|reader| {
+            let read = reader.begin_pass(&file, 1).then(|| read_all(reader));
+            read.filter(|_| reader.end_pass(&file))
+        });
         // Each new reader inflates again, until the file keeps the chunks itself.
         let first = read_all(&mut ChunkReader::new());
+        assert!(streamed.is_none_or(|streamed| streamed == first));
         for _ in 0..2 {
             assert_eq!(read_all(&mut ChunkReader::new()), first);
         }

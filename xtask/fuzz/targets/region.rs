@@ -1,4 +1,5 @@
-//! Any bytes as a region file: a batch and single reads give the same.
+//! Any bytes as a region file: a batch and single reads give the same, and skimming loses no
+//! finished chunk.
 
 #![no_main]
 
@@ -28,6 +29,10 @@ fn read_both_ways(file: &RegionFile) {
         assert_eq!(batched.len(), wanted.len());
         for (pos, read) in batched {
             assert_eq!(read, reader.read(file, pos).map(|chunk| digest(chunk.unwrap())));
+            match reader.skim_ahead(file, pos, []).map(|chunk| chunk.map(digest)) {
+                Ok(None) => assert!(!reader.read(file, pos).is_ok_and(|it| it.unwrap().is_finished())),
+                skimmed => assert_eq!(read, skimmed.map(Option::unwrap)),
+            }
         }
     });
 }

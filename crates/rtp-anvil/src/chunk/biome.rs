@@ -67,7 +67,7 @@ impl<'a> Chunk<'a> {
         y: usize,
         z: usize,
     ) -> Result<&'a str, Damage> {
-        let palette = Palette::new(self.nbt, &self.outline.entries, of)?;
+        let palette = Palette::new(self.nbt, &self.outline.entries.bounds, of)?;
         let data = of.data.of(self.nbt);
         let index = if of.len == 1 {
             Indices::uniform(data)?.at(0)

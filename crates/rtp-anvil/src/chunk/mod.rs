@@ -16,7 +16,7 @@ pub use biome::Biome;
 pub use block_entities::BlockEntity;
 pub use indices::Indices;
 pub use numeric::{NumericBlock, NumericBlocks};
-pub(crate) use outline::Outline;
+pub(crate) use outline::{Outline, opens_unfinished};
 pub use palette::{BlockState, Palette};
 pub use section::{Blocks, Section};
 pub use view::Chunk;

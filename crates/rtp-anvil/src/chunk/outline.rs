@@ -5,7 +5,7 @@
 
 use rtp_curve::ChunkPos;
 
-use super::section_outline::{SectionOutline, SectionWalk, Span, Store};
+use super::section_outline::{Entries, SectionOutline, SectionWalk, Span, Store};
 use super::{NEWEST_DATA_VERSION, without_namespace};
 use crate::Damage;
 use crate::limits::MAX_SECTIONS;
@@ -36,8 +36,7 @@ pub(crate) struct Outline {
     pub(super) facts: Facts,
     /// The sections that hold blocks or biomes, from the bottom up.
     pub(super) sections: Vec<SectionOutline>,
-    /// For each palette, where each entry starts and where the last one ends.
-    pub(super) entries: Vec<u32>,
+    pub(super) entries: Entries,
 }
 
 #[derive(Debug, Default)]
@@ -66,7 +65,8 @@ impl Outline {
     pub(crate) fn trace(&mut self, nbt: &[u8], pos: ChunkPos) -> Result<(), Damage> {
         self.facts = Facts::default();
         self.sections.clear();
-        self.entries.clear();
+        self.entries.bounds.clear();
+        self.entries.block_names.clear();
         let traced = self.fields(nbt, Cursor::root(nbt)?, 1).and_then(|_| self.finish(nbt, pos));
         match traced {
             Err(Damage::MissingTag(_) | Damage::BadTag(_)) => {
@@ -189,6 +189,15 @@ impl Outline {
         }
         Ok(())
     }
+}
+
+/// Whether the first tag of a chunk is a `Status` of an earlier step of generation. The game writes
+/// it first, and Paper does not. The NBT may be cut short after it.
+pub(crate) fn opens_unfinished(nbt: &[u8]) -> bool {
+    let Ok(mut cursor) = Cursor::root(nbt) else { return false };
+    cursor.enter(COMPOUND, b"Level");
+    (cursor.enter(STRING, b"Status") || cursor.enter(STRING, b"status"))
+        && cursor.string().is_ok_and(|status| UNFINISHED.contains(&without_namespace(status)))
 }
 
 fn int(cursor: &mut Cursor<'_>, tag: u8, name: &'static str) -> Result<i32, Damage> {

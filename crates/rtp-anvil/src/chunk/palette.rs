@@ -49,20 +49,6 @@ impl<'a> Palette<'a> {
         BlockState::from_fields(entry).ok_or(Damage::UnknownPaletteEntry)
     }
 
-    /// The name of one entry. Its properties are not checked, which makes this faster than
-    /// [`get`](Self::get).
-    ///
-    /// # Errors
-    /// If the index lies beyond the palette, or the entry has no name in a known form.
-    #[inline]
-    pub fn name(&self, index: usize) -> Result<&'a [u8], Damage> {
-        let mut entry = Cursor(self.encoded(index).ok_or(Damage::IndexBeyondPalette)?);
-        if entry.enter(COMPOUND, b"Properties") {
-            entry.skip_fields(1)?;
-        }
-        if entry.enter(STRING, b"Name") { Ok(entry.string()?) } else { Ok(self.get(index)?.name) }
-    }
-
     /// Reads each entry in turn.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Result<BlockState<'a>, Damage>> + use<'a> {
         let palette = *self;

@@ -56,7 +56,7 @@ impl<'a> Section<'a> {
                 NumericBlocks::new(ids, data, add).map(Blocks::Numeric)
             }
             Store::Paletted(container) => {
-                let palette = Palette::new(self.nbt, &self.chunk.entries, container)?;
+                let palette = Palette::new(self.nbt, &self.chunk.entries.bounds, container)?;
                 let (data, facts) = (container.data.of(self.nbt), &self.chunk.facts);
                 let indices = if container.len == 1 {
                     Indices::uniform(data)

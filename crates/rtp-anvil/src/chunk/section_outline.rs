@@ -24,13 +24,22 @@ impl Span {
     }
 }
 
+/// The entries of all the palettes of a chunk.
+#[derive(Debug, Default)]
+pub(super) struct Entries {
+    /// For each palette, where each entry starts and where the last one ends.
+    pub(super) bounds: Vec<u32>,
+    /// Empty for an entry that has no name in a known form.
+    pub(super) block_names: Vec<Span>,
+}
+
 /// A palette and its packed indices. Either is empty if it is absent.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Container {
     /// The tag of the palette's entries.
     pub(super) tag: u8,
     pub(super) len: u16,
-    /// Where the palette's `len + 1` bounds start in the outline's entries.
+    /// Where the palette's `len + 1` bounds start among those of all entries.
     pub(super) first: u32,
     pub(super) data: Span,
 }
@@ -74,13 +83,13 @@ impl<'a> Pattern<'a> {
 
 pub(super) struct SectionWalk<'o> {
     total: usize,
-    entries: &'o mut Vec<u32>,
+    entries: &'o mut Entries,
     /// The depth of a section's own compound.
     depth: u32,
 }
 
 impl<'o> SectionWalk<'o> {
-    pub(super) fn new(total: usize, entries: &'o mut Vec<u32>, list_depth: u32) -> Self {
+    pub(super) fn new(total: usize, entries: &'o mut Entries, list_depth: u32) -> Self {
         Self { total, entries, depth: list_depth + 1 }
     }
 
@@ -122,16 +131,18 @@ impl<'o> SectionWalk<'o> {
         let [mut ids, mut data, mut add] = [None; 3];
         loop {
             if cursor.enter(COMPOUND, b"block_states") {
-                paletted = Some(self.container(cursor)?);
+                paletted = Some(self.container::<true>(cursor)?);
             } else if cursor.enter(COMPOUND, b"biomes") {
-                biomes = Some(self.container(cursor)?);
+                biomes = Some(self.container::<false>(cursor)?);
             } else if cursor.enter(BYTE, b"Y") {
                 y = cursor.integer(BYTE)?;
                 *after_y = Some(cursor.0.len());
             } else {
                 let Some((tag, name)) = cursor.field()? else { break };
                 match (name, tag) {
-                    (b"Palette", LIST) => self.palette(cursor, paletted.get_or_insert_default())?,
+                    (b"Palette", LIST) => {
+                        self.palette::<true>(cursor, paletted.get_or_insert_default())?;
+                    }
                     (b"BlockStates", LONG_ARRAY) => {
                         paletted.get_or_insert_default().data = self.array(cursor, 8)?;
                     }
@@ -169,11 +180,14 @@ impl<'o> SectionWalk<'o> {
 
     /// Walks `block_states` or `biomes`.
     #[inline(always)]
-    fn container(&mut self, cursor: &mut Cursor<'_>) -> Result<Container, Damage> {
+    fn container<const BLOCKS: bool>(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+    ) -> Result<Container, Damage> {
         let mut container = Container::default();
         loop {
             if cursor.enter(LIST, b"palette") {
-                self.palette(cursor, &mut container)?;
+                self.palette::<BLOCKS>(cursor, &mut container)?;
             } else if cursor.enter(LONG_ARRAY, b"data") {
                 container.data = self.array(cursor, 8)?;
             } else {
@@ -187,22 +201,58 @@ impl<'o> SectionWalk<'o> {
     }
 
     #[inline(always)]
-    fn palette(&mut self, cursor: &mut Cursor<'_>, into: &mut Container) -> Result<(), Damage> {
+    fn palette<const BLOCKS: bool>(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        into: &mut Container,
+    ) -> Result<(), Damage> {
         let (tag, count) = cursor.list()?;
-        if count > MAX_PALETTE || self.entries.len() + count > MAX_ALL_PALETTES {
+        let first = self.entries.bounds.len();
+        if count > MAX_PALETTE || first + count > MAX_ALL_PALETTES {
             return Err(Damage::PaletteTooLong);
         }
-        (into.tag, into.len, into.first) = (tag, count as u16, self.entries.len() as u32);
+        (into.tag, into.len, into.first) = (tag, count as u16, first as u32);
         for _ in 0..count {
-            self.entries.push((self.total - cursor.0.len()) as u32);
-            if tag == COMPOUND {
-                skip_block_state(cursor, self.depth + 3)?;
-            } else {
-                cursor.skip(tag, self.depth + 2)?;
+            self.entries.bounds.push((self.total - cursor.0.len()) as u32);
+            let name = match tag {
+                COMPOUND => self.block_state(cursor)?,
+                STRING => self.string(cursor)?,
+                _ => cursor.skip(tag, self.depth + 2).map(|()| Span::default())?,
+            };
+            if BLOCKS {
+                self.entries.block_names.push(name);
             }
         }
-        self.entries.push((self.total - cursor.0.len()) as u32);
+        self.entries.bounds.push((self.total - cursor.0.len()) as u32);
         Ok(())
+    }
+
+    /// Steps over any compound, and fastest over `{Properties, Name}` in either order. Returns the name.
+    #[inline(always)]
+    fn block_state(&self, cursor: &mut Cursor<'_>) -> Result<Span, NbtError> {
+        let (depth, mut name) = (self.depth + 3, Span::default());
+        if cursor.enter(COMPOUND, b"Properties") {
+            cursor.skip_fields(depth + 1)?;
+        }
+        if cursor.enter(STRING, b"Name") {
+            name = self.string(cursor)?;
+        }
+        if cursor.enter(COMPOUND, b"Properties") {
+            cursor.skip_fields(depth + 1)?;
+        }
+        while let Some(field @ (tag, _)) = cursor.field()? {
+            match field {
+                (STRING, b"Name" | b"id" | b"") => name = self.string(cursor)?,
+                _ => cursor.skip(tag, depth)?,
+            }
+        }
+        Ok(name)
+    }
+
+    #[inline(always)]
+    fn string(&self, cursor: &mut Cursor<'_>) -> Result<Span, NbtError> {
+        let bytes = cursor.string()?;
+        Ok(Span::before(*cursor, bytes, self.total))
     }
 
     #[inline(always)]
@@ -210,19 +260,4 @@ impl<'o> SectionWalk<'o> {
         let bytes = cursor.array(width)?;
         Ok(Span::before(*cursor, bytes, self.total))
     }
-}
-
-/// Steps over any compound, and fastest over `{Properties, Name}` in either order.
-#[inline(always)]
-fn skip_block_state(cursor: &mut Cursor<'_>, depth: u32) -> Result<(), NbtError> {
-    if cursor.enter(COMPOUND, b"Properties") {
-        cursor.skip_fields(depth + 1)?;
-    }
-    if cursor.enter(STRING, b"Name") {
-        cursor.string()?;
-    }
-    if cursor.enter(COMPOUND, b"Properties") {
-        cursor.skip_fields(depth + 1)?;
-    }
-    cursor.skip_fields(depth)
 }

@@ -104,6 +104,16 @@ impl<'a> Chunk<'a> {
         Some(Section::new(self.nbt, self.outline, found))
     }
 
+    /// The names in the palettes of all sections, in no fixed order and with repeats. It is the
+    /// fastest way to tell that a chunk lacks a block.
+    ///
+    /// An entry of an unknown form gives an empty name. A chunk from before 1.13 gives none.
+    #[inline]
+    pub fn block_names(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+        let nbt = self.nbt;
+        self.outline.entries.block_names.iter().map(move |name| name.of(nbt))
+    }
+
     /// The whole chunk as uncompressed NBT, for what this crate does not report.
     pub fn nbt(&self) -> &'a [u8] {
         self.nbt

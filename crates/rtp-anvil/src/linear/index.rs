@@ -109,12 +109,17 @@ impl Index {
         Some(self.bucket(slot).0?.frame.ok()?.hash)
     }
 
-    /// The frame of version 1, unless it has been inflated before: one that is asked for again is
-    /// worth keeping. This counts as an inflation.
+    /// Whether one frame holds all the chunks.
+    pub(crate) fn has_one_frame(&self) -> bool {
+        self.buckets.len() == 1
+    }
+
+    /// The frame of version 1, unless it keeps being asked for and so is worth keeping. This counts
+    /// as an inflation.
     pub(crate) fn frame_to_stream(&self) -> Option<Frame> {
         let bucket = self.buckets[0].as_ref().filter(|_| self.layout == Layout::Table)?;
-        let is_first = bucket.inflations.compare_exchange(0, 1, Relaxed, Relaxed).is_ok();
-        bucket.frame.ok().filter(|_| is_first)
+        let count = |so_far| (so_far < REPACK_AT).then_some(so_far + 1);
+        bucket.inflations.fetch_update(Relaxed, Relaxed, count).ok().and(bucket.frame.ok())
     }
 
     /// The NBT of a slot's chunk.
@@ -148,8 +153,9 @@ impl Index {
             _ => *bucket.damage.get_or_init(|| cause),
         })?;
         *shared = Arc::downgrade(&inflated);
-        if bucket.inflations.fetch_add(1, Relaxed) + 1 == REPACK_AT
+        if bucket.inflations.fetch_add(1, Relaxed) + 1 >= REPACK_AT
             && inflated.len() <= REPACK_UP_TO
+            && bucket.repacked.get().is_none()
         {
             let repack = |record: &[u8]| (record.len(), lz4_flex::block::compress(record).into());
             let records = bucket.repacked.get_or_init(|| inflated.records().map(repack).collect());

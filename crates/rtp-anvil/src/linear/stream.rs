@@ -1,7 +1,8 @@
 //! One pass through the frame of `.linear` 1, a chunk at a time.
 //!
 //! That frame is a whole region: tens of megabytes, which cost as much to map and to fetch from
-//! memory again as judging them does. A stream stays in the processor's cache.
+//! memory again as judging them does. A stream stays in the processor's cache. For a caller that
+//! also reads each chunk's neighbours, it keeps the last few rows.
 //!
 //! It only tells whether all went well. What is wrong is left to `frame`, which reads the frame whole.
 
@@ -32,41 +33,62 @@ pub(crate) struct Stream {
     table: Vec<u8>,
     /// The slot whose chunk comes next.
     next: usize,
-    /// The NBT of the chunk before it is the first `len` bytes.
-    nbt: Vec<u8>,
+    /// The chunks before it, each at its slot modulo their number.
+    window: Vec<Kept>,
+    /// The place in `window` of the chunk that was asked for last.
+    chosen: usize,
+}
+
+/// The NBT of a chunk is the first `len` bytes.
+#[derive(Default)]
+struct Kept {
+    bytes: Vec<u8>,
     len: usize,
 }
 
 impl Stream {
     pub(crate) fn new() -> Option<Self> {
         let (decoder, table) = (Decoder::new()?, vec![0; TABLE_BYTES]);
-        Some(Self { decoder, table, next: RegionPos::CHUNKS, nbt: Vec::new(), len: 0 })
+        Some(Self {
+            decoder,
+            table,
+            next: RegionPos::CHUNKS,
+            window: vec![Kept::default()],
+            chosen: 0,
+        })
     }
 
-    /// Turns to the start of a frame.
-    pub(crate) fn begin(&mut self, file: &File, frame: Frame) -> Option<()> {
+    /// Turns to the start of a frame. It will keep all chunks within `reach` of any one chunk.
+    pub(crate) fn begin(&mut self, file: &File, frame: Frame, reach: u8) -> Option<()> {
         frame.inflated_len.filter(|&len| len <= MAX_FRAME_BYTES)?;
-        self.next = 0;
+        // From the north-west corner of their square to the south-east one, at 32 slots a row.
+        let slots = 2 * usize::from(reach) * (32 + 1) + 1;
+        self.window.resize_with(slots.min(RegionPos::CHUNKS), Kept::default);
+        (self.next, self.chosen) = (0, 0);
         self.decoder.begin(frame)?;
         self.decoder.fill(file, &mut self.table)
     }
 
-    /// Goes on to the chunk of a slot. `None` if it has been passed, or cannot be inflated.
+    /// Goes on to the chunk of a slot. `None` if it is no longer kept, or cannot be inflated.
     pub(crate) fn advance(&mut self, file: &File, slot: usize) -> Option<&[u8]> {
+        let slots = self.window.len();
         while self.next <= slot {
-            self.len = 0;
             let len = number(&self.table, 8 * self.next).ok()?;
-            release(&mut self.nbt);
-            grow(&mut self.nbt, len).ok()?;
-            self.decoder.fill(file, &mut self.nbt[..len])?;
-            (self.next, self.len) = (self.next + 1, len);
+            let kept = &mut self.window[self.next % slots];
+            kept.len = 0;
+            release(&mut kept.bytes);
+            grow(&mut kept.bytes, len).ok()?;
+            self.decoder.fill(file, &mut kept.bytes[..len])?;
+            (self.next, kept.len) = (self.next + 1, len);
         }
-        (self.next == slot + 1).then(|| self.nbt())
+        self.chosen = slot % slots;
+        (self.next <= slot + slots).then(|| self.nbt())
     }
 
     /// What the last call of [`advance`](Self::advance) gave.
     pub(crate) fn nbt(&self) -> &[u8] {
-        &self.nbt[..self.len]
+        let Kept { bytes, len } = &self.window[self.chosen];
+        &bytes[..*len]
     }
 
     /// Inflates the rest, and tells whether the whole frame is sound.

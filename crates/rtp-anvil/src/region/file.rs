@@ -118,6 +118,11 @@ impl RegionFile {
         self.linear.as_ref().filter(|_| pos.region() == self.pos)?.hash(pos.slot())
     }
 
+    /// Whether it is a Linear file whose chunks all share one frame, so that one costs as much as all.
+    pub fn has_one_frame(&self) -> bool {
+        self.linear.as_ref().is_some_and(Index::has_one_frame)
+    }
+
     /// The bytes that a Linear file keeps of its chunks. It keeps those of a frame that readers have
     /// had to inflate several times, at about a fifth of their size. An `.mca` file keeps none.
     pub fn cached_bytes(&self) -> usize {

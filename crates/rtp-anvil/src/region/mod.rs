@@ -10,6 +10,7 @@ mod fingerprint;
 mod pass;
 mod reader;
 mod sectors;
+mod skim;
 mod stored;
 
 pub use batch::Batch;

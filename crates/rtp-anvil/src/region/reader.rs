@@ -38,7 +38,9 @@ pub struct ChunkReader {
     pub(super) stream: Option<Box<Stream>>,
     /// The serial of the file that the stream is passing through.
     pub(super) streaming: Option<u64>,
-    inflater: Inflater,
+    pub(super) inflater: Inflater,
+    /// How many more chunks are peeked at before they are inflated.
+    pub(super) peeks: u8,
     outline: Outline,
     outlined: Buffer,
 }
@@ -105,7 +107,7 @@ impl ChunkReader {
         let Some(entry) = file.locate(pos).map_err(failed)? else { return Ok(None) };
         if file.is_linear() {
             // Servers replace such a file whole, so a read cannot be torn.
-            return self.load_linear(file, pos).map(|found| found.then_some(entry)).map_err(failed);
+            return Ok(self.load_linear(file, pos, |_| false).map_err(failed)?.then_some(entry));
         }
         let filled = self.sectors.fill_ahead(file, entry, next.filter_map(|pos| file.entry(pos)));
         let attempt = filled.and_then(|()| self.load(file, pos, entry));
@@ -159,29 +161,42 @@ impl ChunkReader {
     }
 
     /// Inflates and outlines a chunk whose sectors are in the buffer.
-    fn load(&mut self, file: &RegionFile, pos: ChunkPos, entry: ChunkEntry) -> Result<(), Damage> {
+    pub(super) fn load(
+        &mut self,
+        file: &RegionFile,
+        pos: ChunkPos,
+        entry: ChunkEntry,
+    ) -> Result<(), Damage> {
         self.outlined = Buffer::Inflater;
         let raw = self.sectors.body(file, pos, entry)?;
         self.outline.trace(self.inflater.inflate(raw.compression(), raw.with_next_byte)?, pos)
     }
 
-    /// Outlines a chunk of a Linear file. Returns whether it is there.
-    fn load_linear(&mut self, file: &RegionFile, pos: ChunkPos) -> Result<bool, Damage> {
+    /// Outlines a chunk of a Linear file, unless it is absent or `skips` its NBT. Returns whether it did.
+    pub(super) fn load_linear(
+        &mut self,
+        file: &RegionFile,
+        pos: ChunkPos,
+        skips: impl Fn(&[u8]) -> bool,
+    ) -> Result<bool, Damage> {
+        let mut trace = |nbt: &[u8]| match skips(nbt) {
+            true => Ok(false),
+            false => self.outline.trace(nbt, pos).map(|()| true),
+        };
         let stream = self.stream.as_mut().filter(|_| self.streaming == Some(file.serial));
         if let Some((stream, (_, handle))) = stream.zip(file.linear()) {
             if let Some(nbt) = stream.advance(handle, pos.slot()) {
                 self.outlined = Buffer::Stream;
-                return self.outline.trace(nbt, pos).map(|()| true);
+                return trace(nbt);
             }
             self.streaming = None;
         }
-        let Some(nbt) = file.linear_nbt(pos, &mut self.frames)? else { return Ok(false) };
         self.outlined = Buffer::Frames;
-        self.outline.trace(nbt, pos).map(|()| true)
+        file.linear_nbt(pos, &mut self.frames)?.map_or(Ok(false), trace)
     }
 
     /// Tries again if the first attempt failed. Returns the entry by which the chunk was read.
-    fn retry(
+    pub(super) fn retry(
         &mut self,
         file: &RegionFile,
         pos: ChunkPos,

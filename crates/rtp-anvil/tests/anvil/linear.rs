@@ -185,15 +185,25 @@ fn of_two_forms_the_later_is_read_and_within_a_second_the_linear_one() {
 
 /// Reads some slots of a file in a pass, and tells whether the pass holds.
 fn pass_holds(reader: &mut ChunkReader, bytes: &[u8], slots: &[usize]) -> bool {
+    pass_with_reach_holds(reader, bytes, slots, 0)
+}
+
+fn pass_with_reach_holds(
+    reader: &mut ChunkReader,
+    bytes: &[u8],
+    slots: &[usize],
+    reach: u8,
+) -> bool {
     let (_world, file) = open("linear", bytes);
     let file = file.unwrap();
-    if !reader.begin_pass(&file) {
+    if !reader.begin_pass(&file, reach) {
         return false;
     }
     let all_read = slots.iter().all(|&slot| read(reader, &file, slot) == Ok(true));
     let holds = reader.end_pass(&file);
     assert!(all_read || !holds);
-    assert!(!reader.begin_pass(&file), "a frame that is asked for again is inflated whole");
+    let is_kept = (0..3).any(|_| !reader.begin_pass(&file, reach));
+    assert!(is_kept, "a frame that keeps being asked for is inflated whole");
     holds
 }
 
@@ -216,4 +226,8 @@ fn a_pass_holds_only_if_it_went_in_order_through_a_sound_frame() {
     }
     assert!(pass_holds(reader, &sound, &[5, 5, 1023]));
     assert!(!pass_holds(reader, &sound, &[5, 1]));
+    // Slots 0 and 130 are four rows apart, so both lie within two chunks of one between them.
+    assert!(pass_with_reach_holds(reader, &sound, &[5, 130, 0, 1, 1023], 2));
+    assert!(!pass_with_reach_holds(reader, &sound, &[5, 130, 0], 1));
+    assert!(pass_with_reach_holds(reader, &sound, &[1023, 0], u8::MAX));
 }

@@ -183,6 +183,33 @@ fn a_damaged_stream_costs_its_chunk_alone() {
 }
 
 #[test]
+fn skimming_passes_over_unfinished_chunks_whatever_was_read_before() {
+    let chunk = |slot, status, is_damaged: bool| {
+        let drawn = tess_rtp_demo::Chunk::new(REGION.chunk(slot)).fill(.., 0..9, .., "stone");
+        let mut record = record(Compression::Zlib, &drawn.status(status).to_nbt());
+        *record.last_mut().unwrap() ^= u8::from(is_damaged);
+        (REGION.chunk(slot), record)
+    };
+    let folder = Folder::new(&region_file(&[
+        chunk(0, "full", false),
+        chunk(1, "full", true),
+        chunk(2, "carvers", false),
+        chunk(3, "carvers", true),
+        chunk(4, "somemod:step", true),
+    ]));
+    let (file, damaged) = (folder.open(), Err(Damage::BadDeflate));
+    for (slot, expected) in [Ok(true), damaged, Ok(false), Ok(false), damaged].iter().enumerate() {
+        for before in [0, 2] {
+            let mut reader = ChunkReader::new();
+            reader.skim_ahead(&file, REGION.chunk(before), []).unwrap();
+            let read = reader.skim_ahead(&file, REGION.chunk(slot), []);
+            assert_eq!(&read.map(|it| it.is_some()).map_err(|it| it.cause()), expected, "{slot}");
+        }
+    }
+    assert!(ChunkReader::new().read(&file, REGION.chunk(3)).is_err());
+}
+
+#[test]
 fn an_lz4_stream_needs_no_empty_block_but_all_the_others() {
     let whole = stored(2, Compression::Lz4).1;
     let folder = Folder::new(&with_third(whole[..whole.len() - 21].to_vec()));

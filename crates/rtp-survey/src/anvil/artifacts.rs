@@ -1,5 +1,7 @@
 //! Finds the artifacts of a stored chunk, by its block entities and its palettes.
 
+use arrayvec::ArrayVec;
+use rtp_anvil::limits::MAX_PALETTE;
 use rtp_anvil::{Blocks, Chunk, Damage, Indices, NumericBlocks, Palette};
 use rtp_curve::BlockPos;
 use rtp_landing::{Artifact, Block};
@@ -11,10 +13,10 @@ pub(super) struct ArtifactSearch<'a> {
 }
 
 impl<'a> ArtifactSearch<'a> {
-    /// Looks up to the height `top`. `block` reads the block at a place.
+    /// `has_numbers` tells that a section is from before 1.13. `block` reads the block at a place.
     pub(super) fn run(
         &self,
-        top: i32,
+        has_numbers: bool,
         block: impl Fn(BlockPos) -> Result<Block<'a>, Damage>,
     ) -> Result<Option<BlockPos>, Damage> {
         let mut has_loot = false;
@@ -34,7 +36,12 @@ impl<'a> ArtifactSearch<'a> {
         }
         // Only the block entities tell one chest from another, and they have been asked.
         let counts = |artifact: &Artifact| !has_loot || *artifact != Artifact::Chest;
-        for section in self.chunk.sections().take_while(|section| 16 * section.y() < top) {
+        let may_count =
+            |name: &[u8]| name.is_empty() || Artifact::of(name).is_some_and(|it| counts(&it));
+        if !has_numbers && !self.chunk.block_names().any(may_count) {
+            return Ok(None);
+        }
+        for section in self.chunk.sections() {
             let found = match section.blocks()? {
                 Blocks::Paletted(palette, indices) => {
                     self.among_states(section.y(), palette, indices, counts)?
@@ -49,7 +56,7 @@ impl<'a> ArtifactSearch<'a> {
         Ok(None)
     }
 
-    #[inline]
+    #[cold]
     fn among_states(
         &self,
         section: i32,
@@ -57,13 +64,14 @@ impl<'a> ArtifactSearch<'a> {
         indices: Indices<'_>,
         counts: impl Fn(&Artifact) -> bool,
     ) -> Result<Option<BlockPos>, Damage> {
-        let entry = |index| palette.name(index).map(|name| Artifact::of(name).filter(&counts));
-        for index in 0..palette.len() {
-            if entry(index)?.is_some() {
-                return self.each_block(section, &|x, y, z| entry(indices.get(x, y, z)?.into()));
-            }
+        let mut entries = ArrayVec::<_, MAX_PALETTE>::new();
+        for state in palette.iter() {
+            entries.push(Artifact::of(state?.name()).filter(&counts));
         }
-        Ok(None)
+        if entries.iter().all(Option::is_none) {
+            return Ok(None);
+        }
+        self.each_block(section, |x, y, z| Ok(entries[usize::from(indices.get(x, y, z)?)]))
     }
 
     fn among_numbers(
@@ -78,7 +86,7 @@ impl<'a> ArtifactSearch<'a> {
         if !blocks.ids().iter().fold(false, |any, &id| any | is_artifact(id)) {
             return Ok(None);
         }
-        self.each_block(section, &|x, y, z| {
+        self.each_block(section, |x, y, z| {
             let block = blocks.get(x, y, z);
             Ok(Artifact::of(Block::legacy(block.id, block.data).id()).filter(&counts))
         })
@@ -88,7 +96,7 @@ impl<'a> ArtifactSearch<'a> {
     fn each_block(
         &self,
         section: i32,
-        artifact: &dyn Fn(usize, usize, usize) -> Result<Option<Artifact>, Damage>,
+        artifact: impl Fn(usize, usize, usize) -> Result<Option<Artifact>, Damage>,
     ) -> Result<Option<BlockPos>, Damage> {
         let origin = self.chunk.pos().origin();
         for cell in 0..4096 {

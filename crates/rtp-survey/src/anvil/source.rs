@@ -181,7 +181,11 @@ impl RegionReader for Reader {
         if judge.is_unchanged(stamp_may_stay, checksum) {
             return Ok(());
         }
-        let chunk = self.chunks.read_ahead(file, pos, self.expected.iter().copied());
+        // Unfinished land can be a way out and a damaged chunk is a wall, so a walk must tell them apart.
+        let chunk = match judge.is_walking() {
+            true => self.chunks.read_ahead(file, pos, self.expected.iter().copied()),
+            false => self.chunks.skim_ahead(file, pos, self.expected.iter().copied()),
+        };
         let Some(chunk) = chunk.map_err(chunk_error)? else { return Ok(()) };
         self.last = Some(pos);
         show(file, &chunk, judge)
@@ -191,8 +195,12 @@ impl RegionReader for Reader {
         Some(show(&self.open.as_ref()?.file, &self.chunks.last_read(self.last?), judge))
     }
 
-    fn defer_checksum(&mut self) -> bool {
-        self.open.as_ref().is_some_and(|open| self.chunks.begin_pass(&open.file))
+    fn inflates_whole_region(&self) -> bool {
+        self.open.as_ref().is_some_and(|open| open.file.has_one_frame())
+    }
+
+    fn defer_checksum(&mut self, reach: u8) -> bool {
+        self.open.as_ref().is_some_and(|open| self.chunks.begin_pass(&open.file, reach))
     }
 
     fn checksum_holds(&mut self) -> bool {

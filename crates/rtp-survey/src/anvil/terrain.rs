@@ -31,6 +31,8 @@ struct Reading<'a> {
 pub(crate) struct ChunkTerrain<'a> {
     chunk: Chunk<'a>,
     heights: Range<i32>,
+    /// Whether a section is from before 1.13, and so has no palette.
+    has_numbers: bool,
     reading: RefCell<Reading<'a>>,
     damage: RefCell<Option<Damage>>,
 }
@@ -43,11 +45,13 @@ impl<'a> ChunkTerrain<'a> {
         tables: &'a mut Tables,
     ) -> Result<Self, Damage> {
         let (mut top, mut bottom, mut air) = (None, 0, None::<&[u8]>);
+        let mut has_numbers = false;
         for section in chunk.sections().rev() {
             bottom = 16 * section.y();
             // Matched in place: `?` would copy the blocks, which costs more than checking them.
             match section.blocks() {
                 Err(damage) => return Err(damage),
+                Ok(Blocks::Numeric(_)) => (top, has_numbers) = (top.or(Some(bottom + 16)), true),
                 Ok(_) if top.is_some() => {}
                 Ok(Blocks::Empty) => {}
                 Ok(Blocks::Paletted(palette, _)) if palette.len() == 1 => {
@@ -69,7 +73,7 @@ impl<'a> ChunkTerrain<'a> {
         // One layer of the sky stays, so that feet on the highest block get their own biome.
         let heights = bottom..(top.unwrap_or(bottom) + 1).min(16 << 7);
         let reading = RefCell::new(Reading { tables, open: [None; 2] });
-        Ok(Self { chunk, heights, reading, damage: RefCell::new(None) })
+        Ok(Self { chunk, heights, has_numbers, reading, damage: RefCell::new(None) })
     }
 
     /// Whether all that was read was sound.
@@ -155,7 +159,7 @@ impl Terrain for ChunkTerrain<'_> {
 
     fn find_artifact(&self, wanted: &dyn Fn(Artifact, BlockPos) -> bool) -> Option<BlockPos> {
         let block = |at: BlockPos| self.read_block(at.x as usize, at.y, at.z as usize);
-        let found = ArtifactSearch { chunk: self.chunk, wanted }.run(self.heights.end, block);
+        let found = ArtifactSearch { chunk: self.chunk, wanted }.run(self.has_numbers, block);
         self.or_note(found, || None)
     }
 

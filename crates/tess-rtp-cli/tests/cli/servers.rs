@@ -1,6 +1,8 @@
 //! Servers as they are: extra worlds, leftovers, roofs under any name, and Linear files.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
+use std::ops::Range;
 use std::time::{Duration, SystemTime};
 
 use tess_rtp::demo::{Chunk, ChunkPos, Level};
@@ -123,6 +125,31 @@ fn a_linear_world_is_scanned_picked_and_checked_and_its_verdicts_go_stale() {
     File::options().write(true).open(path).unwrap().set_len(9000).unwrap();
     let run = sandbox.pick("--all").exits(TOO_FEW);
     assert_eq!(run.err.matches("r.0.0.linear: chunk").count(), 3, "{run}");
+}
+
+#[test]
+fn a_linear_region_gives_the_spots_of_its_anvil_form_in_their_order() {
+    // Islets and winding paths in lava, across the edge between two regions.
+    let chunk = |(x, z): (i32, i32)| {
+        let is_rim = [23, 35].contains(&x) || [0, 9].contains(&z);
+        let is_lava = is_rim || (x * x * 7 + z * z * 11 + x * z) % 9 < 4;
+        meadow(x, z).fill(.., 63..64, .., if is_lava { "lava" } else { "stone" })
+    };
+    let chunks = |xs: Range<i32>| -> Vec<_> {
+        xs.flat_map(|x| (0..10).map(move |z| (x, z))).map(chunk).collect()
+    };
+    let (anvil, linear) = (Sandbox::new(), Sandbox::new());
+    anvil.regions("world/region").write(chunks(23..36)).unwrap();
+    linear.regions("world/region").write(chunks(32..36)).unwrap();
+    write_linear(&linear, &chunks(23..32));
+    let mut counts = BTreeSet::new();
+    for options in ["--way-out 0", "", "--way-out 45", "--center 480,80 --radius 50"] {
+        let pick = |sandbox: &Sandbox| sandbox.pick(&format!("--all --seed 1 {options}")).exits(0);
+        let spots = pick(&linear).spots();
+        assert_eq!(spots, pick(&anvil).spots(), "{options}");
+        counts.insert(spots.len());
+    }
+    assert!(counts.len() >= 3, "the dead ends and the edge must matter: {counts:?}");
 }
 
 #[test]

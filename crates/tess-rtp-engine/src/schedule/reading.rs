@@ -34,7 +34,7 @@ impl Job for ReadBatch {
 
     fn run(self, worker: &mut Worker) -> Report {
         self.right_of_way.give();
-        let (region, readings) = (self.batch.region, worker.run(&self.batch));
+        let (region, readings) = (self.batch.region, worker.run_ahead(&self.batch));
         let listing = readings.as_ref().ok().map(|readings| &readings.listing);
         let absent = listing
             .filter(|listing| self.list_absent && !listing.is_full())
