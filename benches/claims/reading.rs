@@ -59,7 +59,7 @@ struct Case {
 }
 
 pub(crate) fn run(suite: &mut Suite) -> Result<()> {
-    let (claims, files) = suite.pick((10_000, 2_000), (100_000, 20_000));
+    let (claims, files) = suite.pick((20_000, 2_000), (100_000, 20_000));
     let readers = ONE_CLAIM_A_FILE.map(|it| (it, files)).into_iter();
     let mut cases: Vec<Case> = Vec::new();
     for ((name, make, library, peer), count) in

@@ -83,7 +83,9 @@ impl Finder {
 
     /// The entries of a folder whose names are wanted, sorted. A folder that is absent has none.
     pub(crate) fn entries(&mut self, folder: &Path, wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
-        self.look(folder);
+        if !self.exists(folder) {
+            return Vec::new();
+        }
         let mut names = Vec::new();
         let mut list = || -> Result<(), Fault> {
             let entries = match fs::read_dir(folder) {

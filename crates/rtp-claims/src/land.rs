@@ -87,7 +87,9 @@ impl Figure for Land {
 
 /// The block that holds a coordinate, if that is a number.
 pub(crate) fn block(at: f64) -> Option<i32> {
-    at.is_finite().then(|| at.floor() as i32)
+    // `floor` is a call on processors before SSE 4.1.
+    let toward_zero = at as i32;
+    at.is_finite().then(|| toward_zero.saturating_sub((f64::from(toward_zero) > at).into()))
 }
 
 #[inline]

@@ -24,6 +24,8 @@ pub(crate) struct Worlds {
     /// The last parts of the usual names, and the folders that Forge hybrids name worlds after.
     short_names: HashMap<String, Where>,
     uids: HashMap<u128, Where>,
+    /// Its own UUID as plugins write it, which is most of what they ask about.
+    own_uid: Option<String>,
     /// The folder of the server's worlds.
     container: Option<PathBuf>,
 }
@@ -41,6 +43,9 @@ impl Worlds {
             && worlds.uids.remove(&uid).is_none()
         {
             worlds.uids.insert(uid, Where::Here);
+            let mut text = format!("{uid:032x}");
+            [20, 16, 12, 8].into_iter().for_each(|at| text.insert(at, '-'));
+            worlds.own_uid = Some(text);
         }
         worlds
     }
@@ -100,6 +105,9 @@ impl Worlds {
 
     /// `None` if the text is not the UUID of one of the server's worlds.
     pub(crate) fn by_uid(&self, uid: &str) -> Option<Where> {
+        if self.own_uid.as_deref() == Some(uid) {
+            return Some(Where::Here);
+        }
         self.uids.get(&parse_uid(uid)?).copied()
     }
 
@@ -119,6 +127,9 @@ impl Worlds {
 }
 
 pub(crate) fn parse_uid(text: &str) -> Option<u128> {
+    if text.len() < 32 {
+        return None;
+    }
     let mut digits = text.chars().filter(|&c| c != '-').map(|c| c.to_digit(16));
     let uid = (0..32).try_fold(0, |uid: u128, _| Some(uid << 4 | u128::from(digits.next()??)));
     uid.filter(|_| digits.next().is_none())

@@ -12,7 +12,7 @@ use crate::land::Land;
 use crate::list::ClaimList;
 use crate::scope::Scope;
 use crate::source::Source;
-use crate::syntax::{Entries, Scalar, json5, text};
+use crate::syntax::{Entries, Scalar, cut, json5, text};
 
 type Chunks = Entries<String, Scalar>;
 
@@ -74,7 +74,7 @@ impl Format for MassiveBoard {
 fn add(chunks: Chunks, claims: &mut ClaimList) -> Result<(), Fault> {
     for (key, faction) in chunks.0 {
         let chunk = || {
-            let (x, z) = key.split_once(',')?;
+            let (x, z) = cut(&key, b',')?;
             Some(Land::chunk(x.trim().parse().ok()?, z.trim().parse().ok()?))
         };
         let no_chunk = || Fault::malformed(format!("expected a chunk as X,Z, not `{key:.40}`"));

@@ -1,9 +1,11 @@
 //! `plugins/Lands/Data/database_v2.db`, and the older `database.db`: chunks, in a list for each land.
 
 use std::collections::HashMap;
+use std::fmt;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::de::{self, Unexpected, Visitor};
+use serde::{Deserialize, Deserializer};
 
 use crate::error::Fault;
 use crate::finder::Finder;
@@ -13,7 +15,7 @@ use crate::list::ClaimList;
 use crate::scope::Scope;
 use crate::source::Source;
 use crate::syntax::sqlite::Database;
-use crate::syntax::{Entries, Scalar, json5, sqlite, yaml};
+use crate::syntax::{Entries, Scalar, cut, json5, sqlite, yaml};
 use crate::worlds::Where;
 
 const NEWER: &str = "database_v2.db";
@@ -149,17 +151,38 @@ fn names(database: &Database, query: &str) -> HashMap<String, String> {
     names
 }
 
-/// Each chunk is `"X:Z:TIME:N"`.
 fn add(land: &str, chunks: &str, claims: &mut ClaimList) -> Result<(), Fault> {
-    let mut push = claims.named(land);
-    for text in json5::parse::<Vec<String>>(chunks)? {
-        let mut numbers = text.split(':').map(|number| number.parse().ok());
-        let (x, z) = numbers.next().flatten().zip(numbers.next().flatten()).ok_or_else(|| {
-            Fault::malformed(format!("expected a chunk as X:Z, not `{text:.40}`"))
-        })?;
-        push(Land::chunk(x, z));
-    }
+    let chunks: Vec<Chunk> = json5::parse(chunks)?;
+    chunks.into_iter().map(|Chunk(x, z)| Land::chunk(x, z)).for_each(claims.named(land));
     Ok(())
+}
+
+/// From `"X:Z:TIME:N"`.
+struct Chunk(i32, i32);
+
+impl<'de> Deserialize<'de> for Chunk {
+    fn deserialize<D: Deserializer<'de>>(text: D) -> Result<Self, D::Error> {
+        text.deserialize_str(ChunkVisitor)
+    }
+}
+
+struct ChunkVisitor;
+
+impl Visitor<'_> for ChunkVisitor {
+    type Value = Chunk;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a chunk as X:Z")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Chunk, E> {
+        let chunk = || {
+            let (x, rest) = cut(text, b':')?;
+            let z = cut(rest, b':').map_or(rest, |(z, _)| z);
+            Some(Chunk(x.parse().ok()?, z.parse().ok()?))
+        };
+        chunk().ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
+    }
 }
 
 type Section = Entries<String, Scalar>;

@@ -14,7 +14,7 @@ use crate::land::Land;
 use crate::list::ClaimList;
 use crate::scope::Scope;
 use crate::source::Source;
-use crate::syntax::{sqlite, yaml};
+use crate::syntax::{cut, sqlite, yaml};
 
 const STORAGE: &str = "config/storage.yml";
 const WORLDS: &str = "config/worlds.yml";
@@ -80,7 +80,7 @@ impl Format for PlotSquared {
             database.each_row(&query, |row| {
                 let area = row.text(0);
                 // `WORLD;AREA` has a grid of its own.
-                let world = area.split(';').next().unwrap_or_default();
+                let world = cut(&area, b';').map_or(&*area, |(world, _)| world);
                 if claims.admits(scope.worlds.by_name(world), world) {
                     let grid = grids.get(&*area).ok_or_else(|| {
                         Fault::malformed(format!(

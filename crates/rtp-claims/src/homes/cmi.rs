@@ -11,7 +11,7 @@ use crate::land::{Land, block};
 use crate::list::ClaimList;
 use crate::scope::Scope;
 use crate::source::Source;
-use crate::syntax::{sqlite, yaml};
+use crate::syntax::{cut, cut_last, sqlite, yaml};
 
 #[derive(Debug)]
 pub(super) struct Cmi;
@@ -74,11 +74,15 @@ impl Format for Cmi {
 
 /// Its name, its world and its column. A slot and an icon may follow the name, each after `$-`.
 fn home(entry: &str) -> Option<(&str, &str, (i32, i32))> {
-    let (label, place) = entry.rsplit_once("%%")?;
-    let mut parts = place.rsplitn(6, ':');
-    let mut coordinate = |skipped| block(parts.nth(skipped)?.parse().ok()?);
-    let (z, x) = (coordinate(2)?, coordinate(1)?);
-    Some((label.split("$-").next()?, parts.next()?, (x, z)))
+    let (rest, _pitch) = cut_last(entry, b':')?;
+    let (rest, _yaw) = cut_last(rest, b':')?;
+    let (rest, z) = cut_last(rest, b':')?;
+    let (rest, _y) = cut_last(rest, b':')?;
+    let (rest, x) = cut_last(rest, b':')?;
+    let (label, world) = cut_last(rest, b'%')?;
+    let label = label.strip_suffix('%')?;
+    let name = cut(label, b'$').map_or(label, |(name, _)| name);
+    Some((name, world, (block(x.parse().ok()?)?, block(z.parse().ok()?)?)))
 }
 
 #[derive(Default, Deserialize)]

@@ -100,13 +100,14 @@ const fn table(mut bytes: &[u8]) -> [bool; 256] {
 fn token_len(text: &[u8]) -> usize {
     let end = match text {
         [quote @ (b'"' | b'\''), ..] => {
-            let mut escaped = false;
-            let closes = |byte: &u8| {
-                let closes = !escaped && byte == quote;
-                escaped = !escaped && *byte == b'\\';
-                closes
-            };
-            text[1..].iter().position(closes).map(|at| at + 2)
+            let mut at = 1;
+            loop {
+                let rest = text.get(at..).unwrap_or_default();
+                match rest.iter().position(|byte| byte == quote || *byte == b'\\') {
+                    Some(len) if rest[len] == b'\\' => at += len + 2,
+                    len => break len.map(|len| at + len + 1),
+                }
+            }
         }
         [b'/', b'*', rest @ ..] => rest.windows(2).position(|two| two == b"*/").map(|at| at + 4),
         // JSON5 also ends a line at U+2028 and U+2029.

@@ -167,6 +167,9 @@ fn a_database_at_rest_gets_no_file_beside_it_and_an_empty_one_holds_nothing() {
     );
     let before = fs::read(server.path(CMI)).unwrap();
     assert_eq!(count(&server.find()), 1);
+    let file = File::options().write(true).open(server.path(CMI)).unwrap();
+    file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    assert_eq!(count(&server.find()), 1);
     assert_eq!(fs::read_dir(server.path("plugins/CMI")).unwrap().count(), 1);
     assert_eq!(fs::read(server.path(CMI)).unwrap(), before);
 }

@@ -16,6 +16,10 @@ impl Database {
         Err(Fault::new(ErrorKind::Unsupported, cause))
     }
 
+    pub(super) fn is_unchanged(&self) -> bool {
+        match self.0 {}
+    }
+
     pub(crate) fn tables(&self) -> &[String] {
         match self.0 {}
     }

@@ -1,4 +1,4 @@
-//! Queries of a private copy, within limits. No fault quotes a row.
+//! Queries of a snapshot, within limits. No fault quotes a row.
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 use rusqlite::config::DbConfig;
 use rusqlite::limits::Limit;
 use rusqlite::types::ValueRef;
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::{Connection, ErrorCode};
 
 use super::snapshot::Snapshot;
 use crate::error::{ErrorKind, Fault};
@@ -18,18 +18,16 @@ const MAX_ROWS: usize = MAX_CLAIMS;
 pub(crate) struct Database {
     connection: Connection,
     tables: Vec<String>,
-    /// Deleted once the connection is closed.
-    _copy: Snapshot,
+    /// A copy is deleted once the connection is closed.
+    snapshot: Snapshot,
 }
 
 pub(crate) struct Row<'a>(&'a rusqlite::Row<'a>);
 
 impl Database {
     pub(super) fn open(path: &Path) -> Result<Self, Fault> {
-        let copy = Snapshot::of(path)?;
-        // SQLite may have to undo half a transaction in the copy.
-        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let connection = Connection::open_with_flags(copy.path(), flags)?;
+        let snapshot = Snapshot::of(path)?;
+        let connection = snapshot.open()?;
         connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_FILE_BYTES as i32)?;
         // A view can run for ever.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW, false)?;
@@ -39,7 +37,11 @@ impl Database {
             .prepare("SELECT name FROM sqlite_schema WHERE type IN ('table', 'view')")?
             .query_map([], |row| row.get(0))?
             .collect::<Result<_, _>>()?;
-        Ok(Self { connection, tables, _copy: copy })
+        Ok(Self { connection, tables, snapshot })
+    }
+
+    pub(super) fn is_unchanged(&self) -> bool {
+        self.snapshot.holds()
     }
 
     pub(crate) fn tables(&self) -> &[String] {

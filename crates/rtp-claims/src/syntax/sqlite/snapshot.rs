@@ -1,8 +1,8 @@
-//! A private copy of a database that another process may be writing.
+//! One state of a database that another process may be writing.
 //!
 //! SQLite itself cannot only look: a reader's lock holds up the writer's commits, and in WAL mode
-//! it makes and writes files beside the database. So the files are copied, and the copy counts if
-//! nothing happened meanwhile that could have torn it.
+//! it makes and writes files beside the database. So a database in use is copied, and one at rest
+//! is read without locks. Either counts if nothing happened meanwhile that could have torn it.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -10,13 +10,17 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
+use rusqlite::{Connection, OpenFlags};
 use tempfile::TempDir;
 
-use super::with_suffix;
+use super::{companions, with_suffix};
 use crate::error::{ErrorKind, Fault};
+use crate::finder::Stamp;
 
 /// Of the database, and of each file beside it.
 const MAX_BYTES: u64 = 2 << 30;
+
+const COPY: &str = "copy.db";
 
 const PATIENCE: Duration = Duration::from_secs(1);
 const PAUSE: Duration = Duration::from_millis(1);
@@ -24,26 +28,44 @@ const PAUSE: Duration = Duration::from_millis(1);
 const HEADER_BYTES: u64 = 100;
 const LOG_HEADER_BYTES: u64 = 32;
 
-pub(super) struct Snapshot(TempDir);
+pub(super) enum Snapshot {
+    Copy(TempDir),
+    /// Of a database that has not changed lately, and has nothing in a log or a journal.
+    InPlace(String, Stamp),
+}
 
 impl Snapshot {
     pub(super) fn of(path: &Path) -> Result<Self, Fault> {
         let path = &path.canonicalize()?;
+        let (stamp, now) = (Stamp::of(path), Moment::of(path)?);
+        let is_empty = |file: &PathBuf| file.metadata().map_or(true, |it| it.len() == 0);
+        let is_at_rest = matches!(stamp, Stamp::Settled { .. })
+            && !now.is_locked
+            && companions(path).iter().all(is_empty);
+        // Other paths have no plain form as a URI.
+        match path.to_str().filter(|path| is_at_rest && path.starts_with('/')) {
+            Some(path) => now.ensure_whole().map(|()| Self::InPlace(path.to_owned(), stamp)),
+            None => Self::copy(path),
+        }
+    }
+
+    fn copy(path: &Path) -> Result<Self, Fault> {
         let mut builder = tempfile::Builder::new();
         // Some databases hold players' addresses.
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let copy = Self(builder.prefix("rtp-").tempdir().map_err(not_copied)?);
+        let folder = builder.prefix("rtp-").tempdir().map_err(not_copied)?;
+        let copy = folder.path().join(COPY);
         let deadline = Instant::now() + PATIENCE;
         loop {
             let before = Moment::of(path)?;
             if !before.is_locked {
                 // The database goes first, so whatever was written to it is in the others by then.
                 for suffix in ["", "-journal", "-wal"] {
-                    copy_file(&with_suffix(path, suffix), &with_suffix(&copy.path(), suffix))?;
+                    copy_file(&with_suffix(path, suffix), &with_suffix(&copy, suffix))?;
                 }
                 if before.holds_until(&Moment::of(path)?) {
-                    return before.ensure_whole().map(|()| copy);
+                    return before.ensure_whole().map(|()| Self::Copy(folder));
                 }
             }
             if Instant::now() > deadline {
@@ -54,8 +76,25 @@ impl Snapshot {
         }
     }
 
-    pub(super) fn path(&self) -> PathBuf {
-        self.0.path().join("copy.db")
+    pub(super) fn open(&self) -> rusqlite::Result<Connection> {
+        let (name, flags) = match self {
+            // SQLite may have to undo half a transaction in it.
+            Self::Copy(folder) => (folder.path().join(COPY), OpenFlags::SQLITE_OPEN_READ_WRITE),
+            Self::InPlace(path, _) => {
+                let path = path.replace('%', "%25").replace('?', "%3f").replace('#', "%23");
+                let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+                (format!("file:{path}?immutable=1").into(), flags)
+            }
+        };
+        Connection::open_with_flags(name, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)
+    }
+
+    /// False if the database has woken up, so that what was read of it may be torn.
+    pub(super) fn holds(&self) -> bool {
+        match self {
+            Self::Copy(_) => true,
+            Self::InPlace(path, stamp) => stamp.is_same(Stamp::of(path.as_ref())),
+        }
     }
 }
 
