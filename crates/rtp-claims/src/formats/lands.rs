@@ -152,7 +152,7 @@ fn names(database: &Database, query: &str) -> HashMap<String, String> {
 }
 
 fn add(land: &str, chunks: &str, claims: &mut ClaimList) -> Result<(), Fault> {
-    let chunks: Vec<Chunk> = json5::parse(chunks)?;
+    let chunks: Vec<Chunk> = json5::parse_flat_list(chunks)?;
     chunks.into_iter().map(|Chunk(x, z)| Land::chunk(x, z)).for_each(claims.named(land));
     Ok(())
 }

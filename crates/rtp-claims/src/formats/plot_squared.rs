@@ -1,7 +1,6 @@
 //! `plugins/PlotSquared/storage.db`: claimed plots, in the grid that `config/worlds.yml` gives.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use rtp_curve::Rect;
@@ -89,7 +88,11 @@ impl Format for PlotSquared {
                     })?;
                     let (x, z) = (row.block(1)?, row.block(2)?);
                     name.clear();
-                    _ = write!(name, "{x};{z}");
+                    name.extend([
+                        itoa::Buffer::new().format(x),
+                        ";",
+                        itoa::Buffer::new().format(z),
+                    ]);
                     claims.push(&name, grid.plot((x, z), row.number(3).unwrap_or(0.0) as i64));
                 }
                 Ok(())

@@ -18,6 +18,11 @@ pub(crate) fn parse<T: DeserializeOwned + Default>(text: &str) -> Result<T, Faul
     deserialize(text)
 }
 
+/// A list of values that refuse any nesting themselves.
+pub(crate) fn parse_flat_list<T: DeserializeOwned>(text: &str) -> Result<Vec<T>, Fault> {
+    deserialize(text)
+}
+
 pub(crate) fn parse_snbt<T: DeserializeOwned + Default>(text: &str) -> Result<T, Fault> {
     match from_snbt(text)? {
         json if json.trim() == "null" => Err(Fault::malformed("it is not SNBT")),

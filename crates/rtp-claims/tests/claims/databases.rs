@@ -46,6 +46,11 @@ fn lands_prefers_the_uuid_and_the_newer_file() {
     );
     assert_eq!(server.counts(), [2, 1]);
     assert_eq!(at(&server.find(), -32, 48), "Lands:M [-32, 48, -17, 63]");
+
+    let database = rusqlite::Connection::open(server.path("plugins/Lands/Data/database_v2.db"));
+    let nested = "[".repeat(100_000);
+    database.unwrap().execute("UPDATE lands_lands_claims SET chunks = ?", [nested]).unwrap();
+    assert_eq!(server.error().kind(), ErrorKind::Malformed);
 }
 
 #[test]
