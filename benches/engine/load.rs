@@ -29,14 +29,17 @@ pub(crate) fn rows(suite: &mut Suite) -> Result<()> {
     let files = Site::anvil(&World::open(patchwork()?)?.dimension(None)?, Rule::default())?;
     let flat = Site::new(Checkers::new(HALF), Rule::default());
     for (site, name) in [(files, "files of 25 chunks"), (flat, "full regions in memory")] {
-        let mut server = Server::start(site)?;
-        suite.group(|suite| server.rows(suite, name));
+        for order in [Order::Even, Order::Accumulate] {
+            let mut server = Server::start(site.clone(), order)?;
+            suite.group(|suite| server.rows(suite, &format!("{name}, `{order}`")));
+        }
     }
     suite.try_group(unbounded)
 }
 
 struct Server {
     engine: Engine,
+    order: Order,
     spots: Spots,
     pulses: Vec<Duration>,
     /// The players edit the chunks that they landed in.
@@ -46,11 +49,11 @@ struct Server {
 }
 
 impl Server {
-    fn start(site: Site) -> Result<Self> {
+    fn start(site: Site, order: Order) -> Result<Self> {
         let mut engine = Engine::new(site.threads(NonZeroUsize::MIN))?;
         let spots = engine.add_area(
             "all",
-            Area::everywhere().order(Order::Accumulate),
+            Area::everywhere().order(order),
             Queues::default(),
             &mut rng(),
         )?;
@@ -63,7 +66,7 @@ impl Server {
             taken += iter::from_fn(|| spots.take()).count();
         }
         let clock = WorkerClock::start(1);
-        Ok(Self { engine, spots, pulses: Vec::new(), landed: VecDeque::new(), clock })
+        Ok(Self { engine, order, spots, pulses: Vec::new(), landed: VecDeque::new(), clock })
     }
 
     fn rows(&mut self, suite: &mut Suite, name: &str) {
@@ -122,7 +125,7 @@ impl Server {
         let mut rng = Pcg64::seed_from_u64(self.pulses.len() as u64);
         let spots = self.engine.add_area(
             "all",
-            Area::everywhere().order(Order::Accumulate),
+            Area::everywhere().order(self.order),
             Queues::default(),
             &mut rng,
         );
@@ -157,7 +160,7 @@ fn patchwork() -> Result<PathBuf> {
 /// The calls outside the pulse, on an area as wide as the game allows.
 fn unbounded(suite: &mut Suite) -> Result<()> {
     let mut engine = Engine::new(Site::without_files(Rule::default()))?;
-    let area = Area::everywhere().order(Order::Accumulate).ask_host(true);
+    let area = Area::everywhere().ask_host(true);
     let [time] = suite.race([Contender::new(1, || {
         engine.add_area("all", area, Queues::default(), &mut rng()).expect("the name is free");
         engine.set_border(Rect::new((-20_000_003, -19_999_001), (20_000_501, 20_001_007)));

@@ -104,7 +104,7 @@ pub(crate) fn idle(
 }
 
 /// Of all its threads, to the nanosecond.
-fn cpu_time(process: u32) -> Result<Duration> {
+pub(crate) fn cpu_time(process: u32) -> Result<Duration> {
     let threads = fs::read_dir(format!("/proc/{process}/task"))?.map(|thread| {
         let figures = fs::read_to_string(thread?.path().join("schedstat"))?;
         Ok(Duration::from_nanos(figures.split(' ').next().context("it is empty")?.parse()?))

@@ -1,5 +1,6 @@
 //! `rtp serve` and the record: the rate with many clients, the cost of a commit, idling, and memory.
 
+mod areas;
 mod clients;
 mod command;
 mod commits;
@@ -7,6 +8,9 @@ mod memory;
 #[allow(dead_code, reason = "the scan suite uses the rest")]
 #[path = "../scan/rtp.rs"]
 mod rtp;
+#[allow(dead_code, reason = "the claims suite uses the rest")]
+#[path = "../claims/servers.rs"]
+mod servers;
 #[allow(dead_code, reason = "the engine suite uses the rest")]
 #[path = "../engine/sources.rs"]
 mod sources;
@@ -38,6 +42,7 @@ fn main() -> Result<()> {
 
     suite.group(|suite| command::rates(suite, &rtp, &world, redis.as_ref()));
     command::idle(&mut suite, &rtp, &world, redis.as_ref())?;
+    areas::rows(&mut suite, &rtp, &world)?;
     commits::rows(&mut suite, redis.as_ref())?;
     memory::row(&mut suite)?;
     Ok(suite.finish()?)

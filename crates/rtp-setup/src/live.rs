@@ -2,7 +2,7 @@
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use log::warn;
 use rtp_curve::ChunkPos;
@@ -16,6 +16,10 @@ use crate::state::{Access, State};
 
 /// A tick must not wait long for another process that holds the state.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(1);
+/// The spots that all areas together judge ahead of demand.
+const READY_SPOTS: usize = 256;
+/// For areas that reuse land: how long a look at which spots wait in the game holds.
+const WAITING_HOLDS: Duration = Duration::from_secs(60);
 
 /// The areas of one dimension in a running server: spots that are kept ready, are recorded as they
 /// are taken, and keep out of the claims as those change.
@@ -42,6 +46,7 @@ pub struct Live {
     areas: Vec<ReadyArea>,
     /// Of the limits that the ledger has.
     version: u64,
+    looked_at_waiting: Option<Instant>,
     /// Dropping it ends the thread that follows the claims.
     _following: Sender<()>,
 }
@@ -72,11 +77,12 @@ impl Live {
         for (area, drawn) in areas.iter().zip(drawn) {
             let mut rng = area.settings().spread.generator()?;
             ledger.add_area(key(area), &area.site(), drawn, &mut rng)?;
+            ledger.keep_ready(key(area), READY_SPOTS / areas.len())?;
         }
         let (following, ended) = mpsc::channel();
         let follower = thread::Builder::new().name("rtp-claims".into());
         follower.spawn(move || follow(&dimension, &ended)).map_err(Error::Thread)?;
-        Ok(Self { ledger, areas, version, _following: following })
+        Ok(Self { ledger, areas, version, looked_at_waiting: None, _following: following })
     }
 
     /// Does up to `budget` of work towards ready spots. Call it once a tick.
@@ -95,6 +101,7 @@ impl Live {
     /// If the record cannot be written, or the area was not started here.
     pub fn try_take(&mut self, area: &ReadyArea) -> Result<Option<Spot>> {
         self.take_in_limits();
+        self.follow_times()?;
         Ok(self.ledger.try_take(self.own_key(area)?, 1)?.pop())
     }
 
@@ -104,6 +111,7 @@ impl Live {
     /// As [`try_take`](Self::try_take).
     pub fn take(&mut self, area: &ReadyArea) -> Result<Option<Spot>> {
         self.take_in_limits();
+        self.follow_times()?;
         Ok(self.ledger.take(self.own_key(area)?, 1)?.pop())
     }
 
@@ -127,6 +135,15 @@ impl Live {
         let dimension = self.areas[0].dimension();
         require!(area.dimension().is(dimension), "the area is not of {}", dimension.id());
         Ok(key(area))
+    }
+
+    fn follow_times(&mut self) -> Result<()> {
+        let is_due = self.looked_at_waiting.is_none_or(|then| then.elapsed() > WAITING_HOLDS);
+        if is_due && self.ledger.keeps_times() {
+            self.ledger.follow_times(&self.areas[0].dimension().waiting()?)?;
+            self.looked_at_waiting = Some(Instant::now());
+        }
+        Ok(())
     }
 
     fn take_in_limits(&mut self) {

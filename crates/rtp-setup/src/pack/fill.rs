@@ -93,5 +93,10 @@ fn open(parts: &[Part]) -> Result<BTreeMap<DimensionId, Ledger>> {
         let mut rng = part.area.settings().spread.generator()?;
         ledger.add_area(part.trigger().as_str(), &part.site, area, &mut rng)?;
     }
+    for (id, ledger) in ledgers.iter_mut().filter(|(_, ledger)| ledger.keeps_times()) {
+        if let Some(part) = parts.iter().find(|part| part.area.dimension().id() == id) {
+            ledger.follow_times(&part.area.dimension().waiting()?)?;
+        }
+    }
     Ok(ledgers)
 }

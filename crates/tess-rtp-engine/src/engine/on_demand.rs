@@ -17,6 +17,8 @@ use crate::area::plan::Plan;
 use crate::area::queues::Queues;
 use crate::area::settings::Area;
 use crate::error::Error;
+use crate::host::clock::Clock;
+use crate::host::stats::Pulse;
 use crate::schedule::area_queues::AreaQueues;
 use crate::select::look_ahead::LookAhead;
 
@@ -174,13 +176,24 @@ impl Engine {
         self.backlog.invalidate(ticket)
     }
 
+    /// A pulse in which no other area draws.
+    pub(crate) fn pulse_area(
+        &mut self,
+        at: usize,
+        clock: &(impl Clock + ?Sized),
+        budget: Duration,
+    ) -> Pulse {
+        self.focus = Some(at);
+        let pulse = self.pulse(clock, budget);
+        self.focus = None;
+        pulse
+    }
+
     /// Works on one area alone, and waits for a worker if its next spot is with one.
     pub(crate) fn work_for(&mut self, at: usize) {
         // A clock that stands still: no slice ends, and nothing that was given up comes back.
         let now = self.now;
-        self.focus = Some(at);
-        self.pulse(&|| now, Duration::MAX);
-        self.focus = None;
+        self.pulse_area(at, &|| now, Duration::MAX);
         let head = self.backlog.head(self.areas[at].id);
         if let Some((ticket, Validity::Unverified)) = head
             && !self.requests.is_awaited(ticket.chunk())

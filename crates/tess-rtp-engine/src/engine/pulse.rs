@@ -90,7 +90,8 @@ impl Engine {
         // Before the refill if it can be, because the refill runs to the end of the budget.
         self.dispatch(&slice, &mut pulse);
         if !self.paused && !self.memory.exceeded {
-            steps += self.each_area(&slice, |engine, at| engine.refill(at, &mut pulse.drawn));
+            steps += self
+                .each_area(&slice, |engine, at| engine.refill(at, is_in_a_tick, &mut pulse.drawn));
         }
         self.dispatch(&slice, &mut pulse);
         Pulse { steps, ..pulse }
@@ -136,7 +137,7 @@ impl Engine {
         steps
     }
 
-    fn refill(&mut self, at: usize, drawn: &mut usize) -> bool {
+    fn refill(&mut self, at: usize, is_in_a_tick: bool, drawn: &mut usize) -> bool {
         let area = &mut self.areas[at];
         if area.undrawn() == 0 || !self.backlog.wants_refill(area.id) {
             return false;
@@ -151,9 +152,12 @@ impl Engine {
             return is_over;
         }
         let is_sure = area.look_ahead.is_some_and(|it| it.keeps_ready());
+        // To wait for the verdicts on its last few draws would cost the even order a tick each time.
+        let cannot_wait = is_in_a_tick && area.is_rushed;
         let in_backlog = |chunk| match entry_at(&self.backlog, area.id, chunk) {
             None => Usage::Unused,
             Some(Validity::Validated(_)) if is_sure => Usage::Used,
+            Some(_) if cannot_wait => Usage::Used,
             Some(_) => Usage::Undecided,
         };
         let step = area.selector.step(Cursor::Backlog, &self.tables, in_backlog);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use rtp_curve::{ChunkPos, RegionPos};
 use rtp_survey::Source;
 
-use super::Ledger;
+use super::{Ledger, Slot};
 use crate::engine::Engine;
 use crate::error::Error;
 use crate::host::clock::Clock;
@@ -23,6 +23,18 @@ impl Ledger {
             pulse.add(engine.pulse(clock, deadline.saturating_sub(clock.now())));
         }
         pulse
+    }
+
+    /// [Pulses](Self::pulse) for one area alone, as when somebody waits for it. It does nothing if there is none of
+    /// this name.
+    pub fn pulse_area(
+        &mut self,
+        name: &str,
+        clock: &(impl Clock + ?Sized),
+        budget: Duration,
+    ) -> Pulse {
+        let Some(&Slot { group, at }) = self.slots.get(name) else { return Pulse::default() };
+        self.groups[group].engine.pulse_area(at, clock, budget)
     }
 
     /// Has pulses judge up to so many spots of an area ahead of demand, in place of a handful; 512 at most if the

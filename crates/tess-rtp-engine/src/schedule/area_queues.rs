@@ -20,6 +20,9 @@ use crate::select::clearance::Clearance;
 use crate::select::look_ahead::LookAhead;
 use crate::select::selector::ChunkSelector;
 
+/// So many spots, all taken between two pulses, are a rush.
+const RUSH: usize = 4;
+
 #[derive(Debug)]
 pub(crate) struct AreaQueues {
     pub(crate) name: String,
@@ -41,6 +44,10 @@ pub(crate) struct AreaQueues {
     /// How many spots the hot queue is filled to, and whether the last pulse got there.
     hot_level: usize,
     hot_was_full: bool,
+    /// The spots that the last pulse left in it.
+    hot_was: usize,
+    /// Many spots are taken faster than they come.
+    pub(crate) is_rushed: bool,
     /// The pulse in which the host last put off the cold queue's head.
     pub(crate) held: Option<usize>,
     pub(crate) tally: Tally,
@@ -76,6 +83,8 @@ impl AreaQueues {
             hot,
             hot_level: queues.hot,
             hot_was_full: false,
+            hot_was: 0,
+            is_rushed: false,
             held,
             tally,
             maybe_absent,
@@ -190,6 +199,8 @@ impl AreaQueues {
     /// Once a pulse: lets the hot queue grow while it is emptied between pulses, and shrink when it is not.
     pub(crate) fn follow_demand(&mut self) {
         let (left, level) = (self.hot.len(), self.hot_level);
+        self.is_rushed =
+            (left == 0 && self.hot_was >= RUSH) || (self.is_rushed && self.hot_was < level);
         if std::mem::take(&mut self.hot_was_full) && left == 0 {
             self.hot_level = level.saturating_mul(2).min(self.queues.hot_under_load);
         } else if left > level / 2 {
@@ -198,7 +209,8 @@ impl AreaQueues {
     }
 
     pub(crate) fn is_hot_full(&mut self) -> bool {
-        self.hot_was_full = self.hot.len() >= self.hot_level;
+        self.hot_was = self.hot.len();
+        self.hot_was_full = self.hot_was >= self.hot_level;
         self.hot_was_full
     }
 

@@ -122,7 +122,11 @@ impl DimensionWorker {
     }
 
     fn keep_up(&mut self) {
-        self.next_upkeep = Instant::now() + UPKEEP_EVERY;
+        // A spot that has gone into a stock must be seen there before its chunk is old.
+        let ready = self.areas.values().filter_map(|area| area.served.ready.as_ref());
+        let ages = ready.filter_map(|area| area.settings().spread.reuse_after);
+        self.next_upkeep =
+            Instant::now() + ages.fold(UPKEEP_EVERY, |least, age| least.min(age / 2));
         if self.other_world.is_none() {
             let outcome = self.follow_times().and(self.ledger.store_verdicts().map_err(Into::into));
             self.upkeep_faults.note(&outcome);

@@ -2,10 +2,11 @@
 //!
 //! A spot that waits in the ledger is in no record, so stopping wastes none.
 
+use std::collections::BTreeSet;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
-use tess_rtp_engine::{BlockPos, Reservation, SystemClock};
+use tess_rtp_engine::{BlockPos, Pulse, Reservation, SystemClock};
 
 use super::DimensionWorker;
 use crate::handle::{Message, SEARCH_TIME, SpotRequest};
@@ -33,9 +34,13 @@ impl DimensionWorker {
             if let Some(refusal) = self.other_world.clone() {
                 self.refuse_waiting(&refusal);
             }
+            // The other areas have had no turn if a request waited.
+            let was_awaited = !self.requests.is_empty();
             let is_busy = self.pulse();
             let complete = self.fill_requests();
-            pause = if is_busy || !complete.is_empty() { Duration::ZERO } else { self.wait() };
+            let goes_on =
+                is_busy || !complete.is_empty() || (was_awaited && self.requests.is_empty());
+            pause = if goes_on { Duration::ZERO } else { self.wait() };
             self.settle(complete);
             if pause > POLL {
                 self.publish();
@@ -45,13 +50,20 @@ impl DimensionWorker {
 
     /// Returns whether the ledger did anything, and so may have more to do at once.
     fn pulse(&mut self) -> bool {
-        let pulse = self.ledger.pulse(&SystemClock, PULSE);
+        // Among many areas, one that somebody waits for would otherwise get little of the time.
+        let awaited: BTreeSet<_> = self.requests.iter().map(|it| it.wanted.area()).collect();
+        let did_work = |pulse: Pulse| pulse.settled + pulse.steps + pulse.batches > 0;
+        let mut is_busy = awaited.is_empty() && did_work(self.ledger.pulse(&SystemClock, PULSE));
+        for name in &awaited {
+            is_busy |=
+                did_work(self.ledger.pulse_area(name, &SystemClock, PULSE / awaited.len() as u32));
+        }
         for warning in self.ledger.take_warnings() {
             if self.warned.len() < MOST_WARNINGS && self.warned.insert(warning.clone()) {
                 self.log.warn(warning);
             }
         }
-        pulse.settled + pulse.steps + pulse.batches > 0
+        is_busy
     }
 
     /// Waits for chunks to be read if a request does. Returns how long to wait for a message then.

@@ -186,3 +186,16 @@ fn an_unbounded_area_reaches_the_corners_of_the_border_and_nothing_beyond() {
     let reaches = |chunk| border.intersection(Rect::columns_of(chunk)).is_some();
     assert_eq!(iter::from_fn(|| rig.engine.next_request()).filter(|at| reaches(*at)).count(), 1024);
 }
+
+#[test]
+fn the_even_order_does_not_wait_for_verdicts_in_a_rush() {
+    let land = (0..64 * 64).map(|at| (ChunkPos::new(at % 64, at / 64), at % 5 > 0));
+    let mut rig = Rig::new(1, 16, land);
+    let spots = rig.add_area("all", Area::everywhere(), Queues::default());
+    let mut taken = 0;
+    for _ in 0..12 {
+        rig.tick();
+        taken += take_all(&spots).len();
+    }
+    assert!(taken >= 500, "{taken}");
+}
