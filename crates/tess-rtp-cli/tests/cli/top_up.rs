@@ -252,3 +252,16 @@ fn the_manuals_recipe_for_cron_keeps_the_pack_full_until_the_land_runs_out() {
         assert_eq!((cron(), unused(&sandbox, "rtp").len()), (ending, left));
     }
 }
+
+#[test]
+fn no_spot_is_reused_while_it_waits_in_the_pack() {
+    let sandbox = server();
+    sandbox.rtp("datapack world -o rtp.zip --state state -n 60").exits(0);
+    install(&sandbox);
+    assert_eq!(sandbox.pick("-n 9 --state state --reuse-after 0s").exits(TOO_FEW).spots().len(), 4);
+    sandbox.rtp(&format!("{TOP_UP} -n 99 --reuse-after 0s")).exits(TOO_FEW);
+    install(&sandbox);
+    let spots = unused(&sandbox, "rtp");
+    assert_eq!((spots.len(), distinct_chunks(spots).len()), (64, 64));
+    assert_eq!(sandbox.pick("-n 1 --state state --reuse-after 0s").exits(TOO_FEW).spots().len(), 0);
+}

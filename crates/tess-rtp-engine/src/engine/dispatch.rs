@@ -1,5 +1,6 @@
 //! The start of a verification: from a batch of the backlog to a job for the workers.
 
+use arrayvec::ArrayVec;
 use hashbrown::HashSet;
 use rtp_backlog::Ticket;
 use rtp_curve::ChunkPos;
@@ -21,7 +22,8 @@ const GROUP: usize = 16;
 impl Engine {
     /// Hands the batches of the oldest unverified entries to the workers, until the time is up.
     pub(super) fn dispatch<C: Clock + ?Sized>(&mut self, slice: &Slice<'_, C>, pulse: &mut Pulse) {
-        let (mut group, mut chunks) = (Vec::new(), 0);
+        // Each batch has a chunk, so a group has room for all of its batches.
+        let (mut group, mut chunks) = (ArrayVec::new(), 0);
         // A step is one batch, since each may have a page of the cache to clear.
         slice.repeat(|| {
             let has_room = self.in_progress.len() < self.most_in_progress;
@@ -39,7 +41,7 @@ impl Engine {
         self.submit(&mut group, pulse);
     }
 
-    fn submit(&mut self, group: &mut Vec<ReadBatch>, pulse: &mut Pulse) {
+    fn submit(&mut self, group: &mut ArrayVec<ReadBatch, GROUP>, pulse: &mut Pulse) {
         self.stats.batches += group.len() as u64;
         pulse.batches += group.len();
         for job in group.drain(..) {
