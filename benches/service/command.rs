@@ -14,7 +14,7 @@ use crate::clients::{self, CLIENTS};
 use crate::rtp::Rtp;
 use crate::worlds::Generated;
 
-fn scratch() -> TempDir {
+pub(crate) fn scratch() -> TempDir {
     tempfile::tempdir_in(Suite::target_dir()).expect("the target folder can be written")
 }
 
@@ -59,7 +59,7 @@ pub(crate) fn rates(suite: &mut Suite, rtp: &Rtp, world: &Generated, redis: Opti
     }
 }
 
-/// With all that it does unasked: following the files and the record, and looking after a stock.
+/// With all that it does unasked: following the files and the record, looking after a stock, and being ready to generate.
 pub(crate) fn idle(
     suite: &mut Suite,
     rtp: &Rtp,
@@ -75,7 +75,7 @@ pub(crate) fn idle(
         rtp,
         world,
         folder.path(),
-        &format!("--state state {rcon} {}", record.unwrap_or_default()),
+        &format!("--state state --generate {rcon} {}", record.unwrap_or_default()),
     );
     if cpu_time(service.id()).is_err() {
         suite.note("This system has no /proc, so the idle service was not measured.");

@@ -1,9 +1,12 @@
-//! `rtp serve` and the record: the rate with many clients, the cost of a commit, idling, and memory.
+//! `rtp serve` and the record: the rate with many clients, the cost of a commit, idling, memory, the
+//! game and the history.
 
 mod areas;
 mod clients;
 mod command;
 mod commits;
+mod game;
+mod history;
 mod memory;
 #[allow(dead_code, reason = "the scan suite uses the rest")]
 #[path = "../scan/rtp.rs"]
@@ -45,5 +48,10 @@ fn main() -> Result<()> {
     areas::rows(&mut suite, &rtp, &world)?;
     commits::rows(&mut suite, redis.as_ref())?;
     memory::row(&mut suite)?;
+    game::first_spot(&mut suite, &rtp);
+    game::ocean(&mut suite, &rtp);
+    game::share_of_time(&mut suite, &rtp);
+    game::teleports(&mut suite, &rtp);
+    history::rows(&mut suite)?;
     Ok(suite.finish()?)
 }

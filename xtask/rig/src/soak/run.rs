@@ -1,7 +1,4 @@
-//! Three services on one Redis, which are all killed and restarted at random while a writer changes the world.
-//!
-//! The writer floods chunks, for good, and adds new land. A spot is unsafe if its chunk was never land, or was
-//! flooded before the spot was asked for.
+//! The kills, the clients and the writer.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
@@ -17,55 +14,33 @@ use rand_pcg::Pcg64;
 use tempfile::TempDir;
 use tess_rtp_demo::{ChunkPos, RegionFolder};
 
+use super::game::SoakGame;
+use super::report::Report;
 use crate::http::Client;
 use crate::land::{lake, meadow};
 use crate::redis::Redis;
 use crate::serve::Serve;
+use crate::wait::eventually;
 
-const SERVICES: usize = 3;
+const SERVICES: usize = 4;
+/// The service that has the game.
+const GENERATOR: usize = 3;
+/// The other two that are killed.
+const REDIS: usize = SERVICES;
+const GAME: usize = SERVICES + 1;
 const CLIENTS: u64 = 6;
 /// The land is a strip of this many chunks across, which grows at one end.
 const WIDTH: i32 = 48;
 /// New land keeps this many chunks free: few, so that the services often want the same ones.
 const FREE_CHUNKS: usize = 600;
 
-/// What a soak did, and what went wrong in it.
-#[derive(Debug, Default)]
-pub struct Report {
-    /// Spots that clients got.
-    pub spots: usize,
-    /// Those of them whose chunk had come before.
-    pub repeated: Vec<[i32; 3]>,
-    /// Those of them that were unsafe.
-    pub not_safe: Vec<[i32; 3]>,
-    /// Answers other than 200, 409 and 503, and exit codes other than 0.
-    pub surprises: Vec<String>,
-    /// Answers of 503.
-    pub refusals: usize,
-    /// Chunks that were flooded before anybody got them.
-    pub floods: usize,
-    /// Times that a service was ended.
-    pub service_kills: usize,
-    /// Times that Redis was killed.
-    pub redis_kills: usize,
-}
-
-impl Report {
-    /// Whether nothing went wrong, and there was something that could have.
-    pub fn is_clean(&self) -> bool {
-        let happened = [self.spots, self.floods, self.service_kills, self.redis_kills];
-        self.repeated.is_empty()
-            && self.not_safe.is_empty()
-            && self.surprises.is_empty()
-            && !happened.contains(&0)
-    }
-}
-
 #[derive(Default)]
 struct Seen {
     report: Report,
     addresses: [Option<SocketAddr>; SERVICES],
     rows: i32,
+    /// The teleports that were not refused, and so may have happened.
+    possible_teleports: usize,
     given: HashSet<ChunkPos>,
     /// With the time by which it was on disk.
     flooded: HashMap<ChunkPos, Instant>,
@@ -77,8 +52,9 @@ pub fn soak(rtp: &Path, kills: usize, seed: u64) -> Report {
     let (seen, is_over) = (Mutex::new(Seen::default()), AtomicBool::new(false));
     let regions = RegionFolder::new(folder.path().join("world/region"));
     add_land(&regions, &seen);
+    let (mut redis, game) = (Redis::start(""), SoakGame::start(folder.path()));
     thread::scope(|scope| {
-        let (seen, is_over) = (&seen, &is_over);
+        let (seen, is_over, game) = (&seen, &is_over, &game);
         let _end = End(is_over);
         let repeat = |stream: u64, step: Box<dyn Fn(&mut Pcg64) + Send>| {
             scope.spawn(move || {
@@ -89,11 +65,31 @@ pub fn soak(rtp: &Path, kills: usize, seed: u64) -> Report {
                 }
             });
         };
-        (1..=CLIENTS).for_each(|client| repeat(client, Box::new(|rng| ask(rng, seen))));
+        (1..=CLIENTS).for_each(|client| repeat(client, Box::new(|rng| ask(rng, game, seen))));
+        repeat(CLIENTS + 2, Box::new(|rng| teleport(rng, seen)));
         repeat(CLIENTS + 1, Box::new(|rng| change_world(rng, &regions, seen)));
-        kill_at_random(rtp, folder.path(), kills, Pcg64::seed_from_u64(seed), seen);
+        kill_at_random(
+            rtp,
+            folder.path(),
+            kills,
+            Pcg64::seed_from_u64(seed),
+            (&mut redis, game),
+            seen,
+        );
     });
-    seen.into_inner().unwrap().report
+    let mut seen = seen.into_inner().unwrap();
+    let teleports = game.teleports();
+    if teleports.len() > seen.possible_teleports {
+        seen.report.surprises.push("a teleport happened that was refused".into());
+    }
+    seen.report.teleports = teleports.len();
+    teleports.into_iter().for_each(|spot| seen.check(spot, None, &game));
+    game.finish(
+        rtp,
+        &format!("--record {} --state state-{GENERATOR}", redis.url()),
+        &mut seen.report,
+    );
+    seen.report
 }
 
 /// Ends the other threads, even if this one panics.
@@ -105,13 +101,20 @@ impl Drop for End<'_> {
     }
 }
 
-fn kill_at_random(rtp: &Path, folder: &Path, kills: usize, mut rng: Pcg64, seen: &Mutex<Seen>) {
-    let mut redis = Redis::start("");
+fn kill_at_random(
+    rtp: &Path,
+    folder: &Path,
+    kills: usize,
+    mut rng: Pcg64,
+    (redis, game): (&mut Redis, &SoakGame),
+    seen: &Mutex<Seen>,
+) {
     let (url, log) = (redis.url(), folder.join("log"));
     let start = |at: usize| {
         // All draw in the same order, and one has no state of its own.
         let state = if at > 0 { format!("--state state-{at}") } else { String::new() };
-        let arguments = format!("world --seed 1 --threads 1 --record {url} {state}");
+        let game = if at == GENERATOR { game.flags() } else { String::new() };
+        let arguments = format!("world --seed 1 --threads 1 --record {url} {state} {game}");
         let errors = File::options().create(true).append(true).open(&log).unwrap();
         let service = Serve::start(Serve::command(rtp, folder, &arguments).stderr(errors));
         let service =
@@ -120,6 +123,7 @@ fn kill_at_random(rtp: &Path, folder: &Path, kills: usize, mut rng: Pcg64, seen:
         Some(service)
     };
     let mut services: [_; SERVICES] = std::array::from_fn(start);
+    let mut victims = Vec::new();
     for _ in 0..kills {
         // Every life of the whole has spots in it, however slow the machine is.
         let (before, deadline) =
@@ -133,14 +137,28 @@ fn kill_at_random(rtp: &Path, folder: &Path, kills: usize, mut rng: Pcg64, seen:
             pause(&mut rng, 20);
         }
         pause(&mut rng, 400);
-        let victim = below(&mut rng, SERVICES as i32 + 1) as usize;
-        let Some(service) = services.get_mut(victim) else {
+        // Each has its turn before any has another.
+        if victims.is_empty() {
+            victims.extend(0..=GAME);
+        }
+        let turn = below(&mut rng, victims.len() as i32);
+        let victim = victims.swap_remove(turn as usize);
+        if matches!(victim, GENERATOR | GAME) && below(&mut rng, 4) == 0 {
+            game.let_save();
+        }
+        if victim == GAME {
+            game.crash(|| pause(&mut rng, 300));
+            seen.lock().unwrap().report.game_kills += 1;
+            continue;
+        }
+        if victim == REDIS {
             redis.kill();
             pause(&mut rng, 300);
             assert!(redis.restart());
             seen.lock().unwrap().report.redis_kills += 1;
             continue;
-        };
+        }
+        let service = &mut services[victim];
         seen.lock().unwrap().addresses[victim] = None;
         let code =
             service.take().filter(|_| below(&mut rng, 4) == 0).map_or(Some(0), Serve::terminate);
@@ -149,27 +167,48 @@ fn kill_at_random(rtp: &Path, folder: &Path, kills: usize, mut rng: Pcg64, seen:
         report.surprises.extend((code != Some(0)).then(|| format!("exit code {code:?}")));
         report.service_kills += 1;
     }
+    // However few the kills were, some generated land is used and somebody is teleported.
+    eventually(|| seen.lock().unwrap().report.generated > 0 && game.has_teleported());
 }
 
-fn ask(rng: &mut Pcg64, seen: &Mutex<Seen>) {
+fn ask(rng: &mut Pcg64, game: &SoakGame, seen: &Mutex<Seen>) {
     let address = seen.lock().unwrap().addresses[below(rng, SERVICES as i32) as usize];
     let (line, asked_at) = (format!("POST /v1/spots?count={}", 1 + below(rng, 4)), Instant::now());
     let reply = address.map(|it| Client::connect(it)?.request(&line, ""));
     let Some(Ok(reply)) = reply else { return };
-    let Seen { report, rows, given, flooded, .. } = &mut *seen.lock().unwrap();
+    let seen = &mut *seen.lock().unwrap();
     match reply.status {
-        200 => {}
-        409 => return,
-        503 => return report.refusals += 1,
-        _ => return report.surprises.push(reply.body),
+        200 => reply.spots().into_iter().for_each(|spot| seen.check(spot, Some(asked_at), game)),
+        409 => {}
+        503 => seen.report.refusals += 1,
+        _ => seen.report.surprises.push(reply.body),
     }
-    for spot @ [x, y, z] in reply.spots() {
+}
+
+fn teleport(rng: &mut Pcg64, seen: &Mutex<Seen>) {
+    pause(rng, 300);
+    let address = seen.lock().unwrap().addresses[GENERATOR];
+    let Some(Ok(mut client)) = address.map(Client::connect) else { return };
+    let reply = client.request("POST /v1/teleport?player=Alex", "");
+    let seen = &mut *seen.lock().unwrap();
+    match reply {
+        Ok(reply) if matches!(reply.status, 404 | 409 | 503) => {}
+        Ok(reply) if !matches!(reply.status, 200 | 504) => seen.report.surprises.push(reply.body),
+        _ => seen.possible_teleports += 1,
+    }
+}
+
+impl Seen {
+    fn check(&mut self, spot @ [x, y, z]: [i32; 3], asked_at: Option<Instant>, game: &SoakGame) {
         let chunk = ChunkPos::new(x >> 4, z >> 4);
-        let is_land = y == 64 && (0..WIDTH).contains(&chunk.x) && (0..*rows).contains(&chunk.z);
-        let is_safe = is_land && flooded.get(&chunk).is_none_or(|since| *since > asked_at);
-        report.spots += 1;
-        report.not_safe.extend((!is_safe).then_some(spot));
-        report.repeated.extend((!given.insert(chunk)).then_some(spot));
+        let is_generated = game.has_made_land(chunk);
+        let is_land =
+            is_generated || (0..WIDTH).contains(&chunk.x) && (0..self.rows).contains(&chunk.z);
+        let is_dry = self.flooded.get(&chunk).is_none_or(|since| Some(*since) > asked_at);
+        self.report.spots += 1;
+        self.report.generated += usize::from(is_generated);
+        self.report.not_safe.extend((!(y == 64 && is_land && is_dry)).then_some(spot));
+        self.report.repeated.extend((!self.given.insert(chunk)).then_some(spot));
     }
 }
 
@@ -191,7 +230,10 @@ fn add_land(regions: &RegionFolder, seen: &Mutex<Seen>) {
             // A kill wastes the spots of the requests under way.
             let wasted = 8 * (seen.report.service_kills + seen.report.redis_kills);
             if (seen.rows * WIDTH) as usize
-                >= seen.given.len() + seen.report.floods + wasted + FREE_CHUNKS
+                >= seen.given.len().saturating_sub(seen.report.generated)
+                    + seen.report.floods
+                    + wasted
+                    + FREE_CHUNKS
             {
                 return;
             }
