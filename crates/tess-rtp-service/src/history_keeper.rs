@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use rtp_game::PlayerName;
 use rtp_state::{History, HistoryEntry, HistoryFilter};
-use tess_rtp_engine::{Spot, StateError};
+use tess_rtp_engine::Spot;
 use tokio::sync::oneshot;
 
 use crate::handle::AreaHandle;
@@ -38,7 +39,8 @@ pub(crate) struct HistoryHandle {
     /// `None` without a state.
     tasks: Option<SyncSender<Task>>,
     counts: Arc<Mutex<Counts>>,
-    log: Log,
+    /// Whether entries were dropped since the thread last looked.
+    has_lost: Arc<AtomicBool>,
 }
 
 impl HistoryHandle {
@@ -50,8 +52,9 @@ impl HistoryHandle {
         let ((tasks, inbox), counts) = (mpsc::sync_channel(WAITING), Arc::default());
         let (tasks, faults) =
             (history.as_ref().map(|_| tasks), log.faults("the history is written again".into()));
-        let handle = Self { tasks, counts: Arc::clone(&counts), log: log.clone() };
-        (handle, history.map(|history| move || run(&history, &inbox, &counts, faults)))
+        let has_lost = Arc::default();
+        let handle = Self { tasks, counts: Arc::clone(&counts), has_lost: Arc::clone(&has_lost) };
+        (handle, history.map(|history| move || run(&history, &inbox, &counts, &has_lost, faults)))
     }
 
     pub(crate) fn add_spots(&self, area: &AreaHandle, spots: &[Spot], player: Option<&PlayerName>) {
@@ -72,9 +75,8 @@ impl HistoryHandle {
     pub(crate) fn add(&self, entries: Vec<HistoryEntry>) {
         let Some(first) = entries.first() else { return };
         lock(&self.counts).add(first, entries.len());
-        let count = entries.len();
         if self.tasks.as_ref().is_some_and(|tasks| tasks.try_send(Task::Append(entries)).is_err()) {
-            self.log.warn(format_args!("the disk is too slow, so the history lacks {count} spots"));
+            self.has_lost.store(true, Ordering::Relaxed);
         }
     }
 
@@ -113,7 +115,13 @@ fn lock(counts: &Mutex<Counts>) -> MutexGuard<'_, Counts> {
     counts.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn run(history: &History, inbox: &Receiver<Task>, counts: &Mutex<Counts>, mut faults: FaultLog) {
+fn run(
+    history: &History,
+    inbox: &Receiver<Task>,
+    counts: &Mutex<Counts>,
+    has_lost: &AtomicBool,
+    mut faults: FaultLog,
+) {
     let mut last_day = HistoryFilter::default();
     last_day.since = Some(SystemTime::now() - DAY);
     // A fault shows in the first search.
@@ -130,8 +138,13 @@ fn run(history: &History, inbox: &Receiver<Task>, counts: &Mutex<Counts>, mut fa
             }
         }
         if !entries.is_empty() {
-            let lost = |error: StateError| format!("spots are left out of the history: {error}");
-            faults.note(&history.append(&entries).map_err(lost));
+            let fault = history.append(&entries).err().map(|error| error.to_string());
+            let too_slow =
+                has_lost.swap(false, Ordering::Relaxed).then(|| "the disk is too slow".into());
+            let fault = fault
+                .or(too_slow)
+                .map(|cause| format!("spots are left out of the history: {cause}"));
+            faults.note(&fault.map_or(Ok(()), Err));
         }
         for (filter, count, reply) in searches.into_iter().filter(|it| !it.2.is_closed()) {
             let found = history.latest(&filter, count);

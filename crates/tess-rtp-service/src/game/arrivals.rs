@@ -15,7 +15,7 @@ use super::console::Console;
 use crate::handle::AreaHandle;
 use crate::history_keeper::HistoryHandle;
 
-/// As many as a pack keeps.
+/// The rest waits for the next look.
 const MOST_AT_ONCE: usize = 64;
 /// A game that crashes comes back with the list of its last save. So many are known when they come again.
 const REMEMBERED: usize = 1024;

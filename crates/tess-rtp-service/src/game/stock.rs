@@ -31,8 +31,8 @@ pub(super) struct StockKeeper {
     spare: Option<BlockPos>,
     /// How many more spots may vanish with no teleport to show for them, and since when.
     allowance: (f64, Instant),
-    /// For a stock that reads empty right after a spot was added.
-    vanishing: Backoff,
+    /// For a stock that refuses a spot, or reads empty right after it.
+    failing: (Backoff, String),
     /// The state, with the list that it holds.
     stocked: Option<(Stocked, Option<Vec<BlockPos>>)>,
     state_faults: FaultLog,
@@ -59,7 +59,7 @@ impl StockKeeper {
             read_in: None,
             spare: None,
             allowance: (most_losses(size), Instant::now()),
-            vanishing: Backoff::new(5, 24 * 3600),
+            failing: (Backoff::new(5, 24 * 3600), String::new()),
             stocked: stocked.map(|it| (it, stored)),
             stock,
         }
@@ -161,12 +161,10 @@ impl StockKeeper {
         area: &AreaHandle,
         stop: &Stop,
     ) -> Result<Option<String>, RconError> {
-        const VANISHES: &str =
-            "it reads empty right after a spot is added, so ever fewer are tried";
         if self.spots.len() >= self.size || self.read_in.is_none() {
             return Ok(None);
-        } else if !self.vanishing.is_due() {
-            return Ok(Some(VANISHES.to_owned()));
+        } else if !self.failing.0.is_due() {
+            return Ok(Some(self.failing.1.clone()));
         } else if !self.may_lose_more(console)? {
             return Ok(Some(
                 "its spots vanish with nobody sent to them, so no more land is spent on it for now"
@@ -190,14 +188,18 @@ impl StockKeeper {
                 Err(_) => self.spare = Some(spot),
             }
             let counted = added.and_then(|()| console.with(|game| game.ask(&self.stock.count())));
-            if matches!(counted, Ok(0) | Err(RconError::Answer(_))) {
-                self.vanishing.fail();
-            }
-            count = counted?;
-            if count == 0 {
-                return Ok(Some(VANISHES.to_owned()));
-            }
-            self.vanishing.succeed();
+            let cause = match counted {
+                Ok(0) => "it reads empty right after a spot is added".to_owned(),
+                Err(RconError::Answer(answer)) => answer.to_string(),
+                counted => {
+                    count = counted?;
+                    self.failing.0.succeed();
+                    continue;
+                }
+            };
+            self.failing.0.fail();
+            self.failing.1 = format!("{cause}, so it is tried less and less often");
+            return Ok(Some(self.failing.1.clone()));
         }
         Ok(None)
     }

@@ -48,6 +48,8 @@ pub(super) struct Teleporter {
     unconfirmed: Backoff,
     history: HistoryHandle,
     done: Counter,
+    /// The answers name players and places, so only the first of a row of them is logged.
+    is_failing: bool,
     faults: FaultLog,
 }
 
@@ -64,6 +66,7 @@ impl Teleporter {
             unconfirmed: Backoff::new(2, 300),
             history,
             done,
+            is_failing: false,
             faults: log.faults("the game teleports again".to_owned()),
         }
     }
@@ -102,6 +105,7 @@ impl Teleporter {
             Ok(()) => {
                 log::info!("{}: teleported {player} to {x} {y} {z}", area.name);
                 self.faults.note(&Ok::<_, &str>(()));
+                self.is_failing = false;
                 self.unconfirmed.succeed();
                 self.done.inc();
             }
@@ -127,7 +131,9 @@ impl Teleporter {
             _ => (Reason::GameUnavailable, Some(&error)),
         };
         // The console logs the faults of the connection.
-        if let Some(RconError::Answer(answer)) = cause {
+        if let Some(RconError::Answer(answer)) = cause
+            && !std::mem::replace(&mut self.is_failing, true)
+        {
             self.faults.note(&Err::<(), _>(format!("teleports fail: {answer}")));
         }
         reason.because(error)

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use rand_pcg::Pcg64Mcg;
 use rtp_game::{Forced, GameId, Syntax};
-use tess_rtp_engine::{ChunkPos, Dimension};
+use tess_rtp_engine::{ChunkPos, ColumnPos, Dimension};
 
 use super::demand::{Demand, LOW};
 use super::growth;
@@ -173,7 +173,11 @@ impl Generator {
                 self.sees_saves = true;
             }
             match saved {
-                Saved::Whole => self.hold = self.hold.mul_f64(0.9).max(SHORTEST_HOLD),
+                Saved::Whole => {
+                    let ColumnPos { x, z } = island.centre.origin();
+                    log::info!("{}: the game has generated land around {x} {z}", area.name);
+                    self.hold = self.hold.mul_f64(0.9).max(SHORTEST_HOLD);
+                }
                 Saved::CutShort if island.cut_short == MOST_CUT_SHORT => {}
                 _ => {
                     let is_due = match saved {
