@@ -20,6 +20,7 @@ pub enum Command {
     Status,
     Serve,
     Reset,
+    History,
 }
 
 /// Settings that belong together, under one heading of the help and in one section of the file.

@@ -26,7 +26,8 @@ pub use keys::TOPICS;
 pub use layer::Flags;
 pub use layers::Layers;
 pub use options::{
-    DatapackOptions, MapOptions, Options, PickOptions, ReportFormat, ServeOptions, SpotFormat,
+    DatapackOptions, HistoryOptions, MapOptions, Options, PickOptions, ReportFormat, ServeOptions,
+    SpotFormat,
 };
 pub use secret::read_secret;
 pub use suggest::suggest_blocks;

@@ -8,10 +8,12 @@ use std::sync::Arc;
 
 use log::warn;
 use rtp_anvil::World;
+use rtp_curve::ColumnPos;
 use rtp_game::GameId;
 use rtp_landing::NamePattern;
+use rtp_setup::history::NEAR_RADIUS;
 use rtp_setup::{AreaSettings, Grouping, PackPlan, Settings, Setup};
-use rtp_state::RedisServer;
+use rtp_state::{HistoryFilter, RedisServer};
 
 use crate::error::Error;
 use crate::secret::read_secret;
@@ -40,6 +42,8 @@ pub struct Options {
     pub warn_below: u64,
     /// `[serve]`.
     pub serve: ServeOptions,
+    /// `[history]`.
+    pub history: HistoryOptions,
     /// All but the record, whose password is in a file.
     pub(crate) world: Settings,
     pub(crate) record: RecordOptions,
@@ -189,6 +193,35 @@ pub(crate) struct PriceKeys {
     pub(crate) count: Option<u32>,
 }
 
+/// The options of `rtp history`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct HistoryOptions {
+    /// How many of the last entries to show, in place of all.
+    pub count: Option<NonZeroU64>,
+    /// How to print them.
+    pub format: SpotFormat,
+    /// All but the place.
+    pub(crate) filter: HistoryFilter,
+    pub(crate) near: Option<ColumnPos>,
+    pub(crate) radius: Option<u32>,
+}
+
+impl HistoryOptions {
+    /// What an entry must match.
+    ///
+    /// # Errors
+    /// If there is a radius, and no place.
+    pub fn filter(&self) -> Result<HistoryFilter, Error> {
+        if self.near.is_none() && self.radius.is_some() {
+            return Err(Error::usage("--radius needs --near X,Z"));
+        }
+        let mut filter = self.filter.clone();
+        filter.near = self.near.map(|near| (near, self.radius.unwrap_or(NEAR_RADIUS)));
+        Ok(filter)
+    }
+}
+
 /// The options of `rtp serve`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -203,6 +236,12 @@ pub struct ServeOptions {
     pub rcon_password_file: Option<PathBuf>,
     /// How many spots to keep in the datapack for each area.
     pub stock: u8,
+    /// Whether to leave the game alone, whatever names its console.
+    pub no_rcon: bool,
+    /// Whether the game is to make new land.
+    pub generate: bool,
+    /// By how many bytes that may grow the world's files.
+    pub generate_limit: u64,
 }
 
 impl Default for ServeOptions {
@@ -213,6 +252,9 @@ impl Default for ServeOptions {
             rcon: None,
             rcon_password_file: None,
             stock: 32,
+            no_rcon: false,
+            generate: false,
+            generate_limit: 2 << 30,
         }
     }
 }

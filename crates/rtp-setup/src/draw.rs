@@ -1,8 +1,11 @@
 //! Drawing an area's spots, in a program that waits for them.
 
 use std::num::NonZeroU64;
+use std::time::SystemTime;
 
 use log::warn;
+use rtp_game::PlayerName;
+use rtp_state::{History, HistoryEntry};
 use rtp_survey::Spot;
 use tess_rtp_engine::Picker;
 
@@ -23,6 +26,9 @@ pub struct Drawing {
     grouping: Grouping,
     /// Spots, or groups.
     drawn: u64,
+    /// `None` if the spots are given to nobody yet, or are not remembered.
+    history: Option<History>,
+    player: Option<PlayerName>,
 }
 
 impl ReadyArea {
@@ -44,7 +50,11 @@ impl ReadyArea {
     /// If the settings do not fit each other, or the state cannot be used.
     pub fn draw(&self, wanted: Option<NonZeroU64>, grouping: Grouping) -> Result<Drawing> {
         let access = if wanted.is_some() { Access::Give } else { Access::List };
-        Drawing::start(self, wanted, grouping, || self.dimension().open_state(access))
+        let drawing =
+            Drawing::start(self, wanted, grouping, || self.dimension().open_state(access))?;
+        let is_kept = access == Access::Give && self.dimension().records();
+        let history = self.dimension().state_folder()?.filter(|_| is_kept).map(History::new);
+        Ok(Drawing { history, ..drawing })
     }
 }
 
@@ -74,7 +84,22 @@ impl Drawing {
             picker.follow_times(&area.dimension().waiting()?)?;
         }
         let warnings = Warnings::new(area.dimension());
-        Ok(Self { area: area.clone(), picker, warnings, wanted, grouping, drawn: 0 })
+        Ok(Self {
+            area: area.clone(),
+            picker,
+            warnings,
+            wanted,
+            grouping,
+            drawn: 0,
+            history: None,
+            player: None,
+        })
+    }
+
+    /// Names the player whom the spots are for, in the history.
+    #[must_use]
+    pub fn for_player(self, player: Option<PlayerName>) -> Self {
+        Self { player, ..self }
     }
 
     /// Up to `most` further spots or groups, which are in the record when this returns.
@@ -87,7 +112,25 @@ impl Drawing {
         let spots = self.picker.next_committed(count)?;
         self.drawn += (spots.len() / self.grouping.members()) as u64;
         self.warnings.extend(self.picker.take_warnings());
+        if let Some(Err(error)) = self.history.as_ref().map(|it| it.append(&self.entries(&spots))) {
+            warn!("spots are left out of the history: {error}");
+            self.history = None;
+        }
         Ok(spots)
+    }
+
+    fn entries(&self, spots: &[Spot]) -> Vec<HistoryEntry> {
+        let (area, time) = (&self.area, SystemTime::now());
+        let entry = |spot: &Spot| HistoryEntry {
+            time,
+            player: self.player.as_ref().map(PlayerName::to_string),
+            area: area.name().unwrap_or("default").to_owned(),
+            dimension: area.dimension_name().to_owned(),
+            pos: spot.pos(),
+            biome: spot.biome().to_string(),
+            ground: spot.ground().to_string(),
+        };
+        spots.iter().map(entry).collect()
     }
 
     /// Logs the warnings about chunks. If there were too few spots, it says why.

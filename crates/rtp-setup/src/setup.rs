@@ -35,6 +35,7 @@ pub struct Setup {
     world: Arc<World>,
     settings: Arc<Settings>,
     dimensions: BTreeMap<DimensionId, ReadyDimension>,
+    expects_new_land: bool,
 }
 
 impl Setup {
@@ -48,7 +49,12 @@ impl Setup {
 
     /// A world with these settings.
     pub fn new(world: World, settings: Settings) -> Self {
-        Self { world: world.into(), settings: settings.into(), dimensions: BTreeMap::new() }
+        Self {
+            world: world.into(),
+            settings: settings.into(),
+            dimensions: BTreeMap::new(),
+            expects_new_land: false,
+        }
     }
 
     /// The world.
@@ -61,6 +67,11 @@ impl Setup {
         &self.settings
     }
 
+    /// Says whether the game is going to generate land for the areas, which then need none yet.
+    pub fn expect_new_land(&mut self, expects: bool) {
+        self.expects_new_land = expects;
+    }
+
     /// Makes an area ready. What an earlier area of its dimension has read is not read again.
     ///
     /// # Errors
@@ -68,7 +79,7 @@ impl Setup {
     pub fn area(&mut self, settings: AreaSettings) -> Result<ReadyArea> {
         let figure = settings.outline.figure()?;
         let dimension = self.world.dimension_or_unvisited(settings.dimension.as_ref())?;
-        if !settings.pack.generate {
+        if !settings.pack.generate && !self.expects_new_land {
             // Of a dimension that is not there, this names those that are.
             if *dimension.id() != DimensionId::OVERWORLD {
                 self.world.dimension(settings.dimension.as_ref())?;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use rtp_game::{Message, MessageText, PlayerTag, Trigger};
+use rtp_setup::PackSettings;
 use tess_rtp_engine::Dimension;
 
 #[derive(Clone, Debug, Default)]
@@ -31,4 +32,16 @@ pub struct PlayerCommand {
     pub required_tag: Option<PlayerTag>,
     /// The messages that are not the English ones.
     pub messages: BTreeMap<Message, MessageText>,
+}
+
+impl PlayerCommand {
+    /// The terms of an area's datapack, or `None` if it has a price, which the console cannot charge.
+    pub fn like(pack: &PackSettings) -> Option<Self> {
+        pack.price.is_none().then(|| Self {
+            cooldown: Duration::from_secs(pack.cooldown_seconds.into()),
+            cooldown_group: pack.cooldown_group.clone(),
+            required_tag: pack.require_tag.clone(),
+            messages: pack.messages.clone(),
+        })
+    }
 }

@@ -8,7 +8,6 @@ mod builder;
 mod error;
 mod game;
 mod handle;
-pub mod history;
 mod history_keeper;
 mod http;
 mod metrics;

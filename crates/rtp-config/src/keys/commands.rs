@@ -6,11 +6,11 @@ use rtp_setup::Grouping;
 use super::set;
 use crate::key::{Command, Key, Topic};
 use crate::options::SpotFormat::{Commands, Csv, Json, Jsonl, Table};
-use crate::options::{Options, ReportFormat};
+use crate::options::{Options, ReportFormat, SpotFormat};
 use crate::values;
 
 const MOST_MEMBERS: u32 = 1_000;
-const SPOT_FORMATS: &[&str] = &["table", "csv", "json", "jsonl", "commands"];
+pub(super) const SPOT_FORMATS: &[&str] = &["table", "csv", "json", "jsonl", "commands"];
 const REPORT_FORMATS: &[&str] = &["text", "json"];
 
 pub(super) static PICK: Topic = Topic {
@@ -28,7 +28,7 @@ pub(super) static PICK: Topic = Topic {
         )
         .conflicts(&["count"]),
         Key::text("format", "FORMAT", "How to print the spots", |o, text| {
-            set(&mut o.pick.format, values::choice(text, SPOT_FORMATS, [Table, Csv, Json, Jsonl, Commands])?)
+            set(&mut o.pick.format, spot_format(text)?)
         })
         .choices(SPOT_FORMATS)
         .default(|o| SPOT_FORMATS[o.pick.format as usize].into()),
@@ -116,6 +116,10 @@ const fn format(set: fn(&mut Options, &str) -> Result<()>) -> Key {
     Key::text("format", "FORMAT", "How to print the result", set)
         .choices(REPORT_FORMATS)
         .default(|_| REPORT_FORMATS[ReportFormat::default() as usize].into())
+}
+
+pub(super) fn spot_format(text: &str) -> Result<SpotFormat> {
+    values::choice(text, SPOT_FORMATS, [Table, Csv, Json, Jsonl, Commands])
 }
 
 /// `table` is what `pick` calls the format for people.

@@ -4,6 +4,7 @@ mod area;
 mod claims;
 mod commands;
 mod datapack;
+mod history;
 mod landing;
 mod serve;
 mod spread;
@@ -39,6 +40,7 @@ pub static TOPICS: &[&Topic] = &[
     &commands::STATUS,
     &DATAPACK,
     &serve::SERVE,
+    &history::HISTORY,
 ];
 
 /// The body of a setter that only stores its value.

@@ -3,6 +3,7 @@
 use std::net::SocketAddr;
 
 use anyhow::{Context, Result};
+use bytesize::ByteSize;
 
 use super::set;
 use crate::key::{Command, Key, Topic};
@@ -34,6 +35,8 @@ pub(super) static SERVE: Topic = Topic {
             "The game's remote console, for teleports and the datapack's stock",
             |o, text| set(&mut o.serve.rcon, host_and_port(text)?),
         )
+        .replaces(|o| o.serve.no_rcon = false)
+        .unset("the one in server.properties")
         .example(r#""127.0.0.1:25575""#),
         Key::path(
             "rcon_password_file",
@@ -49,6 +52,19 @@ pub(super) static SERVE: Topic = Topic {
             |o, text| set(&mut o.serve.stock, values::between::<u8>(text, 0..=128)?),
         )
         .default(|o| o.serve.stock.to_string()),
+        Key::switch("no_rcon", "Leave the game alone", |o, on| o.serve.no_rcon = on)
+            .negation("find-rcon")
+            .conflicts(&["rcon", "generate"]),
+        Key::switch("generate", "Have the game make new land before an area runs out", |o, on| {
+            o.serve.generate = on;
+        }),
+        Key::text(
+            "generate_limit",
+            "SIZE",
+            "Stop generating once the world has grown by this much, over all runs",
+            |o, text| set(&mut o.serve.generate_limit, size(text)?),
+        )
+        .default(|o| format!("{:.0}", ByteSize(o.serve.generate_limit).display().iec())),
     ],
     ..Topic::PLAIN
 };
@@ -61,6 +77,12 @@ fn listen_address(text: &str) -> Result<SocketAddr> {
     let address = || text.parse().ok().map(|address| SocketAddr::new(address, default.port()));
     let both = text.parse().ok().or_else(port).or_else(address);
     both.context("expected an IP address and a port, such as 127.0.0.1:8765 or [::1]:8765")
+}
+
+/// A number alone is bytes.
+fn size(text: &str) -> Result<u64> {
+    let size = text.trim().parse::<ByteSize>().ok().map(|size| size.0);
+    size.context("expected a size, such as 500MiB or 10GB")
 }
 
 fn host_and_port(text: &str) -> Result<String> {

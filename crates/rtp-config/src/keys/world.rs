@@ -51,7 +51,8 @@ pub(super) static STATE: Topic = Topic {
             |o, folder| set(&mut o.world.state, StatePlace::Folder(folder)),
         )
         .unset("rtp-state in the server's folder")
-        .example(r#""rtp-state""#),
+        .example(r#""rtp-state""#)
+        .only(&[Pick, Scan, Check, Map, Datapack, Status, Serve, Reset, Command::History]),
         Key::switch("dry_run", "Give spots, and record none", |o, on| o.world.dry_run = on).only(GIVING),
         Key::switch(
             "adopt_state",

@@ -1,5 +1,6 @@
 //! An area as the game knows it: its id, its commands and its installed packs.
 
+mod console;
 mod dimension;
 mod installed;
 mod syntax;
@@ -7,4 +8,4 @@ mod teleports;
 
 pub use self::dimension::GameDimension;
 pub use self::installed::InstalledPacks;
-pub use self::teleports::Teleports;
+pub use self::teleports::{Teleports, Visits};

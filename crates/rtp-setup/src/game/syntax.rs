@@ -12,14 +12,18 @@ const SAMPLE: usize = 16;
 impl ReadyDimension {
     /// The commands that the world's version of the game understands.
     pub fn syntax(&self) -> Syntax {
-        // Before 1.9 a level.dat has a seed and no version.
-        match (self.files().data_version(), self.files().seed()) {
-            (Ok(version @ Some(_)), _) | (Ok(version), Ok(Some(_))) => Syntax::of(version),
-            (Ok(None), _) => syntax_of_chunks(self.files()),
-            (Err(error), _) => {
-                warn!("{error}; the commands are for Minecraft 1.13 and later");
-                Syntax::Modern
-            }
+        syntax_of(self.files())
+    }
+}
+
+pub(super) fn syntax_of(files: &Dimension) -> Syntax {
+    // Before 1.9 a level.dat has a seed and no version.
+    match (files.data_version(), files.seed()) {
+        (Ok(version @ Some(_)), _) | (Ok(version), Ok(Some(_))) => Syntax::of(version),
+        (Ok(None), _) => syntax_of_chunks(files),
+        (Err(error), _) => {
+            warn!("{error}; the commands are for Minecraft 1.13 and later");
+            Syntax::Modern
         }
     }
 }

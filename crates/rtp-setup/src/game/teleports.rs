@@ -1,11 +1,14 @@
 //! Commands that send a player to an area's spots.
 
 use log::warn;
+use rtp_anvil::World;
 use rtp_curve::BlockPos;
-use rtp_game::{Syntax, TeleportError};
+use rtp_game::{GameId, Syntax, TeleportError};
+use rtp_state::HistoryEntry;
 use rtp_survey::Spot;
 
 use super::GameDimension;
+use super::syntax::syntax_of;
 use crate::area::ReadyArea;
 use crate::error::{Error, Result};
 
@@ -24,11 +27,10 @@ impl ReadyArea {
     /// If no command of the world's version can send a player to the area's dimension.
     pub fn teleports(&self) -> Result<Teleports> {
         let world = self.dimension().world();
-        let server = world.server().ok().flatten();
         let teleports = Teleports {
             target: self.game_dimension()?,
             syntax: self.dimension().syntax(),
-            is_bukkit: server.is_some_and(|server| server.folder().join("bukkit.yml").exists()),
+            is_bukkit: is_bukkit(world),
         };
         let trial = teleports.command("@s", BlockPos::new(0, 0, 0));
         trial.map_err(|cause| Error::Teleport { path: world.path().to_owned(), cause })?;
@@ -50,12 +52,48 @@ impl Teleports {
     }
 
     fn command(&self, player: &str, feet: BlockPos) -> Result<String, TeleportError> {
-        let command = self.syntax.teleport(player, self.target.id(), feet)?;
-        // A plugin can take over `tp`, and that of EssentialsX stays in the player's dimension.
-        Ok(match self.syntax {
-            _ if !self.is_bukkit => command,
-            Syntax::Legacy => format!("minecraft:{command}"),
-            _ => command.replacen(" run tp ", " run minecraft:tp ", 1),
-        })
+        command(self.syntax, self.is_bukkit, player, self.target.id(), feet)
     }
+}
+
+/// Writes the commands that take whoever runs them to the places of the history.
+#[derive(Clone, Copy, Debug)]
+pub struct Visits {
+    syntax: Syntax,
+    is_bukkit: bool,
+}
+
+impl Visits {
+    /// For the server of a world, or else for a recent one of Mojang's.
+    pub fn new(world: Option<&World>) -> Self {
+        let main = world.and_then(|world| world.dimension(None).ok());
+        let syntax = main.as_ref().map_or(Syntax::Modern, syntax_of);
+        Self { syntax, is_bukkit: world.is_some_and(is_bukkit) }
+    }
+
+    /// Returns `None` if no command leads to the entry's dimension.
+    pub fn command(self, entry: &HistoryEntry) -> Option<String> {
+        let dimension = GameId::parse(&entry.dimension).ok()?;
+        command(self.syntax, self.is_bukkit, "@s", &dimension, entry.pos).ok()
+    }
+}
+
+fn is_bukkit(world: &World) -> bool {
+    world.server().ok().flatten().is_some_and(|server| server.folder().join("bukkit.yml").exists())
+}
+
+fn command(
+    syntax: Syntax,
+    is_bukkit: bool,
+    player: &str,
+    dimension: &GameId,
+    feet: BlockPos,
+) -> Result<String, TeleportError> {
+    let command = syntax.teleport(player, dimension, feet)?;
+    // A plugin can take over `tp`, and that of EssentialsX stays in the player's dimension.
+    Ok(match syntax {
+        _ if !is_bukkit => command,
+        Syntax::Legacy => format!("minecraft:{command}"),
+        _ => command.replacen(" run tp ", " run minecraft:tp ", 1),
+    })
 }

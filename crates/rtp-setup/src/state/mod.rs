@@ -12,7 +12,7 @@ use log::{info, warn};
 use rtp_state::{ChunkSet, FileRecord, Record, StateError, Stocked, VerdictStore};
 use rtp_survey::world_id;
 
-pub(crate) use self::place::live_world_beside;
+pub(crate) use self::place::{folder_of, live_world_beside};
 pub use self::reset::{Freed, Reset};
 use crate::dimension::ReadyDimension;
 use crate::error::{Error, Result};

@@ -11,6 +11,7 @@ use rtp_state::{FileRecord, StateError};
 use twox_hash::XxHash64;
 
 use crate::error::{Error, Result};
+use crate::settings::{Settings, StatePlace};
 use crate::setup::{refuse_inside, resolve};
 
 const IN_SERVER: &str = "rtp-state";
@@ -37,6 +38,17 @@ pub(super) fn default_folder(world: &World, dimension: Option<&Dimension>) -> Re
     let states = user.state_dir().unwrap_or_else(|| user.data_dir());
     let folder = states.join("rtp").join(format!("{:.64}-{hash:016x}", name.to_string_lossy()));
     refuse_inside(world, dimension, &folder).map(|()| folder)
+}
+
+/// The state of a whole world, if there is any to be found.
+pub(crate) fn folder_of(world: Option<&World>, settings: &Settings) -> Result<Option<PathBuf>> {
+    match (&settings.state, world) {
+        (StatePlace::Folder(folder), _) => Ok(Some(folder.clone())),
+        (StatePlace::Default, Some(world)) => {
+            default_folder(world, world.dimension(None).ok().as_ref()).map(Some)
+        }
+        _ => Ok(None),
+    }
 }
 
 /// The world that the server runs, if this is a copy or a leftover beside it with the same ids.

@@ -1,17 +1,17 @@
 //! Making the chunks given out available again.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use log::warn;
 use rtp_anvil::{DimensionId, World};
 use rtp_curve::{Figure, Overlap, Rect};
-use rtp_state::{ChunkSet, FileRecord, FileRecordBuilder, StateError};
+use rtp_state::{ChunkSet, FileRecord, FileRecordBuilder, StateError, Stocked};
 
 use super::{is_shared, note_waiting, place};
 use crate::error::{Error, Result};
 use crate::game::InstalledPacks;
-use crate::settings::{AreaFigure, AreaSettings, Settings, StatePlace};
+use crate::settings::{AreaFigure, AreaSettings, Settings};
 
 /// Which of the chunks given out to make available again. The default is all.
 ///
@@ -54,7 +54,7 @@ impl Reset {
     /// # Errors
     /// If there is no such record, it cannot be written, or an installed pack cannot be read.
     pub fn run(&self, world: Option<&World>, settings: &Settings) -> Result<Freed> {
-        let folder = state_folder(world, settings)?;
+        let folder = place::folder_of(world, settings)?;
         let local = match &folder {
             Some(folder) => self.records_in(folder)?,
             None => Vec::new(),
@@ -94,7 +94,7 @@ impl Reset {
                 }
             };
             for dimension in dimensions {
-                let waiting = waiting(world, &dimension)?;
+                let waiting = waiting(world, folder.as_deref(), &dimension)?;
                 let chunks =
                     server.reset_keeping(&dimension, |given| self.kept(given, &waiting))?;
                 note(&dimension, chunks, &waiting);
@@ -102,7 +102,7 @@ impl Reset {
         }
         for record in local {
             let dimension = record.dimension();
-            let waiting = waiting(world, &dimension)?;
+            let waiting = waiting(world, folder.as_deref(), &dimension)?;
             let chunks =
                 record.on_wait(note_waiting).reset_keeping(|given| self.kept(given, &waiting))?;
             note(&dimension, chunks, &waiting);
@@ -138,21 +138,18 @@ impl Reset {
     }
 }
 
-fn state_folder(world: Option<&World>, settings: &Settings) -> Result<Option<PathBuf>> {
-    match (&settings.state, world) {
-        (StatePlace::Folder(folder), _) => Ok(Some(folder.clone())),
-        (StatePlace::Default, Some(world)) => {
-            place::default_folder(world, world.dimension(None).ok().as_ref()).map(Some)
-        }
-        _ => Ok(None),
-    }
-}
-
 /// The chunks of a dimension whose spots wait for a player.
-fn waiting(world: Option<&World>, dimension: &str) -> Result<ChunkSet> {
+fn waiting(world: Option<&World>, state: Option<&Path>, dimension: &str) -> Result<ChunkSet> {
     let files = world.and_then(|world| world.dimension(Some(&dimension.parse().ok()?)).ok());
-    match world.zip(files) {
-        Some((world, files)) => InstalledPacks::read(world)?.waiting(world, &files),
-        None => Ok(ChunkSet::new()),
+    let mut chunks = match world.zip(files) {
+        Some((world, files)) => InstalledPacks::read(world)?.waiting(world, &files)?,
+        None => ChunkSet::new(),
+    };
+    // The game's save may lack what the service has stocked since. A reset must mend a damaged state too.
+    match state.map_or(Ok(Vec::new()), |state| Stocked::new(state).all(dimension)) {
+        Ok(stocked) => chunks.extend(stocked.iter().map(|spot| spot.chunk())),
+        Err(error @ StateError::DamagedStock { .. }) => warn!("{error}"),
+        Err(error) => return Err(error.into()),
     }
+    Ok(chunks)
 }

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, Parser};
 use clap_complete::Shell;
-use tess_rtp::config::Command::{Check, Datapack, Map, Pick, Reset, Scan, Serve, Status};
+use tess_rtp::config::Command::{Check, Datapack, History, Map, Pick, Reset, Scan, Serve, Status};
 use tess_rtp::config::{parse_block, parse_seed};
 use tess_rtp::curve::ColumnPos;
 
@@ -79,16 +79,24 @@ Examples:
   rtp status
   rtp status --warn-below 200 --format json")]
     Status(Input<{ Status as u8 }>),
-    /// Give spots out over HTTP, and keep the datapack in stock over RCON
+    /// Give spots out over HTTP; over RCON teleport players, stock the datapack and generate land
     #[command(after_help = "\
 Examples:
   rtp serve --demo
   rtp serve --token-file token
-  rtp serve --rcon 127.0.0.1:25575 --rcon-password-file rcon-password
+  rtp serve --generate --radius 10000
 
 It serves every area of the config file, or with --area that one alone.
-Routes: POST /v1/spots?area=NAME&count=N, POST /v1/teleport?player=NAME, GET /v1/status, GET /metrics.")]
+Routes: POST /v1/spots?area=NAME&count=N, POST /v1/teleport?player=NAME, GET /v1/history,
+GET /v1/status, GET /metrics.")]
     Serve(ServeInput),
+    /// Show who was sent where, and when
+    #[command(after_help = "\
+Examples:
+  rtp history --player Alex --since 7d
+  rtp history --near 1200,-344 --radius 300 --format csv
+  rtp history --area nether -n 20")]
+    History(Input<{ History as u8 }>),
     /// Write a generated world to try the other commands on
     #[command(after_help = "Example:\n  rtp demo demo-world --radius 2000")]
     Demo(DemoArgs),

@@ -3,6 +3,7 @@
 mod check;
 mod datapack;
 pub(crate) mod demo;
+mod history;
 mod import;
 mod map;
 mod pick;
@@ -42,6 +43,7 @@ pub(crate) fn run(command: Command) -> Result<Ending> {
         Command::Check(args) => check::run(args)?,
         Command::Map(args) => map::run(args.open()?)?,
         Command::Serve(args) => serve::run(ServiceSignals::catch()?, &args)?,
+        Command::History(args) => history::run(&args)?,
         Command::Demo(args) => demo::run(&args)?,
         Command::Reset(args) => reset::run(&args)?,
         Command::Import { file } => import::run(&file)?,

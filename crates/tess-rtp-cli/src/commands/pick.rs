@@ -29,7 +29,9 @@ pub(super) fn run(mut session: Session) -> Result<Ending> {
     };
 
     let grouping = options.grouping;
-    let mut drawing = area.draw((!options.all).then_some(options.count), grouping)?;
+    let mut drawing = area
+        .draw((!options.all).then_some(options.count), grouping)?
+        .for_player(options.player.parse().ok());
     let dimension = area.dimension_name().to_owned();
     let mut writer =
         SpotWriter::new(anstream::stdout().lock(), format, dimension).groups_of(grouping.size);

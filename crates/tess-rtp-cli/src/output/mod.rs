@@ -1,6 +1,7 @@
 //! What the commands print and write.
 
 pub(crate) mod file;
+pub(crate) mod history;
 pub(crate) mod progress;
 pub(crate) mod spots;
 mod stdout;

@@ -180,7 +180,7 @@ const OTHER_SEPARATORS: [char; 3] = [';', '|', ' '];
 
 /// A name that no spreadsheet takes for a formula. One that splits at another mark heeds no quote
 /// in the middle of its cell, so every part is made inert.
-fn inert(name: &str) -> Cow<'_, str> {
+pub(super) fn inert(name: &str) -> Cow<'_, str> {
     let name = printable(name);
     let is_formula = |part: &str| {
         part.trim_start_matches(|c: char| c == '"' || c.is_whitespace())

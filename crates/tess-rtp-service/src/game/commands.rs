@@ -76,6 +76,13 @@ impl Commands {
             {
                 continue;
             }
+            let Some(terms) = terms else {
+                let _ = self
+                    .console
+                    .urgently(|game| game.tell(&typed.player, Message::NotAllowed.default_text()));
+                self.answered.insert(typed.player, Instant::now());
+                continue;
+            };
             let longest =
                 areas.iter().filter_map(|it| Some(it.game.command.as_ref()?.cooldown)).max();
             let group = terms.cooldown_group.as_ref().unwrap_or(trigger);
@@ -163,10 +170,10 @@ impl Commands {
 fn asked_for<'a>(
     areas: &'a [AreaHandle],
     typed: &Typed,
-) -> Option<(&'a AreaHandle, &'a Trigger, &'a PlayerCommand)> {
+) -> Option<(&'a AreaHandle, &'a Trigger, Option<&'a PlayerCommand>)> {
     let own =
         areas.iter().find(|area| area.game.triggers.iter().any(|it| it.as_str() == typed.name))?;
     let area =
         areas.iter().find(|area| area.name.eq_ignore_ascii_case(&typed.arguments)).unwrap_or(own);
-    Some((area, area.game.triggers.first()?, area.game.command.as_ref()?))
+    Some((area, area.game.triggers.first()?, area.game.command.as_ref()))
 }

@@ -2,12 +2,12 @@
 
 use std::fmt::Display;
 
+use rtp_setup::history::{NEAR_RADIUS, Row, parse_near, parse_since};
 use rtp_state::{HistoryEntry, HistoryFilter};
 use serde::{Deserialize, Serialize};
 
 use super::answers::{self, Answer};
 use super::limits::COUNT;
-use crate::history::{NEAR_RADIUS, Row, parse_near, parse_since};
 use crate::refusal::{Reason, Refusal};
 
 const DEFAULT_LIMIT: usize = 100;

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
+use log::warn;
 use tess_rtp::game::{Syntax, Trigger};
-use tess_rtp::service::ServedArea;
+use tess_rtp::service::{PlayerCommand, ServedArea};
 use tess_rtp::setup::{InstalledPacks, ReadyArea, ReadyDimension};
 
 use crate::args::Session;
@@ -19,6 +20,7 @@ pub(super) struct Served {
 
 /// Each area of the config file and the one that `rtp pick` would use, or with `--area` that one alone.
 pub(super) fn all(session: &mut Session, has_game: bool) -> Result<Served> {
+    session.setup.expect_new_land(session.options.serve.generate);
     let layers = session.layers.clone();
     let default = session.options.area.name.clone();
     let default = default.as_deref();
@@ -62,12 +64,21 @@ fn served(
     triggers: impl Iterator<Item = Trigger>,
 ) -> Result<ServedArea> {
     let served = ServedArea::ready(name, area.clone())?;
-    Ok(match (syntax, &area.settings().game_dimension) {
-        (Some(syntax), _) => {
-            let served = served.in_game(area.game_dimension()?.id().clone(), syntax);
-            triggers.filter(|_| syntax == Syntax::Modern).fold(served, ServedArea::stock)
+    let Some(syntax) = syntax else {
+        return Ok(match &area.settings().game_dimension {
+            Some(id) => served.in_game(id.clone(), Syntax::Modern),
+            None => served,
+        });
+    };
+    let mut served = match area.game_dimension() {
+        Ok(dimension) => served.in_game(dimension.id().clone(), syntax),
+        Err(error) => {
+            warn!("{name}: nobody is teleported there: {error}");
+            return Ok(served);
         }
-        (None, Some(id)) => served.in_game(id.clone(), Syntax::Modern),
-        (None, None) => served,
-    })
+    };
+    if let Some(terms) = PlayerCommand::like(&area.settings().pack) {
+        served = served.command(terms);
+    }
+    Ok(triggers.filter(|_| syntax == Syntax::Modern).fold(served, ServedArea::stock))
 }

@@ -13,6 +13,7 @@ use anyhow::{Context, Result, anyhow};
 use tess_rtp::config::{ServeOptions, read_secret};
 use tess_rtp::game::Rcon;
 use tess_rtp::service::{Error, Service, ServiceBuilder, Token};
+use tess_rtp::setup::Setup;
 
 use self::reload::{ConfigWatch, Event};
 use crate::args::ServeInput;
@@ -27,7 +28,7 @@ pub(super) fn run(signals: ServiceSignals, input: &ServeInput) -> Result<()> {
     let watch = ConfigWatch::new(input, &session)?;
     let options = session.options.serve.clone();
     let (token, made) = token(&options)?;
-    let rcon = rcon(&options)?;
+    let rcon = console(&options, &session.setup)?;
     let address = options.listen;
     let listener = TcpListener::bind(address)
         .map_err(|cause| anyhow!("cannot listen on {address}: {cause}; choose another --listen"))?;
@@ -38,6 +39,9 @@ pub(super) fn run(signals: ServiceSignals, input: &ServeInput) -> Result<()> {
     service = service.default_area(served.default).stock_size(options.stock.into());
     if let Some(rcon) = rcon {
         service = service.game(rcon);
+    }
+    if options.generate && has_game {
+        service = service.generate(options.generate_limit);
     }
     if let Some(state) =
         served.dimension.state_folder()?.filter(|_| !session.setup.settings().dry_run)
@@ -88,14 +92,23 @@ fn token(options: &ServeOptions) -> Result<(Token, Option<String>)> {
     Ok((Token::new(&text)?, Some(text)))
 }
 
-fn rcon(options: &ServeOptions) -> Result<Option<Rcon>> {
-    match (&options.rcon, &options.rcon_password_file) {
-        (Some(server), Some(file)) => {
-            Ok(Some(Rcon::new(server, read_secret(file)?).timeout(RCON_TIMEOUT)))
-        }
-        (None, None) => Ok(None),
-        _ => Err(usage("--rcon and --rcon-password-file need each other")),
+fn console(options: &ServeOptions, setup: &Setup) -> Result<Option<Rcon>> {
+    let rcon = match (&options.rcon, &options.rcon_password_file) {
+        _ if options.no_rcon => None,
+        (Some(server), Some(file)) => Some(Rcon::new(server, read_secret(file)?)),
+        (None, None) => setup.console().context("pass --no-rcon to go on without the game")?,
+        _ => return Err(usage("--rcon and --rcon-password-file need each other")),
+    };
+    if options.generate && setup.settings().dry_run {
+        return Err(usage("--generate changes the world, so it does not go with --dry-run"));
     }
+    if options.generate && !options.no_rcon && rcon.is_none() {
+        return Err(usage(
+            "--generate needs the game's console: set enable-rcon=true and rcon.password in \
+             server.properties, or pass --rcon",
+        ));
+    }
+    Ok(rcon.map(|rcon| rcon.timeout(RCON_TIMEOUT)))
 }
 
 /// In one write, since whoever waits for the first line may close the pipe after it.

@@ -1,13 +1,32 @@
-//! A search of the history as people write it, and its entries as they are shown.
+//! The history of a world: where it is, a search as people write it, and its entries as they are shown.
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp};
-use rtp_state::HistoryEntry;
+use rtp_anvil::World;
+use rtp_curve::{BlockPos, ColumnPos};
+use rtp_state::{History, HistoryEntry, StateError};
 use serde::Serialize;
-use tess_rtp_engine::{BlockPos, ColumnPos};
+
+use crate::error::{Error, Result};
+use crate::settings::{Settings, StatePlace};
+use crate::state::folder_of;
+
+/// The history in the state that the settings name, or in the world's default one.
+///
+/// # Errors
+/// If there is neither a world nor a named state, or a named one does not exist.
+pub fn open(world: Option<&World>, settings: &Settings) -> Result<History> {
+    match folder_of(world, settings)? {
+        Some(path) if matches!(settings.state, StatePlace::Folder(_)) && !path.is_dir() => {
+            Err(StateError::Absent { path }.into())
+        }
+        Some(folder) => Ok(History::new(folder)),
+        None => Err(Error::settings("there is no world here; name it, or pass --state DIR")),
+    }
+}
 
 /// How far from a column a spot is near it, in blocks, unless the query says.
 pub const NEAR_RADIUS: u32 = 128;
@@ -30,12 +49,12 @@ pub enum QueryError {
 /// Reads an age, a date, or a date with a time.
 ///
 /// ```
-/// use tess_rtp_service::history::parse_since;
+/// use rtp_setup::history::parse_since;
 ///
 /// assert!(parse_since("7d")? < parse_since("12 hours")?);
 /// assert_eq!(parse_since("2026-12-31")?, parse_since("2026-12-31T02:00:00+02:00")?);
 /// assert!(parse_since("31/12/2026").is_err());
-/// # Ok::<(), tess_rtp_service::history::QueryError>(())
+/// # Ok::<(), rtp_setup::history::QueryError>(())
 /// ```
 ///
 /// # Errors
@@ -54,10 +73,10 @@ pub fn parse_since(text: &str) -> Result<SystemTime, QueryError> {
 /// Reads `X,Z`, or `X Y Z` as the game shows a position.
 ///
 /// ```
-/// use tess_rtp_service::history::parse_near;
+/// use rtp_setup::history::parse_near;
 ///
 /// assert_eq!(parse_near("-3,7")?, parse_near("-2.5 64 7.9")?);
-/// # Ok::<(), tess_rtp_service::history::QueryError>(())
+/// # Ok::<(), rtp_setup::history::QueryError>(())
 /// ```
 ///
 /// # Errors
