@@ -13,9 +13,6 @@ use crate::{BlockClass, Columns, Layer, Rule, Terrain, WORLD_HEIGHTS};
 /// The layers that are kept from earlier walks: about 4 MiB, or a region of the Nether.
 const MOST_SLICES: usize = 60_000;
 
-/// How many layers above and below count as near. In the Nether, more save less than they cost.
-const NEARBY: i32 = 8;
-
 /// What a chunk that holds no layer counts as against that limit.
 const ENTRY_SLICES: usize = 2;
 
@@ -192,15 +189,21 @@ impl Walk {
         });
     }
 
-    /// Keeps the layers near those that it has of a chunk, so that it asks for the chunk less often.
+    /// Keeps `margin` layers above and below those that it has of a chunk, so that it asks for the chunk less often.
     /// That pays where a layer costs far less than showing the chunk again.
-    pub fn keep_nearby_layers(&mut self, rule: &Rule, terrain: &(impl Terrain + ?Sized)) {
+    pub fn keep_nearby_layers(
+        &mut self,
+        rule: &Rule,
+        terrain: &(impl Terrain + ?Sized),
+        margin: u8,
+    ) {
         let Some(Seen::Land(slices)) = self.seen.get_mut(&terrain.position()) else { return };
         let mut kept = slices.iter().filter_map(|(y, slice)| slice.map(|_| y));
         let Some(lowest) = kept.next() else { return };
         let (highest, heights, known) =
             (kept.last().unwrap_or(lowest), terrain.heights(), slices.len());
-        for y in (lowest - NEARBY).max(heights.start)..(highest + NEARBY + 1).min(heights.end) {
+        let margin = i32::from(margin);
+        for y in (lowest - margin).max(heights.start)..(highest + margin + 1).min(heights.end) {
             slices.at_mut(y).get_or_insert_with(|| Slice::from(&terrain.layer(y, rule)));
         }
         self.slices += slices.len() - known;

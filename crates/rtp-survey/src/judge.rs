@@ -193,9 +193,11 @@ impl ChunkJudge {
         if chunk.is_finished() {
             let terrain = ChunkTerrain::new(*chunk, &self.rule, &mut self.tables)?;
             answer = self.search.answer(&self.rule, &terrain, || terrain.check())?;
-            // Under a roof the walks come back at other heights, and each return costs an inflation.
-            if self.rule.roof().is_some() && self.search.looked {
-                self.search.walk.keep_nearby_layers(&self.rule, &terrain);
+            // The walks come back at other heights, and each return costs an inflation. Wider margins than
+            // these save no more than they cost.
+            if self.search.looked && self.search.border.is_some() {
+                let margin = if self.rule.roof().is_some() { 8 } else { 2 };
+                self.search.walk.keep_nearby_layers(&self.rule, &terrain, margin);
             }
         }
         answer.newer_version = chunk.data_version().filter(|_| chunk.is_newer_than_known());

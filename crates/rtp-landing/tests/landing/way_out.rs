@@ -23,7 +23,7 @@ fn finish(walk: &mut Walk, rule: &Rule, world: &World) -> (bool, Vec<ChunkPos>) 
                 walk.show(rule, grid);
                 // No result may depend on which layers are kept.
                 if chunk.x % 2 == 0 {
-                    walk.keep_nearby_layers(rule, grid);
+                    walk.keep_nearby_layers(rule, grid, 3);
                 }
             }
             Some(None) => walk.show_wall(chunk),
