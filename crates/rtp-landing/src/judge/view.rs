@@ -55,6 +55,11 @@ impl<'a, T: Terrain + ?Sized> View<'a, T> {
         place
     }
 
+    /// The name of a block at one of the terrain's heights.
+    pub(super) fn name(&self, x: u8, y: i32, z: u8) -> Id<'a> {
+        self.terrain.block(x, y, z).id()
+    }
+
     /// Whether all blocks at one of the terrain's heights are free. Mostly one of them tells.
     pub(super) fn is_empty(&mut self, y: i32) -> bool {
         self.rule.classify(self.terrain.block(0, y, 0)) == BlockClass::Free

@@ -9,7 +9,7 @@ use crate::facts::{biomes, blocks};
 use crate::tags;
 
 /// Raise this with any change to the code that could alter a verdict, a cause or a chosen spot.
-const ALGORITHM: u8 = 3;
+const ALGORITHM: u8 = 4;
 
 /// Every setting counts unless it is taken out here, so a new one cannot be forgotten.
 pub(super) fn of(settings: &RuleBuilder) -> u64 {

@@ -5,7 +5,7 @@ use rtp_landing::{Cause, Rule};
 use crate::grid::Grid;
 
 fn land() -> Grid {
-    Grid::air(0..140).layers(..64, "stone")
+    Grid::air(0..140).layers(..63, "stone").layer(63, "grass_block")
 }
 
 #[test]
@@ -17,7 +17,11 @@ fn an_island_far_above_land_or_sea_is_no_place_to_land() {
         ("over a forest", island(land().layers(68..75, "oak_leaves"))),
         ("with a waterfall", island(land().fill(..2, 64..120, ..2, "water"))),
         ("just far enough", land().layers(88..130, "stone")),
-        ("low over a flat world", Grid::air(-64..10).layers(..-60, "dirt").layer(0, "stone")),
+        ("high over bare rock", land().layer(63, "stone").layers(112..130, "stone")),
+        (
+            "low over a flat world",
+            Grid::air(-64..10).layers(..-60, "grass_block").layer(0, "stone"),
+        ),
     ] {
         assert_eq!(grid.feet(&Rule::default()), Err(Cause::Floating), "{case}");
     }
@@ -32,6 +36,7 @@ fn caves_overhangs_and_worlds_of_only_islands_keep_their_spots() {
         ("over the void", void(), 130),
         ("over another island", void().layers(50..64, "end_stone"), 130),
         ("over a cavern", land().layers(12..55, "air"), 64),
+        ("a hollow mountain", land().layers(63..130, "stone").layers(70..117, "air"), 130),
         ("an overhang", land().layers(120..130, "stone").fill(..2, 64..120, .., "stone"), 130),
         ("a low arch", land().layers(87..130, "stone"), 130),
         ("a peak with nothing stored below it", Grid::air(100..140).layers(..130, "stone"), 130),

@@ -115,9 +115,11 @@ impl Dice {
     /// Raised over a gap that is about as high as an island's must be, above land or the void.
     fn lifted(&mut self, grid: Grid) -> Grid {
         let (depth, surface) = (self.pick(&[0, 4, 10, 10]), self.pick(&[56, 63, 63, 70]));
-        let below = Grid::air(surface - depth..surface + 20 + self.below(10) as i32);
+        let (land, gap) =
+            self.pick(&[("grass_block", 20), ("water", 20), ("stone", 20), ("stone", 44)]);
+        let below = Grid::air(surface - depth..surface + gap + self.below(10) as i32);
         let pillar = self.pick(&[0, 0, 4, 5]);
-        let mut below = below.layers(..surface, "stone").fill(..pillar, .., ..4, "stone");
+        let mut below = below.layers(..surface, land).fill(..pillar, .., ..4, "stone");
         below.blocks.extend(grid.blocks);
         below
     }

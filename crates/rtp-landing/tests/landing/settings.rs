@@ -160,7 +160,7 @@ fn every_setting_but_the_way_out_changes_the_fingerprint() {
 /// It changes, as it should, with the tables and the version of the algorithm.
 #[test]
 fn the_fingerprint_is_the_same_on_every_platform() {
-    assert_eq!(Rule::default().fingerprint(), 7_603_342_029_501_358_780);
+    assert_eq!(Rule::default().fingerprint(), 11_925_931_460_461_203_318);
 }
 
 #[test]

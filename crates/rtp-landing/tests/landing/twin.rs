@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use rtp_landing::BlockClass::{self, *};
-use rtp_landing::{Cause, Rule, Terrain};
+use rtp_landing::{Cause, Id, Rule, Terrain};
 
 use crate::grid::{Grid, columns};
 use crate::walker;
@@ -104,7 +104,7 @@ impl<'a> Twin<'a> {
         is(column, y, "shulker_box") || (is(column, y, "red_bed") && !is_furnished)
     }
 
-    /// The height above the lowest 24 open layers that lie over land and are no cave.
+    /// The height above the lowest gap that lies over land and is no cave.
     fn top_of_lowest_gap(&self) -> Option<i32> {
         let blocks =
             |y| columns().filter(|&(x, z)| self.at((x.into(), z.into()), y) != Free).count();
@@ -113,8 +113,21 @@ impl<'a> Twin<'a> {
             return None;
         }
         let is_flat = blocks(bottom + 8) == 0;
-        let mut starts = self.grid.heights().filter(|&y| is_flat || y >= 63);
-        starts.find(|&start| (start..start + 24).all(|y| blocks(y) <= 16)).map(|start| start + 24)
+        let is_open: Vec<_> =
+            self.grid.heights().map(|y| (is_flat || y >= 63) && blocks(y) <= 16).collect();
+        let has_gap =
+            |top: i32, gap| (top - gap..top).all(|y| y >= bottom && is_open[(y - bottom) as usize]);
+        let is_outdoors = |height| {
+            (bottom..height).rev().find(|&y| self.at((8, 8), y) != Free).is_some_and(|y| {
+                matches!(self.at((8, 8), y), Canopy | Water | Ice)
+                    || ["grass_block", "sand"]
+                        .map(Id::from)
+                        .contains(&self.grid.block(8, y, 8).id())
+            })
+        };
+        self.grid
+            .heights()
+            .find(|&top| has_gap(top, 48) || (has_gap(top, 24) && is_outdoors(top - 24)))
     }
 
     /// Under a sky, the height of the ground that most of the chunk has.
