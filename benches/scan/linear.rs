@@ -55,6 +55,8 @@ pub(crate) fn pick(suite: &mut Suite, rtp: &Rtp, subject: &Subject) -> Result<()
         fs::write(world.path().join(name), Linear::V1.file(&tiling.region(region)?))?;
     }
     drop(tiling);
+    // A child's peak memory starts from its parent's, which these frames have raised. Linux can reset it.
+    _ = fs::write("/proc/self/clear_refs", "5");
 
     let pick = || rtp.on(&world, "pick -n 400 --seed 1 --threads 2");
     let name = format!("`rtp pick -n 400`, 36 regions of .linear 1 from {}", subject.name);

@@ -32,11 +32,6 @@ impl Fingerprint {
         Self { len: metadata.len(), modified: metadata.modified().map_or(0, nanoseconds), changed }
     }
 
-    /// The file's length in bytes.
-    pub fn file_len(self) -> u64 {
-        self.len
-    }
-
     /// When the file was last written.
     pub fn modified(self) -> SystemTime {
         let distance = std::time::Duration::from_nanos(self.modified.unsigned_abs());

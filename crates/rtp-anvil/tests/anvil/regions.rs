@@ -352,7 +352,7 @@ fn a_fingerprint_follows_the_file_and_survives_storage() {
     fs::File::options().write(true).open(folder.file()).unwrap().set_modified(time).unwrap();
     let after = dimension.fingerprint(REGION).unwrap().unwrap();
     assert_ne!(after, before);
-    assert_eq!((after.file_len(), after.modified()), (8192, time));
+    assert_eq!(after.modified(), time);
     assert_eq!(after.to_bytes()[..16], *b"\0\x20\0\0\0\0\0\0\0\x94\x35\x77\0\0\0\0");
 }
 
