@@ -23,10 +23,12 @@ const MAX_BYTES: u64 = 2 << 30;
 const COPY: &str = "copy.db";
 
 const PATIENCE: Duration = Duration::from_secs(1);
+const PATIENCE_WITH_COMMITS: Duration = Duration::from_secs(4);
 const PAUSE: Duration = Duration::from_millis(1);
 
 const HEADER_BYTES: u64 = 100;
 const LOG_HEADER_BYTES: u64 = 32;
+const JOURNAL_HEADER_BYTES: u64 = 28;
 
 pub(super) enum Snapshot {
     Copy(TempDir),
@@ -56,10 +58,12 @@ impl Snapshot {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let folder = builder.prefix("rtp-").tempdir().map_err(not_copied)?;
         let copy = folder.path().join(COPY);
-        let deadline = Instant::now() + PATIENCE;
+        let (start, first) = (Instant::now(), Moment::of(path)?);
         loop {
             let before = Moment::of(path)?;
-            if !before.is_locked {
+            // A busy writer holds its lock nearly all the time, but one that commits is not stuck.
+            let is_busy = before.header != first.header;
+            if !before.is_locked || is_busy && before.has_journal() {
                 // The database goes first, so whatever was written to it is in the others by then.
                 for suffix in ["", "-journal", "-wal"] {
                     copy_file(&with_suffix(path, suffix), &with_suffix(&copy, suffix))?;
@@ -68,7 +72,7 @@ impl Snapshot {
                     return before.ensure_whole().map(|()| Self::Copy(folder));
                 }
             }
-            if Instant::now() > deadline {
+            if start.elapsed() > if is_busy { PATIENCE_WITH_COMMITS } else { PATIENCE } {
                 let cause = "the database stays locked by a program that is writing to it";
                 return Err(Fault::new(ErrorKind::Locked, cause));
             }
@@ -108,6 +112,8 @@ struct Moment {
     modified: Option<SystemTime>,
     /// It changes when the write-ahead log starts over.
     log_header: Vec<u8>,
+    /// It has a random number for each transaction, and counts the pages that may be written.
+    journal_header: Vec<u8>,
 }
 
 impl Moment {
@@ -120,21 +126,33 @@ impl Moment {
         // A writer that has let go of the lock by now has left its mark on the rest.
         let is_locked = is_locked(&file);
         let metadata = file.metadata()?;
-        let log = open(&with_suffix(path, "-wal"))?;
+        let beside = |suffix, len| match open(&with_suffix(path, suffix))? {
+            Some(file) => start(&file, len).map_err(Fault::from),
+            None => Ok(Vec::new()),
+        };
         Ok(Self {
             is_locked,
             header: start(&file, HEADER_BYTES)?,
             len: metadata.len(),
             modified: metadata.modified().ok(),
-            log_header: log.map_or(Ok(Vec::new()), |log| start(&log, LOG_HEADER_BYTES))?,
+            log_header: beside("-wal", LOG_HEADER_BYTES)?,
+            journal_header: beside("-journal", JOURNAL_HEADER_BYTES)?,
         })
     }
 
     /// Until a log starts over, it holds every page that a checkpoint writes to the database.
+    /// Until a transaction ends, its journal holds every page as it was before.
     fn holds_until(&self, later: &Self) -> bool {
+        if self.has_journal() && self.journal_header == later.journal_header {
+            return true;
+        }
         let is_untouched =
             (&self.header, self.len, self.modified) == (&later.header, later.len, later.modified);
         !later.is_locked && self.log_header == later.log_header && (is_untouched || self.has_log())
+    }
+
+    fn has_journal(&self) -> bool {
+        self.journal_header.iter().any(|&byte| byte != 0)
     }
 
     fn has_log(&self) -> bool {
@@ -150,8 +168,8 @@ impl Moment {
             Some(&[high, low]) if high > 0 => u16::from_be_bytes([high, low]).into(),
             _ => 1 << 16,
         };
-        // A checkpoint may be writing the last page.
-        let unit = if self.has_log() { u64::min(page, 4096) } else { page };
+        // A checkpoint or a commit may be writing the last page.
+        let unit = if self.has_log() || self.has_journal() { u64::min(page, 4096) } else { page };
         match self.len % unit {
             0 => Ok(()),
             _ => Err(Fault::malformed("the database is cut short")),
