@@ -99,7 +99,11 @@ fn select_rows(c: &Comparison) -> Vec<Row> {
 
 fn mark_rows(c: &Comparison) -> Vec<Row> {
     let roaring = Row::cost(row_name("Mark", c), c.ours.mark, "roaring", c.roaring.mark);
-    let mut rows = vec![if is_usual(c) { roaring.at_most(2.5) } else { roaring }];
+    let mut rows = vec![match c.terrain {
+        Terrain::Smooth if is_usual(c) => roaring.at_most(2.0),
+        Terrain::Speckled if c.radius <= 512 => roaring.at_most(3.0),
+        _ => roaring,
+    }];
     if c.radius >= 512 && c.terrain != Terrain::Speckled {
         rows.push(against_flat("Mark", c, |figures| figures.mark).at_least(22.0));
     }

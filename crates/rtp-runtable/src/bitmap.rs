@@ -14,6 +14,25 @@ const WORDS: usize = BIN_KEYS as usize / 64;
 pub(crate) struct Bits([u64; WORDS]);
 
 impl Bits {
+    /// The keys of runs that do not overlap, with no branch that depends on them.
+    #[inline(always)]
+    pub(crate) fn of_runs(runs: impl Iterator<Item = Range<u32>>) -> Self {
+        // A bit at each end of each run. A key is covered if an odd number lie at or below it.
+        let mut edges = [0_u64; 2 * WORDS];
+        for run in runs {
+            edges[run.start as usize / 64 % (2 * WORDS)] ^= 1 << (run.start % 64);
+            edges[run.end as usize / 64 % (2 * WORDS)] ^= 1 << (run.end % 64);
+        }
+        let parity =
+            |word| [1, 2, 4, 8, 16, 32].iter().fold(word, |word: u64, by| word ^ word << by);
+        let (mut words, mut below) = (core::array::from_fn(|at| parity(edges[at])), 0);
+        for word in &mut words {
+            *word ^= below;
+            below = (word.cast_signed() >> 63).cast_unsigned();
+        }
+        Self(words)
+    }
+
     #[inline(always)]
     pub(crate) fn contains(&self, key: u32) -> bool {
         self.0.get(key as usize / 64).is_some_and(|word| word >> (key % 64) & 1 == 1)
@@ -46,6 +65,7 @@ impl Bits {
         self.0.iter().map(|word| word.count_zeros()).sum()
     }
 
+    #[inline(always)]
     pub(crate) fn run_count(&self) -> usize {
         let below = |at: usize| at.checked_sub(1).map_or(0, |below| self.0[below] >> 63);
         let starts = |at: usize| self.0[at] & !(self.0[at] << 1 | below(at));
@@ -99,12 +119,13 @@ pub(crate) struct Bitmap {
 }
 
 impl Bitmap {
+    #[inline(always)]
     pub(crate) fn new(bits: Bits) -> Self {
-        let mut good = 0;
-        let good_through = core::array::from_fn(|pair| {
-            good += bits.0[2 * pair].count_zeros() + bits.0[2 * pair + 1].count_zeros();
-            good as u16
-        });
+        let (mut good_through, mut good) = ([0; WORDS / 2 - 1], 0);
+        for (through, [low, high]) in good_through.iter_mut().zip(bits.0.as_chunks().0) {
+            good += low.count_zeros() + high.count_zeros();
+            *through = good as u16;
+        }
         Self { bits, good_through, runs: bits.run_count() as u16 }
     }
 

@@ -20,6 +20,11 @@ const FIRST: usize = MAX_GROWTH;
 /// A [`Slot`] cannot point further. It is more than all lists can hold.
 const MAX_USED: usize = u16::MAX as usize / WINDOW;
 
+/// The longest that the buffer gets for this many parts.
+const fn most_room(parts: usize) -> usize {
+    parts * 21 / 8 + 240
+}
+
 /// Where a list starts in the buffer, and its length.
 #[derive(Clone, Copy, Debug)]
 struct Slot(u16);
@@ -144,6 +149,17 @@ impl Lists {
         self.removed(bin, removed);
     }
 
+    /// Empties the list of a bin that has become a bitmap. Marks are still coming then, so the buffer
+    /// keeps as much of its room as it may.
+    pub(crate) fn vacate(&mut self, bin: usize) {
+        self.resize(bin, 0, false);
+        let (count, len) = (self.part_count(), self.buffer.len());
+        match most_room(count).checked_sub(len).filter(|_| count > 0) {
+            Some(slack) => self.shrink_after = self.shrink_after.min(slack as u16 / 3),
+            None => self.compact(bin, count.min(len - WINDOW - usize::from(self.used))),
+        }
+    }
+
     /// Gives a list room for `len` parts. Returns where its parts still are, and where they must go.
     #[inline(always)]
     fn resize(&mut self, bin: usize, len: usize, is_new_run: bool) -> (usize, usize) {
@@ -229,6 +245,6 @@ impl Lists {
         });
         assert!(end <= self.used.into() && usize::from(self.used) + WINDOW <= self.buffer.len());
         assert_eq!(self.part_count(), slots.iter().map(|slot| slot.len()).sum());
-        assert!(self.buffer.len() <= self.part_count() * 21 / 8 + 240);
+        assert!(self.buffer.len() <= most_room(self.part_count()));
     }
 }

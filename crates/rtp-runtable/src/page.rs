@@ -200,16 +200,28 @@ impl Page {
             }
             let patch = list.flip(place);
             if list.len + patch.parts.len() > MAX_LIST + patch.old.len() {
-                self.set_key_near_limit(bin, key, covered);
-                return delta;
+                self.overflow(bin, key, covered);
+            } else {
+                self.lists.patch(bin, &patch, covered);
             }
-            self.lists.patch(bin, &patch, covered);
         }
         self.good.add(bin, -delta);
         delta
     }
 
-    /// For a bin that may need another form.
+    /// Flips a key in a list that has no room for that, and so becomes a bitmap. On speckled terrain
+    /// one mark in ten does, which is too often for [`Self::store`].
+    #[cold]
+    fn overflow(&mut self, bin: usize, key: u32, covered: bool) {
+        // The kernel brings the instructions that count bits.
+        let list = self.list(bin);
+        let mut bitmap = with_kernel!(|_kernel| Bitmap::new(Bits::of_runs(list.runs())));
+        bitmap.flip(key, covered);
+        self.lists.vacate(bin);
+        self.set_bitmap(bin, Some(bitmap));
+    }
+
+    /// For a bitmap that may have become a list.
     #[cold]
     fn set_key_near_limit(&mut self, bin: usize, key: u32, covered: bool) {
         self.rewrite(bin, |bits| bits.set(key..key + 1, covered));
@@ -256,31 +268,37 @@ impl Page {
     fn load(&self, bin: usize) -> Bits {
         match self.bin(bin) {
             Bin::Bitmap(bitmap) => *bitmap.bits(),
-            Bin::List(list) => {
-                let mut bits = Bits::default();
-                list.runs().for_each(|run| bits.set(run, true));
-                bits
-            }
+            Bin::List(list) => Bits::of_runs(list.runs()),
         }
     }
 
-    /// Replaces a bin, in the form that suits it. Nothing else changes the form of a bin.
+    /// Replaces a bin, in the form that suits it.
     fn store(&mut self, bin: usize, bits: &Bits) {
-        let (was_bitmap, index) = (self.has_bitmap(bin), self.bitmap_index(bin));
+        let was_bitmap = self.has_bitmap(bin);
         let parts = list_of(bits, if was_bitmap { BACK_TO_LIST } else { MAX_LIST });
         self.lists.replace(bin, parts.as_deref().unwrap_or_default());
-        let bitmap = parts.is_none().then(|| Bitmap::new(*bits));
-        match (was_bitmap, bitmap) {
+        self.set_bitmap(bin, parts.is_none().then(|| Bitmap::new(*bits)));
+        self.good.add(bin, bits.good_count() as i32 - self.good.share(bin) as i32);
+    }
+
+    /// Nothing else changes the form of a bin.
+    #[inline]
+    fn set_bitmap(&mut self, bin: usize, bitmap: Option<Bitmap>) {
+        let index = self.bitmap_index(bin);
+        match (self.has_bitmap(bin), bitmap) {
             (false, None) => {}
             (true, Some(bitmap)) => self.bitmaps[index] = bitmap,
             _ => {
                 let mut bitmaps = Vec::from(mem::take(&mut self.bitmaps));
-                bitmaps.reserve_exact(bitmap.iter().len());
-                bitmaps.splice(index..index + usize::from(was_bitmap), bitmap);
+                if let Some(bitmap) = bitmap {
+                    bitmaps.reserve_exact(1);
+                    bitmaps.insert(index, bitmap);
+                } else {
+                    bitmaps.remove(index);
+                }
                 self.bitmaps = bitmaps.into();
                 self.is_bitmap ^= 1 << bin;
             }
         }
-        self.good.add(bin, bits.good_count() as i32 - self.good.share(bin) as i32);
     }
 }
