@@ -13,7 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::shell;
 
 /// Each is a bench target of `tess-rtp-benches`, and the feature that it needs.
-const SUITES: [&str; 6] = ["storage", "selection", "scan", "engine", "claims", "service"];
+const SUITES: [&str; 7] = ["storage", "selection", "scan", "engine", "claims", "service", "page"];
 
 #[derive(Debug, Default, PartialEq)]
 struct Options {

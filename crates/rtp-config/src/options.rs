@@ -165,11 +165,13 @@ pub struct MapOptions {
     pub output: Option<PathBuf>,
     /// The most pixels that the land may take on a side.
     pub size: u16,
+    /// Whether the land itself is drawn under the verdicts.
+    pub terrain: bool,
 }
 
 impl Default for MapOptions {
     fn default() -> Self {
-        Self { output: None, size: 1024 }
+        Self { output: None, size: 1024, terrain: false }
     }
 }
 

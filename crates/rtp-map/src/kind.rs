@@ -112,8 +112,8 @@ impl Kind {
         let (x, y) = (x & 7, y & 7);
         let (rising, falling) = ((x + y) & 7, (x - y) & 7);
         let (ground, opacity, pattern, is_in_pattern) = match self {
-            Self::Safe => return with_opacity([0x3c, 0xe6, 0x8c], 32),
-            Self::Given => (Ink::White, 200, Ink::Black, x & 3 >= 2 && y & 3 >= 2),
+            Self::Safe => return with_opacity([0x3c, 0xe6, 0x8c], 22),
+            Self::Given => (Ink::White, 130, Ink::Black, x & 3 >= 2 && x >> 1 == y >> 1),
             Self::DeniedBiome => (Ink::Blue, 90, Ink::Blue, rising < 2),
             Self::Water => (Ink::Sky, 70, Ink::Sky, y & 3 == 1 && (x + y) & 7 < 4),
             Self::Harmful => (Ink::Vermilion, 130, Ink::Yellow, rising == 0 || falling == 0),

@@ -15,6 +15,7 @@ use crate::history_keeper::HistoryHandle;
 use crate::http::{self, Routes};
 use crate::metrics::Metrics;
 use crate::notice::{Log, Notice};
+use crate::page::Page;
 use crate::roster::{Reloader, Roster};
 use crate::service::Service;
 use crate::token::Token;
@@ -135,7 +136,9 @@ impl ServiceBuilder {
         let (history, keeper) = HistoryHandle::new(game.state.as_ref().map(History::new), &log);
         keeper.map(|keeper| service.spawn("history", keeper)).transpose()?;
         let game = GameLink::start(&mut service, game, &areas, &history, &metrics, &log)?;
-        let routes = Routes { token, areas, game, history, metrics, log: log.clone() };
+        let counted = Arc::clone(&metrics);
+        let page = Page::start(&service.threads, move || counted.given())?;
+        let routes = Routes { token, areas, game, history, page, metrics, log: log.clone() };
 
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         listener.set_nonblocking(true)?;

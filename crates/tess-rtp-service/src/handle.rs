@@ -77,10 +77,8 @@ pub(crate) struct AreaHandle {
     pub(crate) metrics: AreaMetrics,
     pub(crate) worker: Sender<Message>,
     /// `None` for an area that a host has put together itself.
-    #[allow(dead_code, reason = "the page reads it")]
     pub(crate) ready: Option<ReadyArea>,
     /// Tells it from the areas that had its name before a reload.
-    #[allow(dead_code, reason = "the page reads it")]
     pub(crate) serial: u64,
 }
 

@@ -1,6 +1,6 @@
 //! The thread that writes and searches the history, so that no request waits for its disk.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender};
@@ -16,11 +16,15 @@ use crate::handle::AreaHandle;
 use crate::notice::{FaultLog, Log};
 use crate::refusal::{Reason, Refusal};
 
+const STATE_REMEDY: &str = "Free some disk space, and let the service write to the state's folder.";
 /// While the disk hangs, so many requests' entries wait. Later ones are lost.
 const WAITING: usize = 1024;
 const DAY: Duration = Duration::from_secs(24 * 3600);
 /// The spots of the last day are counted in steps of so many seconds.
 const STEP: u64 = 600;
+
+/// The entries that are kept without a state.
+const IN_MEMORY: usize = 1000;
 
 type Found = Result<Vec<HistoryEntry>, Refusal>;
 
@@ -38,6 +42,8 @@ struct Counts(HashMap<String, BTreeMap<u64, u64>>);
 pub(crate) struct HistoryHandle {
     /// `None` without a state.
     tasks: Option<SyncSender<Task>>,
+    /// Without a state, the last entries, oldest first.
+    recent: Arc<Mutex<VecDeque<HistoryEntry>>>,
     counts: Arc<Mutex<Counts>>,
     /// Whether entries were dropped since the thread last looked.
     has_lost: Arc<AtomicBool>,
@@ -50,10 +56,17 @@ impl HistoryHandle {
         log: &Log,
     ) -> (Self, Option<impl FnOnce() + use<>>) {
         let ((tasks, inbox), counts) = (mpsc::sync_channel(WAITING), Arc::default());
-        let (tasks, faults) =
-            (history.as_ref().map(|_| tasks), log.faults("the history is written again".into()));
+        let (tasks, faults) = (
+            history.as_ref().map(|_| tasks),
+            log.faults("the history is written again".into()).remedy(STATE_REMEDY),
+        );
         let has_lost = Arc::default();
-        let handle = Self { tasks, counts: Arc::clone(&counts), has_lost: Arc::clone(&has_lost) };
+        let handle = Self {
+            tasks,
+            recent: Arc::default(),
+            counts: Arc::clone(&counts),
+            has_lost: Arc::clone(&has_lost),
+        };
         (handle, history.map(|history| move || run(&history, &inbox, &counts, &has_lost, faults)))
     }
 
@@ -75,7 +88,14 @@ impl HistoryHandle {
     pub(crate) fn add(&self, entries: Vec<HistoryEntry>) {
         let Some(first) = entries.first() else { return };
         lock(&self.counts).add(first, entries.len());
-        if self.tasks.as_ref().is_some_and(|tasks| tasks.try_send(Task::Append(entries)).is_err()) {
+        let Some(tasks) = &self.tasks else {
+            let mut recent = lock(&self.recent);
+            recent.extend(entries);
+            let excess = recent.len().saturating_sub(IN_MEMORY);
+            recent.drain(..excess);
+            return;
+        };
+        if tasks.try_send(Task::Append(entries)).is_err() {
             self.has_lost.store(true, Ordering::Relaxed);
         }
     }
@@ -85,7 +105,11 @@ impl HistoryHandle {
         let (reply, answer) = oneshot::channel();
         match &self.tasks {
             Some(tasks) => _ = tasks.try_send(Task::Search(filter, count, reply)),
-            None => _ = reply.send(Ok(Vec::new())),
+            None => {
+                let recent = lock(&self.recent);
+                let found = recent.iter().rev().filter(|entry| filter.matches(entry));
+                _ = reply.send(Ok(found.take(count).cloned().collect()));
+            }
         }
         answer
     }
@@ -111,8 +135,8 @@ fn step(time: SystemTime) -> u64 {
     time.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() / STEP
 }
 
-fn lock(counts: &Mutex<Counts>) -> MutexGuard<'_, Counts> {
-    counts.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn run(

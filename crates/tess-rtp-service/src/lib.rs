@@ -12,6 +12,7 @@ mod history_keeper;
 mod http;
 mod metrics;
 mod notice;
+mod page;
 mod refusal;
 mod roster;
 mod service;

@@ -129,6 +129,11 @@ impl Metrics {
         record
     }
 
+    /// The spots that this process has given out.
+    pub(crate) fn given(&self) -> u64 {
+        self.given.get()
+    }
+
     pub(crate) fn count_response(&self, status: u16) {
         self.responses.get_or_create(&[("code", status)]).inc();
     }
@@ -145,6 +150,10 @@ impl AreaMetrics {
     pub(crate) fn set_stock(&self, spots: Vec<BlockPos>) {
         self.stock.set(spots.len() as i64);
         *self.stock_spots.lock().unwrap_or_else(PoisonError::into_inner) = spots;
+    }
+
+    pub(crate) fn stock_spots(&self) -> Vec<BlockPos> {
+        self.stock_spots.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     pub(crate) fn count_given(&self, spots: usize) {

@@ -12,6 +12,7 @@ pub(crate) enum Reason {
     Unauthorized,
     NoRoute,
     NoArea,
+    NoTile,
     NoPlayer,
     WrongMethod,
     TooSlow,
@@ -20,6 +21,7 @@ pub(crate) enum Reason {
     PlayerDead,
     PlayerSpectator,
     TooLarge,
+    Unreadable,
     RecordUnavailable,
     GameUnavailable,
     Busy,
@@ -31,13 +33,14 @@ impl Reason {
         match self {
             Self::BadRequest => StatusCode::BAD_REQUEST,
             Self::Unauthorized => StatusCode::UNAUTHORIZED,
-            Self::NoRoute | Self::NoArea | Self::NoPlayer => StatusCode::NOT_FOUND,
+            Self::NoRoute | Self::NoArea | Self::NoTile | Self::NoPlayer => StatusCode::NOT_FOUND,
             Self::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
             Self::TooSlow => StatusCode::REQUEST_TIMEOUT,
             Self::NoSpot | Self::OtherDimension | Self::PlayerDead | Self::PlayerSpectator => {
                 StatusCode::CONFLICT
             }
             Self::OutcomeUnknown => StatusCode::GATEWAY_TIMEOUT,
+            Self::Unreadable => StatusCode::INTERNAL_SERVER_ERROR,
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Self::RecordUnavailable | Self::GameUnavailable | Self::Busy => {
                 StatusCode::SERVICE_UNAVAILABLE

@@ -56,12 +56,12 @@ impl Client {
         }
         head.make_ascii_lowercase();
         let length = head.lines().find_map(|line| line.strip_prefix("content-length: "));
-        let mut body = vec![0; length.unwrap().parse().unwrap()];
+        let mut body = vec![0; length.unwrap_or("0").parse().unwrap()];
         self.0.read_exact(&mut body)?;
         Ok(Reply {
             status: head[9..12].parse().unwrap(),
             head,
-            body: String::from_utf8(body).unwrap(),
+            body: String::from_utf8_lossy(&body).into_owned(),
         })
     }
 }

@@ -92,6 +92,9 @@ pub(super) static MAP: Topic = Topic {
             |o, text| set(&mut o.map.size, values::between::<u16>(text, 256..=8192)?),
         )
         .default(|o| o.map.size.to_string()),
+        Key::switch("terrain", "Draw the land itself under the verdicts", |o, on| {
+            o.map.terrain = on;
+        }),
     ],
     ..Topic::PLAIN
 };

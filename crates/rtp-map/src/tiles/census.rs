@@ -4,6 +4,7 @@ use std::collections::BinaryHeap;
 use std::time::Instant;
 
 use rtp_curve::{ChunkPos, Overlap, Rect};
+use rtp_survey::Zone;
 
 use super::mosaic::{Piece, blocks_of, hash};
 use super::scene::Scene;
@@ -76,8 +77,8 @@ impl Census {
         if census.is_estimate {
             census.chunks = census.chunks.map(|it| it * regions.len() as u64 / counted as u64);
             let all = regions.into_iter().map(blocks_of).reduce(Rect::hull);
-            census.land =
-                all.and_then(|all| scene.bounds().map_or(Some(all), |it| it.intersection(all)));
+            let zone = Zone::new(scene.area.as_ref(), scene.site.mask()).bounds();
+            census.land = all.zip(zone).and_then(|(all, zone)| all.intersection(zone));
         }
         let finished = census.chunks.iter().sum::<u64>() - census.chunks(Kind::Unfinished);
         census.share = size(scene).map(|blocks| (256.0 * finished as f64 / blocks).min(1.0));

@@ -45,6 +45,15 @@ pub(super) fn encode(entry: &HistoryEntry, out: &mut Encoder) {
     out.u32(checksum).u16(!length);
 }
 
+impl HistoryFilter {
+    /// Whether a search of a history that held the entry would find it.
+    pub fn matches(&self, entry: &HistoryEntry) -> bool {
+        let mut row = Encoder(Vec::new());
+        encode(entry, &mut row);
+        Row(&row.0).matches(self, self.since.map_or(0, seconds))
+    }
+}
+
 fn kept(name: &str) -> &[u8] {
     &name.as_bytes()[..name.floor_char_boundary(u8::MAX.into())]
 }

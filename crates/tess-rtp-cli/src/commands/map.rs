@@ -28,6 +28,9 @@ pub(super) fn run(mut session: Session) -> Result<()> {
     let found = area.claims();
     let map = found.borders().iter().fold(blank_map(&area), Map::border);
     let mut map = map.claimed(is_claimed).size(options.size);
+    if options.terrain {
+        map = map.terrain(area.dimension().files(), &area.site());
+    }
     let mut added = Ok(());
     let mut claimed = KeptOut::new(&area);
     let summary = scan(&area, |region| {
@@ -69,5 +72,6 @@ fn blank_map(area: &ReadyArea) -> Map<'_> {
     if let Some(border) = dimension.border() {
         map = map.border(border);
     }
-    map
+    // An unreadable `level.dat` has been waived by now.
+    map.spawn(dimension.files().spawn().ok().flatten())
 }

@@ -97,3 +97,28 @@ fn claims_and_the_borders_of_plugins_are_drawn() {
     sandbox.write("plugins/WorldBorder/config.yml", "worlds: {world: {radius: 50}}");
     assert!(Picture::of(&sandbox, "").find(BLACK).len() > 200);
 }
+
+#[test]
+fn the_whole_area_and_the_spawn_are_shown_however_little_land_exists() {
+    let sandbox = Sandbox::with_meadow(2);
+    let land = |options| Picture::of(&sandbox, options).find(SAFE).len();
+    assert!(land("--radius 2000") > 0 && land("--radius 2000") * 100 < land(""));
+
+    tess_rtp::demo::Level::new(1).spawn(900, 0).write(sandbox.path("world")).unwrap();
+    let picture = Picture::of(&sandbox, "");
+    let (spawn, safe) = (picture.find(BLACK), picture.find(SAFE));
+    assert!(!spawn.is_empty() && spawn.iter().all(|pixel| pixel.0 > safe[0].0 + 200));
+}
+
+#[test]
+fn terrain_shows_through_the_verdicts() {
+    let sandbox = Sandbox::new();
+    let beach = meadow(0, 0).fill(8.., 63..64, .., "red_sand");
+    sandbox.regions("world/region").write([beach]).unwrap();
+    let red = |options| {
+        let is_red = |pixel: &&[u8]| pixel[0] > 150 && pixel[1] < 130 && pixel[2] < 70;
+        Picture::of(&sandbox, options).rgb.chunks(3).filter(is_red).count()
+    };
+    // Half of a chunk of 32×32 pixels.
+    assert_eq!([red(""), red("--terrain")], [0, 512]);
+}

@@ -20,6 +20,7 @@ use crate::handle::AreaHandle;
 use crate::notice::{FaultLog, Log};
 use crate::refusal::Reason;
 
+const SERVER_LOG_REMEDY: &str = "Let the service read `logs/latest.log` in the server's folder.";
 const LOOK_EVERY: Duration = Duration::from_millis(200);
 /// A player who asks again sooner is not answered, whatever the cooldown.
 const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
@@ -45,7 +46,8 @@ impl Commands {
         teleports: Sender<Teleport>,
         log: &Log,
     ) -> Self {
-        let faults = log.faults("the server's log is read again".to_owned());
+        let faults =
+            log.faults("the server's log is read again".to_owned()).remedy(SERVER_LOG_REMEDY);
         Self { typed, console, teleports, answered: HashMap::new(), sent: HashMap::new(), faults }
     }
 

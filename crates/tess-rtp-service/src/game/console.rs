@@ -10,6 +10,7 @@ use rtp_game::{Rcon, RconError};
 
 use crate::notice::{FaultLog, Log};
 
+const GAME_REMEDY: &str = "Start the game, and check `enable-rcon`, `rcon.port` and `rcon.password` in `server.properties`.";
 /// How long other work stands back for a stream of teleports.
 const PATIENCE: Duration = Duration::from_millis(100);
 
@@ -26,7 +27,8 @@ pub(super) struct Console {
 
 impl Console {
     pub(super) fn new(rcon: Rcon, up: Gauge, log: &Log) -> Self {
-        let rcon = Mutex::new((rcon, log.faults("the game answers again".to_owned())));
+        let rcon =
+            Mutex::new((rcon, log.faults("the game answers again".to_owned()).remedy(GAME_REMEDY)));
         let (urgent, session, fault) = Default::default();
         Self { rcon, urgent, session, fault, up }
     }

@@ -13,6 +13,7 @@ use crate::handle::AreaHandle;
 use crate::notice::{FaultLog, Log};
 use crate::refusal::Reason;
 
+const STATE_REMEDY: &str = "Free some disk space, and let the service write to the state's folder.";
 /// How many seconds it takes for one more spot to be allowed to vanish: for each player online, since a pack
 /// drops those that fail its test and old packs report no teleport, and with nobody online.
 const SECONDS_PER_LOSS: [f64; 2] = [5.0, 3600.0];
@@ -52,7 +53,8 @@ impl StockKeeper {
         });
         Self {
             state_faults: log
-                .faults(format!("the stock of /trigger {trigger} is noted in the state again")),
+                .faults(format!("the stock of /trigger {trigger} is noted in the state again"))
+                .remedy(STATE_REMEDY),
             size,
             is_known: stored.is_some(),
             spots: stored.clone().unwrap_or_default(),

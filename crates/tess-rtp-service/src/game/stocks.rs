@@ -17,6 +17,9 @@ use crate::handle::AreaHandle;
 use crate::history_keeper::HistoryHandle;
 use crate::notice::{FaultLog, Log};
 
+const NO_ARRIVALS_REMEDY: &str = "Make the pack anew with `rtp datapack`, and run `/reload`.";
+const NO_STOCK_REMEDY: &str =
+    "Install a pack that `rtp datapack` made from the same config, and run `/reload`.";
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 /// For a server that has no such pack, or no packs at all.
 const RETRY_EVERY: Duration = Duration::from_secs(5);
@@ -92,10 +95,14 @@ impl Stocks {
         Watched {
             keeper: StockKeeper::new(stock, self.size, self.stocked.clone(), area, &self.log),
             next_look: Instant::now(),
-            faults: self.log.faults(format!("/trigger {trigger} gets its stock")),
+            faults: self
+                .log
+                .faults(format!("/trigger {trigger} gets its stock"))
+                .remedy(NO_STOCK_REMEDY),
             history_faults: self
                 .log
-                .faults(format!("the history has the teleports of /trigger {trigger} again")),
+                .faults(format!("the history has the teleports of /trigger {trigger} again"))
+                .remedy(NO_ARRIVALS_REMEDY),
         }
     }
 

@@ -16,6 +16,9 @@ use crate::history_keeper::HistoryHandle;
 use crate::notice::{FaultLog, Log};
 use crate::refusal::{Reason, Refusal};
 
+const TELEPORTS_REMEDY: &str =
+    "Try `/tp` in the game's console: a plugin may have taken the command over, or forbid it.";
+
 #[derive(Debug)]
 pub(super) struct Teleport {
     pub(super) player: PlayerName,
@@ -67,7 +70,7 @@ impl Teleporter {
             history,
             done,
             is_failing: false,
-            faults: log.faults("the game teleports again".to_owned()),
+            faults: log.faults("the game teleports again".to_owned()).remedy(TELEPORTS_REMEDY),
         }
     }
 

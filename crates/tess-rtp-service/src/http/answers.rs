@@ -4,12 +4,16 @@ use http_body_util::Full;
 use hyper::body::Bytes;
 use hyper::header::{
     CACHE_CONTROL, CONNECTION, CONTENT_TYPE, HeaderValue, RETRY_AFTER, WWW_AUTHENTICATE,
+    X_CONTENT_TYPE_OPTIONS,
 };
 use hyper::{Response, StatusCode};
 use rtp_setup::words::printable_json;
 use serde::Serialize;
 use tess_rtp_engine::{BlockPos, Spot};
+use tokio::sync::oneshot;
+use tokio::time::timeout;
 
+use super::limits::ANSWER_TIME;
 use crate::game::GameStatus;
 use crate::handle::AreaHandle;
 use crate::notice::Fault;
@@ -77,6 +81,7 @@ pub(super) fn with_type(content_type: &'static str, body: impl Into<Bytes>) -> A
     let mut answer = Response::new(Full::new(body.into()));
     answer.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
     answer.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    answer.headers_mut().insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     answer
 }
 
@@ -92,4 +97,15 @@ pub(super) fn refuse(refusal: &Refusal) -> Answer {
         add(RETRY_AFTER, "1");
     }
     answer
+}
+
+/// Waits for another thread. `silent` is the reason to give if none comes in time.
+pub(super) async fn reply<T>(
+    from: oneshot::Receiver<Result<T, Refusal>>,
+    silent: Reason,
+) -> Result<T, Refusal> {
+    match timeout(ANSWER_TIME, from).await {
+        Ok(reply) => reply.map_err(|_| Refusal::stopping())?,
+        Err(_) => Err(silent.because(format_args!("no answer within {ANSWER_TIME:?}"))),
+    }
 }

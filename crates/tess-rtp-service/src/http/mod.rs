@@ -1,9 +1,11 @@
 //! The HTTP side: one thread, which only waits for sockets and for the other threads.
 
 mod answers;
+mod assets;
 mod connections;
 mod history;
 mod limits;
+mod page;
 mod parameters;
 mod routes;
 mod strangers;

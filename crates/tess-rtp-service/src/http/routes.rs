@@ -8,19 +8,20 @@ use hyper::body::Incoming;
 use hyper::header::{ALLOW, AUTHORIZATION, HeaderValue};
 use hyper::{Method, Request};
 use rtp_game::PlayerName;
-use tokio::sync::oneshot;
-use tokio::time::{Instant, timeout, timeout_at};
+use tokio::time::{Instant, timeout_at};
 
-use super::answers::{self, Answer, AreaStatus, SpotBody, Spots, Status, Teleported};
-use super::history;
+use super::answers::{self, Answer, AreaStatus, SpotBody, Spots, Status, Teleported, reply};
 use super::limits::ANSWER_TIME;
+use super::page::{self, PageRoute};
 use super::parameters::Parameters;
+use super::{assets, history};
 use crate::areas::Areas;
 use crate::game::GameLink;
 use crate::handle::AreaHandle;
 use crate::history_keeper::HistoryHandle;
 use crate::metrics::Metrics;
 use crate::notice::Log;
+use crate::page::Page;
 use crate::refusal::{Reason, Refusal};
 use crate::token::Token;
 
@@ -35,6 +36,7 @@ pub(crate) struct Routes {
     /// `None` without a game.
     pub(crate) game: Option<GameLink>,
     pub(crate) history: HistoryHandle,
+    pub(crate) page: Page,
     pub(crate) metrics: Arc<Metrics>,
     pub(crate) log: Log,
 }
@@ -46,13 +48,19 @@ enum Route {
     History,
     Status,
     Metrics,
+    Page(PageRoute),
 }
 
-const ROUTES: [(Method, &str, Route); 5] = [
+/// A path that ends with a slash stands for all that begin with it.
+const ROUTES: [(Method, &str, Route); 9] = [
     (Method::POST, "/v1/spots", Route::Spots),
     (Method::POST, "/v1/teleport", Route::Teleport),
     (Method::GET, "/v1/history", Route::History),
     (Method::GET, "/v1/status", Route::Status),
+    (Method::GET, "/v1/check", Route::Page(PageRoute::Check)),
+    (Method::GET, "/v1/land", Route::Page(PageRoute::Land)),
+    (Method::GET, "/v1/marks", Route::Page(PageRoute::Marks)),
+    (Method::GET, "/v1/tiles/", Route::Page(PageRoute::Tile)),
     (Method::GET, "/metrics", Route::Metrics),
 ];
 
@@ -67,12 +75,19 @@ impl Routes {
     }
 
     async fn route(&self, request: Request<Incoming>) -> Result<Answer, Refusal> {
+        let asked = request.uri().path();
+        if matches!(*request.method(), Method::GET | Method::HEAD)
+            && let Some(file) = assets::find(asked)
+        {
+            return Ok(file);
+        }
         if !self.has_token(&request) {
             let message = "send the service's token as `Authorization: Bearer TOKEN`";
             return Err(Reason::Unauthorized.because(message));
         }
-        let Some((method, path, route)) =
-            ROUTES.into_iter().find(|it| it.1 == request.uri().path())
+        let Some((method, path, route)) = ROUTES
+            .into_iter()
+            .find(|it| it.1 == asked || it.1.ends_with('/') && asked.starts_with(it.1))
         else {
             let routes = ROUTES.map(|(method, path, _)| format!("{method} {path}")).join(", ");
             return Err(Reason::NoRoute.because(format_args!("the routes are {routes}")));
@@ -92,6 +107,7 @@ impl Routes {
                 let (filter, limit) = history::read_query(request.uri().query())?;
                 Ok(history::answer(&reply(self.history.search(filter, limit), Reason::Busy).await?))
             }
+            Route::Page(route) => page::answer(route, &request, &self.areas, &self.page).await,
             Route::Status => Ok(self.status().await),
             Route::Metrics => Ok(answers::with_type(OPEN_METRICS, self.metrics.encode())),
         }
@@ -149,16 +165,5 @@ impl Routes {
             game,
             faults: self.log.standing(),
         })
-    }
-}
-
-/// `silent` is the reason to give if none comes in time.
-async fn reply<T>(
-    from: oneshot::Receiver<Result<T, Refusal>>,
-    silent: Reason,
-) -> Result<T, Refusal> {
-    match timeout(ANSWER_TIME, from).await {
-        Ok(reply) => reply.map_err(|_| Refusal::stopping())?,
-        Err(_) => Err(silent.because(format_args!("no answer within {ANSWER_TIME:?}"))),
     }
 }

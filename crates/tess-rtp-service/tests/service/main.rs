@@ -4,6 +4,7 @@ mod fixture;
 mod game;
 mod generating;
 mod history;
+mod page;
 mod requests;
 mod spots;
 mod stock;

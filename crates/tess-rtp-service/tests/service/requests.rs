@@ -10,7 +10,7 @@ fn a_bad_request_is_named_and_takes_nothing() {
     let service = world.serve();
     let large = " ".repeat(4097);
     for (line, body, status, code) in [
-        ("GET /", "", 404, "no_route"),
+        ("GET /v1", "", 404, "no_route"),
         ("GET /v1/spots", "", 405, "wrong_method"),
         ("POST /metrics", "", 405, "wrong_method"),
         ("POST /v1/spots?area=nowhere", "", 404, "no_area"),

@@ -119,6 +119,8 @@ fn announce(address: SocketAddr, token: Option<&str>) -> Result<()> {
         text += &format!(
             "try: curl -X POST -H 'Authorization: Bearer {token}' http://{address}/v1/spots\n"
         );
+        // A browser sends nothing of what follows the `#`, and the page takes it out of the address.
+        text += &format!("page: http://{address}/#token={token}\n");
     }
     std::io::stdout().write_all(text.as_bytes()).map_err(stdout_failed)
 }

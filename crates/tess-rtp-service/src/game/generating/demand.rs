@@ -7,6 +7,8 @@ use crate::game::backoff::Backoff;
 use crate::handle::AreaHandle;
 use crate::notice::{FaultLog, Log};
 
+const BARREN_REMEDY: &str =
+    "See on the map why the new land is refused, and move the area or loosen its rule.";
 /// The spots that each area is to have in hand.
 pub(super) const RESERVE: u64 = 128;
 /// While players are online, land is made only for an area that has fewer.
@@ -43,7 +45,9 @@ impl Demand {
             backoff: Backoff::new(5, 6 * 3600),
             not_before: Instant::now(),
             fault: None,
-            faults: log.faults(format!("{}: land is generated again", area.name)),
+            faults: log
+                .faults(format!("{}: land is generated again", area.name))
+                .remedy(BARREN_REMEDY),
         }
     }
 

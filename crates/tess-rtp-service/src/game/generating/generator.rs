@@ -26,6 +26,7 @@ use crate::game::stop::Stop;
 use crate::handle::AreaHandle;
 use crate::notice::{FaultLog, Log};
 
+const GENERATING_REMEDY: &str = "It goes on by itself once the cause is gone: raise `--generate-limit`, free disk space, or run `/save-on`.";
 /// The islands that may wait for their save, once the game has been seen to save one.
 const MOST_UNSAVED: usize = 4;
 const MOST_CUT_SHORT: u32 = 3;
@@ -81,7 +82,7 @@ impl Generator {
             refused: (None, Backoff::new(10, 3600)),
             rng: Pcg64Mcg::new(u128::from(RandomState::new().hash_one(0)) << 1),
             progress: Progress::default(),
-            faults: log.faults("land is generated again".to_owned()),
+            faults: log.faults("land is generated again".to_owned()).remedy(GENERATING_REMEDY),
             log: log.clone(),
             stop,
         }))
