@@ -4,6 +4,7 @@ mod graph;
 mod ignored;
 mod no_std;
 mod packages;
+mod page;
 mod workspace;
 
 use std::{env, process::Command, time::Instant};
@@ -27,6 +28,7 @@ const STEPS: &[(&str, Step)] = &[
     ("deny", deny),
     ("clippy", clippy),
     ("test", test),
+    ("page", page::check),
     ("doc", doc),
     ("no-std", no_std::check),
     ("alone", || packages::check_alone(&Workspace::load()?)),
