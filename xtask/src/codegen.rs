@@ -37,9 +37,10 @@ pub(crate) fn run(args: &[String]) -> Result<()> {
     };
     FILES.iter().try_for_each(|file| file.update(shell::root(), mode))?;
     if mode == Mode::Check {
-        assembly::check()?;
+        return assembly::check();
     }
-    Ok(())
+    // Only rtp-config knows its table, so its test writes that page, and otherwise checks it.
+    shell::run(shell::cargo("test -q -p rtp-config --lib reference").env("RTP_CODEGEN", "1"))
 }
 
 impl Generated {

@@ -66,6 +66,11 @@ impl ReadyArea {
         self.dimension.limits_of(&self.settings.claims).1
     }
 
+    /// Those in a line, such as `3 Towny claims, 1 bed`, or `None` if there are none but exclusions.
+    pub fn obeyed(&self) -> Option<String> {
+        crate::claims::summary(&self.claims())
+    }
+
     /// Its chunks and rule with every limit, as of the last [refresh](ReadyDimension::refresh).
     /// This is the one place where they are put together, so none can be left out.
     pub fn site(&self) -> Site {

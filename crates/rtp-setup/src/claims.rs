@@ -39,7 +39,7 @@ impl SharedClaims {
         let found = self.watch.search(search)?;
         self.warn_of_new();
         if let Some(line) = summary(&found).filter(|line| self.noted.insert(line.clone())) {
-            info!("{line}");
+            info!("obeying {line}");
         }
         self.found.insert(search.clone(), found);
         Ok(())
@@ -84,7 +84,7 @@ pub(crate) fn remedy(error: &rtp_claims::Error) -> String {
 }
 
 /// What was found, in a line. The admin knows of the exclusions.
-fn summary(found: &Found) -> Option<String> {
+pub(crate) fn summary(found: &Found) -> Option<String> {
     let claims = found.claims().counts().filter_map(|(source, count)| match source {
         Source::Exclusion => None,
         Source::Home => Some(counted(count as u64, "bed")),
@@ -97,5 +97,5 @@ fn summary(found: &Found) -> Option<String> {
         let kept = if line.is_empty() { "no other claim" } else { &line };
         line = format!("{kept}; skipping {}", counted(skipped as u64, "claim"));
     }
-    (!line.is_empty()).then(|| format!("obeying {line}"))
+    (!line.is_empty()).then_some(line)
 }

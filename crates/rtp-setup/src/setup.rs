@@ -76,9 +76,10 @@ impl Setup {
     ///
     /// # Errors
     /// If the settings do not fit, or the border, the roof or land to keep out of cannot be read.
-    pub fn area(&mut self, settings: AreaSettings) -> Result<ReadyArea> {
-        let figure = settings.outline.figure()?;
+    pub fn area(&mut self, mut settings: AreaSettings) -> Result<ReadyArea> {
         let dimension = self.world.dimension_or_unvisited(settings.dimension.as_ref())?;
+        settings.find_center(&self.world, &dimension)?;
+        let figure = settings.outline.figure()?;
         if !settings.pack.generate && !self.expects_new_land {
             // Of a dimension that is not there, this names those that are.
             if *dimension.id() != DimensionId::OVERWORLD {

@@ -21,6 +21,7 @@ use anyhow::{Context, Result, bail};
 
 use self::draft::Draft;
 use self::yaml::Yaml;
+pub(crate) use self::yaml::parse_yaml;
 use crate::config::Config;
 use crate::error::Error;
 

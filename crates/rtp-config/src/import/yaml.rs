@@ -29,8 +29,7 @@ impl Yaml {
         // Text copied from a web page has these in place of spaces.
         let text = read_text_lossy(path, MAX_BYTES)?.replace('\u{a0}', " ");
         let file = path.display().to_string();
-        let value = serde_saphyr::from_str_with_options(&text, options())
-            .map_err(|error| anyhow!("{file}: {:.300}", cause(&error)))?;
+        let value = parse_yaml(&text).map_err(|cause| anyhow!("{file}: {cause}"))?;
         Ok(Self { file, keys: String::new(), value })
     }
 
@@ -165,6 +164,11 @@ impl Yaml {
 /// `max-range`, `max_range` and `Max-Range` are one key.
 fn is_same(own: &str, key: &str) -> bool {
     own.len() == key.len() && own.replace('_', "-").eq_ignore_ascii_case(&key.replace('_', "-"))
+}
+
+pub(crate) fn parse_yaml(text: &str) -> Result<Value> {
+    serde_saphyr::from_str_with_options(text, options())
+        .map_err(|error| anyhow!("{:.300}", cause(&error)))
 }
 
 fn options() -> Options {

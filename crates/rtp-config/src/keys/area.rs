@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use rtp_curve::ColumnPos;
 use rtp_game::GameId;
 use rtp_setup::ShapeName::{Circle, Ellipse, Rectangle, Square};
 
@@ -36,9 +37,7 @@ pub(super) static AREA: Topic = Topic {
             .replaces(|o| o.area.outline.polygon = None)
             .unset("circle")
             .example(r#""ellipse""#),
-        Key::text("center", "X,Z", "The centre of the area", |o, text| {
-            set(&mut o.area.outline.center, values::column(text)?)
-        })
+        Key::text("center", "X,Z", "The centre of the area, or spawn", center)
         .alias("centre")
         .unset("0,0")
         .example("[0, 0]"),
@@ -99,6 +98,13 @@ fn dimension(options: &mut Options, text: &str) -> Result<()> {
         options.area.allow_dragon = false;
     }
     set(&mut options.area.dimension, dimension)
+}
+
+fn center(options: &mut Options, text: &str) -> Result<()> {
+    let outline = &mut options.area.outline;
+    outline.center_on_spawn = text.trim().eq_ignore_ascii_case("spawn");
+    let center = if outline.center_on_spawn { ColumnPos::default() } else { values::column(text)? };
+    set(&mut outline.center, center)
 }
 
 fn shape(options: &mut Options, text: &str) -> Result<()> {

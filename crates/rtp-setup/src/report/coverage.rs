@@ -63,6 +63,11 @@ impl ReadyArea {
         self.coverage_of(judged + kept_out.chunks())
     }
 
+    /// The same by the regions' headers alone, for which a chunk that is not finished counts too.
+    pub fn saved_coverage(&self) -> Coverage {
+        self.coverage_after_draw(&Tally::default())
+    }
+
     /// The same after a draw, which need not have met every chunk. It reads the regions' headers.
     pub(crate) fn coverage_after_draw(&self, drawn: &Tally) -> Coverage {
         let (files, limits) = (self.dimension().files(), KeptOut::new(self));
@@ -84,7 +89,7 @@ impl ReadyArea {
     }
 
     /// The columns that its outline and the borders leave, or `None` if it has no edge.
-    pub(crate) fn bounds(&self) -> Option<Rect> {
+    pub fn bounds(&self) -> Option<Rect> {
         let found = self.claims();
         let edges = found.borders().iter().map(Figure::bounds).chain(self.dimension().border());
         let edges = edges.chain(self.figure().map(Figure::bounds));

@@ -17,6 +17,9 @@ pub struct Outline {
     pub shape: Option<ShapeName>,
     /// The centre of the shape and of its hole.
     pub center: ColumnPos,
+    /// Takes the world's spawn for the centre. In the Nether that is the place below it, at an
+    /// eighth, and in any other dimension with no spawn of its own it is 0,0.
+    pub center_on_spawn: bool,
     /// The greatest distance from the centre.
     pub radius: Option<u32>,
     /// The least distance from the centre.

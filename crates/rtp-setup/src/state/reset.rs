@@ -9,7 +9,7 @@ use rtp_curve::{Figure, Overlap, Rect};
 use rtp_state::{ChunkSet, FileRecord, FileRecordBuilder, StateError, Stocked};
 
 use super::{is_shared, note_waiting, place};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, require};
 use crate::game::InstalledPacks;
 use crate::settings::{AreaFigure, AreaSettings, Settings};
 
@@ -41,10 +41,16 @@ impl Reset {
     /// # Errors
     /// If the area's outline makes no sense, or the world lacks its dimension.
     pub fn of_area(area: &AreaSettings, world: Option<&World>) -> Result<Self> {
+        let mut area = area.clone();
         let dimension = match world {
-            Some(world) => world.dimension(area.dimension.as_ref())?.id().clone(),
-            None => area.dimension.clone().unwrap_or(DimensionId::OVERWORLD),
+            Some(world) => {
+                let dimension = world.dimension(area.dimension.as_ref())?;
+                area.find_center(world, &dimension)?;
+                dimension.id().clone()
+            }
+            None => area.dimension.unwrap_or(DimensionId::OVERWORLD),
         };
+        require!(!area.outline.center_on_spawn, "the area lies around the spawn; name the world");
         Ok(Self { dimension: Some(dimension), within: area.outline.figure()? })
     }
 

@@ -25,15 +25,21 @@ use crate::exit::usage;
     args_override_self = true,
     after_help = "\
 Examples, in the server's folder:
+  rtp setup                          give players /rtp
   rtp pick --demo                    ten spots in a generated world
   rtp pick -n 50 --radius 5000       fifty spots in yours
   rtp map -o map.png                 see the good and the bad land
-  rtp datapack -n 1000 -o rtp.zip    give players /trigger rtp
+  rtp serve                          a live map, and spots over HTTP
 
 Every flag has a key in rtp.toml (see rtp init), and --no-NAME turns a switch of that file off.
 Exit codes: 0 done, 1 failed, 2 wrong usage, 3 fewer spots than asked for."
 )]
 pub(crate) enum Command {
+    /// Give a server's players /rtp: write the config, install the datapack and add the alias
+    #[command(after_help = "\
+It shows what it found and what it would change, and asks. Run it again to top the pack up,
+or after you have edited rtp.toml.")]
+    Setup(SetupArgs),
     /// Print safe spots, at most one for each chunk
     #[command(after_help = "\
 Examples:
@@ -138,6 +144,19 @@ Examples:
         /// The shell
         shell: Shell,
     },
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct SetupArgs {
+    /// The folder with server.properties
+    #[arg(default_value = ".")]
+    pub(crate) server: PathBuf,
+    /// Agree to the changes; with no terminal and without this, they are only shown
+    #[arg(short, long)]
+    pub(crate) yes: bool,
+    /// Take back what was installed, and keep the record
+    #[arg(long)]
+    pub(crate) remove: bool,
 }
 
 #[derive(Args, Debug)]

@@ -8,7 +8,7 @@ use tess_rtp::setup::words::{counted, grouped};
 
 use crate::args::Session;
 use crate::exit::{Ending, usage};
-use crate::output::file::Destination;
+use crate::output::file::{Destination, Staged};
 use crate::output::terminal;
 
 pub(super) fn run(mut session: Session) -> Result<Ending> {
@@ -27,10 +27,7 @@ pub(super) fn run(mut session: Session) -> Result<Ending> {
     session.setup.check_output(&output)?;
     Destination::new(&output)?;
 
-    let written = options.plan.write(&areas, |zip| {
-        let staged = Destination::new(&output)?.stage(zip)?;
-        staged.sync().map(|()| staged)
-    })?;
+    let written = options.plan.write(&areas, |zip| stage(&output, zip))?;
     let ending = report_shortages(&written.areas);
     if let Some(staged) = written.staged {
         staged.publish()?;
@@ -39,7 +36,13 @@ pub(super) fn run(mut session: Session) -> Result<Ending> {
     Ok(ending)
 }
 
-fn report_shortages(areas: &[WrittenArea]) -> Ending {
+/// The zip must last once its spots are recorded.
+pub(super) fn stage(output: &Path, zip: &[u8]) -> Result<Staged> {
+    let staged = Destination::new(output)?.stage(zip)?;
+    staged.sync().map(|()| staged)
+}
+
+pub(super) fn report_shortages(areas: &[WrittenArea]) -> Ending {
     let mut ending = Ending::Done;
     for area in areas {
         let Some(shortage) = &area.shortage else { continue };

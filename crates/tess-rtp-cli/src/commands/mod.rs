@@ -10,6 +10,7 @@ mod pick;
 mod reset;
 mod scan;
 mod serve;
+mod setup;
 mod status;
 
 use std::io::Write;
@@ -30,12 +31,16 @@ pub(crate) fn run(command: Command) -> Result<Ending> {
     interrupt::survive_file_size_limit()?;
     let makes_temporary_files = match &command {
         Command::Pick(args) => args.demo,
-        other => matches!(other, Command::Map(_) | Command::Datapack(_) | Command::Init { .. }),
+        other => matches!(
+            other,
+            Command::Map(_) | Command::Datapack(_) | Command::Setup(_) | Command::Init { .. }
+        ),
     };
     if makes_temporary_files {
         interrupt::watch()?;
     }
     match command {
+        Command::Setup(args) => return setup::run(&args),
         Command::Pick(args) => return pick::run(args.open()?),
         Command::Datapack(args) => return datapack::run(args.open()?),
         Command::Status(args) => return status::run(args.open()?),
