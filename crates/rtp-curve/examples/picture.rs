@@ -1,4 +1,4 @@
-//! Prints the first 25 tiles of a curve as SVG: the picture in `docs/selection.md`.
+//! Prints the first 25 tiles of a curve as SVG: the picture in `docs/rust/selection.md`.
 
 use std::error::Error;
 

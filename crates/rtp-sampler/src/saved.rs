@@ -1,4 +1,4 @@
-//! A sampler as bytes: a header, the live table, and the epoch's domain. `docs/selection.md` has the layout.
+//! A sampler as bytes: a header, the live table, and the epoch's domain. `docs/rust/selection.md` has the layout.
 
 use alloc::vec::Vec;
 

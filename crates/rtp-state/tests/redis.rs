@@ -258,7 +258,7 @@ fn a_bad_url_is_not_repeated() {
 #[ignore = "needs valkey-server or redis-server"]
 fn redis_renews_a_chunk_for_one_machine_with_the_rights_that_the_manual_gives() {
     let redis = Redis::start("");
-    let manual = include_str!("../../../docs/service.md");
+    let manual = include_str!("../../../docs/admin/service.md");
     let rights =
         manual.lines().find_map(|line| line.trim().strip_prefix("user rtp on >PASSWORD")).unwrap();
     assert_eq!(redis.run(&format!("ACL SETUSER rtp on >word {rights}")), "+OK");

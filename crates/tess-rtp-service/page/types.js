@@ -1,4 +1,4 @@
-// The answers of the service, as docs/openapi.yaml describes them. Only the type checker reads this file.
+// The answers of the service, as docs/reference/openapi.yaml describes them. Only the type checker reads this file.
 
 /** @typedef {{ x: number, z: number }} Point */
 /** @typedef {{ min_x: number, min_z: number, max_x: number, max_z: number }} Box Both corners are inside. */

@@ -68,5 +68,5 @@ pub use view::{View, ViewMut};
 pub use world::World;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/storage.md")]
+#[doc = include_str!("../../../docs/rust/storage.md")]
 struct Manual;

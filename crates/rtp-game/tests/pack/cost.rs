@@ -59,6 +59,6 @@ fn a_teleport_runs_at_most_300_commands_in_a_pack_of_10_000() {
     let costs = [(area(10_000), 3), (area(10_000), 8), (area(10_000).rule(widest), 3)]
         .map(|(area, load_ticks)| dearest_teleport(area, load_ticks));
     assert!(costs.iter().all(|&cost| cost <= 300), "{costs:?}");
-    // docs/datapack.md gives these.
+    // docs/admin/datapack.md gives these.
     assert_eq!(costs, [260, 292, 295]);
 }

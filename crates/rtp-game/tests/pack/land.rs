@@ -45,7 +45,7 @@ fn players_a_minute_apart_seldom_wait_and_no_ocean_is_forced() {
 
     let quick = waits.iter().filter(|&&ticks| ticks < 20).count();
     assert!(quick >= 95 && game.busiest <= 3000);
-    // docs/datapack.md gives these.
+    // docs/admin/datapack.md gives these.
     assert_eq!((quick, game.generated.len(), game.busiest), (99, 146, 1515));
 }
 

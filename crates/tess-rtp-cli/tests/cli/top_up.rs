@@ -227,7 +227,7 @@ fn what_status_and_a_mistaken_pack_say() {
 #[cfg(unix)]
 #[test]
 fn the_manuals_recipe_for_cron_keeps_the_pack_full_until_the_land_runs_out() {
-    let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/datapack.md");
+    let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/admin/datapack.md");
     let manual = fs::read_to_string(manual).unwrap();
     let script = manual.split("```").find_map(|block| block.strip_prefix("sh\n#!/bin/sh")).unwrap();
     let sandbox = server();

@@ -1,4 +1,4 @@
-//! The limits on clients. The repository's `docs/service.md` states them.
+//! The limits on clients. The repository's `docs/admin/service.md` states them.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! A delta as bytes. `docs/storage-format.md` describes the format.
+//! A delta as bytes. `docs/reference/storage-format.md` describes the format.
 
 use alloc::vec::Vec;
 use core::{fmt, ops::Range};

@@ -1,4 +1,4 @@
-//! Pages and worlds as bytes. `docs/storage-format.md` describes the format.
+//! Pages and worlds as bytes. `docs/reference/storage-format.md` describes the format.
 
 pub(crate) mod columns;
 mod error;
