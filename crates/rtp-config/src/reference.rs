@@ -15,7 +15,7 @@ const HEAD: &str = "\
 
 <!-- Up to the limits, `cargo xtask codegen` writes this page from crates/rtp-config/src/keys. -->
 
-Each key of `rtp.toml` is a flag too, with `-` for `_`, unless its row names another or none. A switch is off by default,
+Each key of `rtp.toml` is a flag too, with `-` for `_`, unless its row says otherwise. A switch is off by default,
 and `--no-NAME` turns one off that the file has on. A named area, `[areas.NAME]`, takes the tables that are marked with *.
 ";
 
@@ -36,7 +36,7 @@ fn page() -> String {
 fn row(topic: &'static Topic, key: &Key) -> String {
     let is_flag = topic.flags_of(|_: Command| true).any(|it| std::ptr::eq(it, key));
     let flag = match key.long() {
-        _ if !is_flag => " (no flag)".to_owned(),
+        _ if !is_flag => " (file only)".to_owned(),
         long if long != key.name.replace('_', "-") => format!(" (`--{long}`)"),
         _ => String::new(),
     };

@@ -21,7 +21,7 @@ pub(super) static NAMES: Topic = Topic {
         Key::text(
             "area",
             "NAME",
-            "The named area (see the end of this file) to use when there is no --area",
+            "The named area to use when there is no --area",
             |o, text| set(&mut o.default_area, text.to_owned()),
         )
         .example(r#""wilds""#),

@@ -1,6 +1,6 @@
 //! The scripts that run in the server, each one atomic step, with their arguments and answers.
 //!
-//! The repository's `docs/admin/service.md` gives the keys.
+//! The repository's `docs/reference/stored.md` gives the keys.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
