@@ -69,7 +69,8 @@ export class Sandbox {
     // It knows no overlays, and all of them are for the pack's own release.
     for (const root of ['.', ...overlays.map((/** @type {{directory: string}} */ it) => it.directory)]) {
       const paths = readdirSync(join(folder, root, 'data'), { recursive: true, encoding: 'utf8' })
-      for (const path of paths.filter((it) => /\.(json|mcfunction)$/.test(it))) {
+      // It would also read the folders that only games before 1.21 do.
+      for (const path of paths.filter((it) => /\.(json|mcfunction)$/.test(it) && !it.includes('/functions/'))) {
         const text = readFileSync(join(folder, root, 'data', path), 'utf8')
         this.#core.upsertDatapackEntry(`data/${path}`, path.endsWith('.json') ? text : this.#rewrite(text))
       }

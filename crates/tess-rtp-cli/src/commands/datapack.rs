@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use tess_rtp::game::Trigger;
 use tess_rtp::setup::WrittenArea;
 use tess_rtp::setup::words::{counted, grouped};
 
@@ -31,7 +32,8 @@ pub(super) fn run(mut session: Session) -> Result<Ending> {
     let ending = report_shortages(&written.areas);
     if let Some(staged) = written.staged {
         staged.publish()?;
-        report(&written.areas, &output, written.release.name());
+        let main = options.plan.alias.as_ref().unwrap_or(&written.areas[0].trigger);
+        report(&written.areas, main, &output, written.release.name());
     }
     Ok(ending)
 }
@@ -55,7 +57,7 @@ pub(super) fn report_shortages(areas: &[WrittenArea]) -> Ending {
     ending
 }
 
-fn report(areas: &[WrittenArea], output: &Path, release: &str) {
+fn report(areas: &[WrittenArea], main: &Trigger, output: &Path, release: &str) {
     let spots = counted(areas.iter().map(|area| area.kept + area.new).sum(), "spot");
     terminal::note(format_args!("wrote {} with {spots} for Minecraft {release}", output.display()));
     if let places @ 1.. = areas.iter().map(|area| area.places).sum() {
@@ -82,8 +84,7 @@ fn report(areas: &[WrittenArea], output: &Path, release: &str) {
         )),
         None => terminal::detail(format_args!(
             "Copy it into the world's datapacks folder and run /reload (/minecraft:reload on \
-             Paper). Players use /trigger {}.",
-            areas[0].trigger
+             Paper). Players use /trigger {main}."
         )),
     }
 }

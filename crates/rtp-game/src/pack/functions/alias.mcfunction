@@ -8,7 +8,7 @@ execute if score #left %name%.var matches 0.. run scoreboard players set #alias 
 
 #> alias/tick
 scoreboard players enable @a %name%
-execute if score #alias %name%.var matches 1 as @a unless score @s %name% matches 0 run function %name%:alias/trigger
+execute if score #alias %name%.var matches 1 as @a unless score @s %name% matches 0 if score @s %name% = @s %name% run function %name%:alias/trigger
 
 #> send
 function %first%:send

@@ -23,7 +23,7 @@ scoreboard players set #busy %name%.var 1
 
 #> tick
 scoreboard players enable @a %name%
-execute if score #usable %name%.var matches 1 as @a unless score @s %name% matches 0 run function %name%:player/trigger
+execute if score #usable %name%.var matches 1 as @a unless score @s %name% matches 0 if score @s %name% = @s %name% run function %name%:player/trigger
 %if_attends%execute as @e[type=minecraft:player] unless score @s %name%.died matches 0 run function %name%:player/attend
 execute if score #busy %name%.var matches 1 run function %name%:job/wait
 
