@@ -20,7 +20,6 @@ mod text;
 mod trigger;
 mod typed;
 
-pub use centre::Centre;
 pub use command::GameCommand;
 pub use error::{AnswerError, InstalledError, PackError, ParseError, TeleportError};
 pub use id::GameId;

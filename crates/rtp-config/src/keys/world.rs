@@ -18,12 +18,9 @@ const WITH_STATE: &[Command] = &[Pick, Scan, Check, Map, Datapack, Status, Serve
 
 pub(super) static NAMES: Topic = Topic {
     keys: &[
-        Key::text(
-            "area",
-            "NAME",
-            "The named area to use when there is no --area",
-            |o, text| set(&mut o.default_area, text.to_owned()),
-        )
+        Key::text("area", "NAME", "The named area to use when there is no --area", |o, text| {
+            set(&mut o.default_area, text.to_owned())
+        })
         .example(r#""wilds""#),
         Key::text(
             "newer_names",

@@ -69,7 +69,7 @@ impl ReadyArea {
     }
 
     /// The same after a draw, which need not have met every chunk. It reads the regions' headers.
-    pub(crate) fn coverage_after_draw(&self, drawn: &Tally) -> Coverage {
+    pub fn coverage_after_draw(&self, drawn: &Tally) -> Coverage {
         let (files, limits) = (self.dimension().files(), KeptOut::new(self));
         let bounds = self.bounds();
         let is_near = |region: &_| {

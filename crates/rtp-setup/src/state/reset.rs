@@ -44,7 +44,7 @@ impl Reset {
         let mut area = area.clone();
         let dimension = match world {
             Some(world) => {
-                let dimension = world.dimension(area.dimension.as_ref())?;
+                let dimension = world.dimension_or_unvisited(area.dimension.as_ref())?;
                 area.find_center(world, &dimension)?;
                 dimension.id().clone()
             }
@@ -146,7 +146,8 @@ impl Reset {
 
 /// The chunks of a dimension whose spots wait for a player.
 fn waiting(world: Option<&World>, state: Option<&Path>, dimension: &str) -> Result<ChunkSet> {
-    let files = world.and_then(|world| world.dimension(Some(&dimension.parse().ok()?)).ok());
+    let files =
+        world.and_then(|world| world.dimension_or_unvisited(Some(&dimension.parse().ok()?)).ok());
     let mut chunks = match world.zip(files) {
         Some((world, files)) => InstalledPacks::read(world)?.waiting(world, &files)?,
         None => ChunkSet::new(),

@@ -19,8 +19,10 @@ fn every_flag_has_a_key_in_the_file_that_init_writes() {
                 let section = template.split_once(&format!("\n[{topic}s]"));
                 section.is_some_and(|(_, rest)| rest.contains(&format!("\n#{key} = ")))
             });
-            // `--biome-weight` is the section `[biome_weights]`.
-            let is_section = template.contains(&format!("\n[{key}s]"));
+            // `--biome-weight` is the section `[biome_weights]`, and `--price` is `[datapack.price]`.
+            let is_section = [format!("\n[{key}s]"), format!("\n[{command}.{key}]")]
+                .iter()
+                .any(|header| template.contains(header));
             let has_key = in_section || is_section || template.contains(&format!("\n#{key} = "));
             assert!(has_key || NO_KEY.contains(&flag), "rtp {command} --{flag}");
         }

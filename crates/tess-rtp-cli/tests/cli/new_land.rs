@@ -56,6 +56,12 @@ fn places_keep_from_the_border_and_from_exclusions_and_are_recorded() {
     assert_eq!((spots.len(), places), (0, &square(4) - &excluded));
     sandbox.rtp(flags).exits(TOO_FEW);
     assert_eq!(packed(&sandbox, "rtp.zip")[1], excluded);
+
+    // A reset frees all but those that wait in the installed pack.
+    install(&sandbox);
+    sandbox.rtp("reset world --state state").exits(0);
+    sandbox.rtp(&format!("{flags} --trigger other")).exits(TOO_FEW);
+    assert_eq!(packed(&sandbox, "rtp.zip")[1], &square(4) - &excluded);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What a worker keeps of one area, beside what its ledger does.
 
+use rtp_setup::Coverage;
 use tess_rtp_engine::{BlockPos, ColumnVerdict, Error, Ledger};
 
 use super::recheck::Rechecks;
@@ -61,6 +62,11 @@ impl WorkerArea {
             self.supply.update(spots_left(&stats), is_exhausted, self.metrics.given.get())
         {
             log::warn!("the area `{name}` {news}");
+            let coverage =
+                self.served.ready.as_ref().map(|it| it.coverage_after_draw(&stats.tally));
+            if let Some(coverage) = coverage.filter(Coverage::is_short) {
+                log::info!("in the area `{name}` {coverage}");
+            }
         }
     }
 

@@ -29,7 +29,7 @@ impl Supply {
             return None;
         }
         *self = now;
-        let advice = "widen it, generate more land, or set reuse_after";
+        let advice = "widen it, pass --generate, or set reuse_after";
         Some(match now {
             Self::Out if served == 0 => format!(
                 "has no spot left: its safe land is given out, or waits in a datapack; {advice}"
