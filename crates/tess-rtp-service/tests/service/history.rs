@@ -7,7 +7,7 @@ use crate::game::history;
 fn the_history_has_each_spot_and_outlasts_the_service() {
     let world = Fixture::new(3);
     let serve = || start(world.builder([world.area("all")]).state(world.path().join("state")));
-    let spots = ask(&serve(), "POST /v1/spots?count=5").spots();
+    let spots = tess_rtp_rig::take(serve().address(), "", 5);
     let service = serve();
     let xs = |query: &str| {
         history(&service, query)
