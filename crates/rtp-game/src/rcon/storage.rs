@@ -56,7 +56,11 @@ impl Rcon {
         let Some(number) = self.value::<i32>(&format!("{list}[0].n"))? else { return Ok(None) };
         // By its number, since the pack drops the oldest of a full list.
         let entry = format!("{list}[{{n:{number}}}]");
-        let mut field = |name| self.value::<i32>(&format!("{entry}.{name}"));
+        // One that makes no sense is taken out too, or it would hold up the rest.
+        let mut field = |name| match self.value::<i32>(&format!("{entry}.{name}")) {
+            Err(RconError::Answer(_)) => Ok(None),
+            value => value,
+        };
         let (x, y, z, tick) = (field("x")?, field("y")?, field("z")?, field("tick")?);
         let player = uuid(&plain(&self.run(&format!("data get storage {entry}.id"))?));
         let now = self.attempt("time", "execute in minecraft:overworld run time query gametime")?;

@@ -7,17 +7,17 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rand_pcg::Pcg64Mcg;
-use rtp_game::{Forced, GameId, Syntax};
-use tess_rtp_engine::{ChunkPos, ColumnPos, Dimension};
+use rtp_game::Syntax;
+use tess_rtp_engine::ColumnPos;
 
+use super::builder::{IslandBuilder, Target};
 use super::demand::{Demand, LOW};
 use super::growth;
-use super::island::{Island, Saved, corners};
+use super::island::{Island, Saved};
 use super::journal::Journal;
 use super::pace::Paced;
 use super::places::Places;
 use super::progress::{GeneratingStatus, Halt, IslandStatus, Progress, State};
-use super::tickets::{self, Tickets};
 use crate::areas::Areas;
 use crate::error::Error;
 use crate::game::backoff::Backoff;
@@ -30,11 +30,6 @@ const GENERATING_REMEDY: &str = "It goes on by itself once the cause is gone: ra
 /// The islands that may wait for their save, once the game has been seen to save one.
 const MOST_UNSAVED: usize = 4;
 const MOST_CUT_SHORT: u32 = 3;
-/// No command tells when vanilla or Folia has finished the land around a forced chunk. So a chunk is held for a
-/// time, which doubles when an island comes out cut short, and shrinks a little when one comes whole.
-const FIRST_HOLD: Duration = Duration::from_secs(1);
-const SHORTEST_HOLD: Duration = Duration::from_millis(200);
-const LONGEST_HOLD: Duration = Duration::from_secs(60);
 const POLL: Duration = Duration::from_millis(200);
 const PLAYERS_POLL: Duration = Duration::from_secs(5);
 
@@ -42,13 +37,10 @@ const PLAYERS_POLL: Duration = Duration::from_secs(5);
 pub(in crate::game) struct Generator {
     /// `None` if it is only to release what an earlier run has left.
     limit: Option<u64>,
-    journal: Journal,
-    tickets: Tickets,
-    game: Paced,
+    builder: IslandBuilder,
     demands: HashMap<String, Demand>,
     unsaved: Vec<Island>,
     sees_saves: bool,
-    hold: Duration,
     /// When to ask again whether the players have left.
     next_count: Instant,
     /// The game's last refusal, and when to try again.
@@ -71,13 +63,10 @@ impl Generator {
     ) -> Result<Option<Self>, Error> {
         Ok(Journal::open(state, limit.is_some())?.map(|journal| Self {
             limit,
-            journal,
-            tickets: Tickets::new(),
-            game: Paced::new(console, stop.clone()),
+            builder: IslandBuilder::new(journal, Paced::new(console, stop.clone()), stop.clone()),
             demands: HashMap::new(),
             unsaved: Vec::new(),
             sees_saves: false,
-            hold: FIRST_HOLD,
             next_count: Instant::now(),
             refused: (None, Backoff::new(10, 3600)),
             rng: Pcg64Mcg::new(u128::from(RandomState::new().hash_one(0)) << 1),
@@ -122,27 +111,27 @@ impl Generator {
                 break;
             }
         }
-        if self.tickets.release_all(&mut self.journal, &mut self.game, &areas.all()).is_err() {
+        if self.builder.release_all(&areas.all()).is_err() {
             log::warn!("chunks may be left forced; the next start releases them");
         }
     }
 
     fn round(&mut self, areas: &[AreaHandle]) -> Result<State, Halt> {
-        self.tickets.release_all(&mut self.journal, &mut self.game, areas)?;
+        self.builder.release_all(areas)?;
         let again = self.look_for_saves(areas);
-        if growth::count(&mut self.journal.entries, areas) {
-            self.journal.write()?;
+        if growth::count(&mut self.builder.journal.entries, areas) {
+            self.builder.journal.write()?;
         }
         let Some(limit) = self.limit else { return Ok(State::Idle) };
         if let (Some(cause), false) = (&self.refused.0, self.refused.1.is_due()) {
             return Err(Halt::because(cause));
         }
         if !self.unsaved.is_empty() {
-            self.game.keep_awake()?;
+            self.builder.game.keep_awake()?;
         }
         let is_stalled = self.unsaved.iter().any(Island::is_overdue);
         let state = match again {
-            Some(at) if self.journal.entries.bytes < limit => self.make_again(areas, at)?,
+            Some(at) if self.builder.journal.entries.bytes < limit => self.make_again(areas, at)?,
             _ if is_stalled => State::Waiting,
             _ => self.meet_demand(areas, limit)?,
         };
@@ -166,7 +155,7 @@ impl Generator {
             else {
                 continue;
             };
-            growth::watch(&mut self.journal.entries, id.as_str(), files, island.centre);
+            growth::watch(&mut self.builder.journal.entries, id.as_str(), files, island.centre);
             let saved = island.look(&mut Places::new(&land, id));
             if matches!(saved, Saved::Whole | Saved::More) {
                 area.follow_files();
@@ -177,14 +166,17 @@ impl Generator {
                 Saved::Whole => {
                     let ColumnPos { x, z } = island.centre.origin();
                     log::info!("{}: the game has generated land around {x} {z}", area.name);
-                    self.hold = self.hold.mul_f64(0.9).max(SHORTEST_HOLD);
+                    self.builder.hold_less();
                 }
                 Saved::CutShort if island.cut_short == MOST_CUT_SHORT => {}
                 _ => {
                     let is_due = match saved {
                         Saved::Nothing => island.retry.is_due(),
                         // A game that has restarted may have lost it.
-                        _ => saved == Saved::CutShort || island.session != self.game.session(),
+                        _ => {
+                            saved == Saved::CutShort
+                                || island.session != self.builder.game.session()
+                        }
                     };
                     again = again.or(is_due.then_some(self.unsaved.len()));
                     self.unsaved.push(island);
@@ -198,13 +190,16 @@ impl Generator {
         let quiet = if self.unsaved.is_empty() { State::Idle } else { State::Waiting };
         let Some((spots, area)) = self.neediest(areas) else { return Ok(quiet) };
         let Some(((id, files), land)) = target(area).zip(area.land()) else { return Ok(quiet) };
-        growth::check_limit(self.journal.entries.bytes, limit)?;
+        growth::check_limit(self.builder.journal.entries.bytes, limit)?;
         growth::check_disk(files)?;
         let has_room = self.unsaved.len() < if self.sees_saves { MOST_UNSAVED } else { 1 };
-        if !has_room || !self.game.is_rested() || spots >= LOW && Instant::now() < self.next_count {
+        if !has_room
+            || !self.builder.game.is_rested()
+            || spots >= LOW && Instant::now() < self.next_count
+        {
             return Ok(State::Waiting);
         }
-        let has_players = self.game.has_players()?;
+        let has_players = self.builder.game.has_players()?;
         if has_players && spots >= LOW {
             self.next_count = Instant::now() + PLAYERS_POLL;
             return Ok(State::Waiting);
@@ -212,7 +207,8 @@ impl Generator {
 
         let mut places = Places::new(&land, id);
         let Some(demand) = self.demands.get_mut(&area.name) else { return Ok(quiet) };
-        let Some(centre) = places.draw(&mut self.game, &mut demand.reach, &mut self.rng)? else {
+        let Some(centre) = places.draw(&mut self.builder.game, &mut demand.reach, &mut self.rng)?
+        else {
             if !self.stop.is_set() {
                 demand.fail(
                     area,
@@ -225,7 +221,8 @@ impl Generator {
         let is_urgent = spots == 0 && (has_players || !demand.has_island);
         demand.has_made_island(area);
         let mut island = Island::new(area.name.clone(), id.to_string(), centre);
-        let made = self.make(&mut island, (id, files), (!is_urgent).then_some(&places));
+        self.publish(State::Working, None, Some(&island));
+        let made = self.builder.make(&mut island, (id, files), (!is_urgent).then_some(&places));
         self.release(island, areas, made)
     }
 
@@ -242,83 +239,15 @@ impl Generator {
         shortages.min_by_key(|(spots, _)| *spots)
     }
 
-    /// Forcing the same chunks again makes no more land than was asked for the first time.
     fn make_again(&mut self, areas: &[AreaHandle], at: usize) -> Result<State, Halt> {
         let area = areas.iter().find(|area| area.name == self.unsaved[at].area);
-        let Some(target) = area.and_then(target).filter(|_| self.game.is_rested()) else {
+        let Some(target) = area.and_then(target).filter(|_| self.builder.game.is_rested()) else {
             return Ok(State::Waiting);
         };
         growth::check_disk(target.1)?;
         let mut island = self.unsaved.remove(at);
-        let (is_overdue, is_same_game) =
-            (island.is_overdue(), island.session == self.game.session());
-        let made = island.forced.clone().into_iter().try_fold(false, |is_blind, chunk| {
-            Ok(is_blind | (self.force(target, chunk)? == Forced::Untold))
-        });
-        let made = made.and_then(|is_blind| {
-            if is_same_game && (is_blind || !is_overdue) {
-                self.hold = LONGEST_HOLD.min(self.hold * 2);
-            }
-            self.let_finish(target.0, &island.forced)
-        });
-        if is_overdue {
-            island.retry.fail();
-        } else if is_same_game {
-            island.cut_short += 1;
-        }
+        let made = self.builder.make_again(&mut island, target);
         self.release(island, areas, made)
-    }
-
-    /// With `places`, the island is widened where they are good.
-    fn make(
-        &mut self,
-        island: &mut Island,
-        target: (&GameId, &Dimension),
-        places: Option<&Places<'_>>,
-    ) -> Result<(), Halt> {
-        growth::watch(&mut self.journal.entries, &island.dimension, target.1, island.centre);
-        self.publish(State::Working, None, Some(island));
-        if self.force(target, island.centre)? == Forced::Yes {
-            return Ok(());
-        }
-        island.forced.push(island.centre);
-        self.let_finish(target.0, &island.forced)?;
-        let Some(places) = places else { return Ok(()) };
-        for corner in corners(island.centre) {
-            if places.is_inside(corner)
-                && self.game.rest()
-                && places.has_good_biome(&mut self.game, corner)?
-                && self.force(target, corner)? != Forced::Yes
-            {
-                island.forced.push(corner);
-            }
-        }
-        self.publish(State::Working, None, Some(island));
-        self.let_finish(target.0, &island.forced[1..])
-    }
-
-    /// As [`tickets::force`], in its time. A service that is stopping forces nothing.
-    fn force(&mut self, target: (&GameId, &Dimension), chunk: ChunkPos) -> Result<Forced, Halt> {
-        // Somebody may have joined.
-        self.game.has_players()?;
-        if !self.game.rest() {
-            return Ok(Forced::Yes);
-        }
-        tickets::force(&mut self.journal, &mut self.game, target, chunk)
-    }
-
-    /// Waits for the land around forced chunks, since their release calls the rest off.
-    fn let_finish(&mut self, dimension: &GameId, chunks: &[ChunkPos]) -> Result<(), Halt> {
-        let start = Instant::now();
-        for chunk in chunks {
-            self.game.keep_awake()?;
-            while self.game.with(|game| game.is_loaded(dimension, *chunk))? == Some(false)
-                && start.elapsed() < LONGEST_HOLD
-                && self.stop.sleep(POLL.max(start.elapsed() / 4))
-            {}
-        }
-        self.stop.sleep(self.hold.saturating_sub(start.elapsed()));
-        Ok(())
     }
 
     /// After a fault the next round releases its chunks.
@@ -328,9 +257,8 @@ impl Generator {
         areas: &[AreaHandle],
         made: Result<(), Halt>,
     ) -> Result<State, Halt> {
-        let released =
-            made.and_then(|()| self.tickets.release_all(&mut self.journal, &mut self.game, areas));
-        island.session = self.game.session();
+        let released = made.and_then(|()| self.builder.release_all(areas));
+        island.session = self.builder.game.session();
         if !island.is_overdue() || island.retry.is_due() {
             island.wait_for_save();
         }
@@ -345,7 +273,7 @@ impl Generator {
         self.progress.publish(GeneratingStatus {
             state: if state == State::Idle && reason.is_some() { State::Stopped } else { state },
             reason,
-            bytes: self.journal.entries.bytes,
+            bytes: self.builder.journal.entries.bytes,
             limit: self.limit.unwrap_or(0),
             islands: islands
                 .map(|it| IslandStatus::new(&it.area, &it.dimension, it.bounds()))
@@ -354,8 +282,8 @@ impl Generator {
     }
 }
 
-/// What commands call an area's dimension, and its files, if land can be made there.
-fn target(area: &AreaHandle) -> Option<(&GameId, &Dimension)> {
+/// Returns `None` if no land can be made for the area.
+fn target(area: &AreaHandle) -> Option<Target<'_>> {
     let (id, _) = area.in_game.as_ref().filter(|(_, syntax)| *syntax == Syntax::Modern)?;
     Some((id, area.game.files.as_ref()?))
 }

@@ -1,6 +1,7 @@
 //! How much disk the generated land takes, and whether there is room for more.
 
 use std::fs;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
@@ -58,11 +59,15 @@ pub(super) fn check_limit(bytes: u64, limit: u64) -> Result<(), Halt> {
 }
 
 pub(super) fn check_disk(files: &Dimension) -> Result<(), Halt> {
-    let folder =
-        files.region_dir().ancestors().find(|it| it.exists()).unwrap_or(files.region_dir());
+    check_room(files.region_dir(), FREE_BYTES)
+}
+
+/// The folder may be one that the game has yet to make.
+fn check_room(folder: &Path, least: u64) -> Result<(), Halt> {
+    let folder = folder.ancestors().find(|it| it.exists()).unwrap_or(folder);
     let shown = folder.display();
     match fs4::available_space(folder) {
-        Ok(FREE_BYTES..) => Ok(()),
+        Ok(free) if free >= least => Ok(()),
         Ok(_) => Err(Halt::because(format_args!("the disk of {shown} has less than 1 GiB free"))),
         Err(cause) => {
             Err(Halt::because(format_args!("{shown}: cannot tell how full its disk is: {cause}")))
@@ -92,6 +97,17 @@ mod tests {
         assert!(check_limit((2 << 30) - 1, 2 << 30).is_ok());
         assert!(
             matches!(check_limit(2 << 30, 2 << 30), Err(Halt::Stopped(why)) if why.contains("2.0 GiB"))
+        );
+    }
+
+    #[test]
+    fn a_disk_with_too_little_room_is_named() {
+        let world = tempfile::tempdir().unwrap();
+        let regions = world.path().join("DIM-1/region");
+        assert!(check_room(&regions, 1).is_ok());
+        let name = world.path().to_str().unwrap();
+        assert!(
+            matches!(check_room(&regions, u64::MAX), Err(Halt::Stopped(why)) if why.contains(name))
         );
     }
 }

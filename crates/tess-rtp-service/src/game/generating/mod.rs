@@ -2,6 +2,7 @@
 //! finishes the 5×5 around it, and forcing the corners of those makes it 9×9 with no second stall. Once they are
 //! released and saved, the engine finds them like any other land.
 
+mod builder;
 mod demand;
 mod generator;
 mod growth;

@@ -26,7 +26,7 @@ pub(super) struct Paced {
     console: Arc<Console>,
     stop: Stop,
     has_players: bool,
-    slowdown: f64,
+    tick_time: Duration,
     rest_until: Instant,
     next_wake: Instant,
     next_search: Instant,
@@ -39,7 +39,7 @@ impl Paced {
             console,
             stop,
             has_players: true,
-            slowdown: 1.0,
+            tick_time: Duration::ZERO,
             rest_until: now,
             next_wake: now,
             next_search: now,
@@ -73,7 +73,7 @@ impl Paced {
         });
         if self.has_players && !matches!(outcome, Err(RconError::Unreachable { .. })) {
             self.rest_until =
-                self.rest_until.max(Instant::now()) + time.mul_f64(REST * self.slowdown);
+                self.rest_until.max(Instant::now()) + rest_after(time, self.tick_time);
         }
         outcome
     }
@@ -82,8 +82,7 @@ impl Paced {
     pub(super) fn has_players(&mut self) -> Result<bool, RconError> {
         self.has_players = self.with(Rcon::player_count)? != Some(0);
         if self.has_players {
-            let tick = self.with(Rcon::tick_time)?.unwrap_or_default();
-            self.slowdown = tick.div_duration_f64(EASY_TICK).powi(2).clamp(1.0, SLOWEST);
+            self.tick_time = self.with(Rcon::tick_time)?.unwrap_or_default();
         } else {
             self.rest_until = Instant::now();
         }
@@ -119,5 +118,22 @@ impl Paced {
             self.next_wake = Instant::now() + WAKE_EVERY;
         }
         Ok(())
+    }
+}
+
+fn rest_after(round_trip: Duration, tick_time: Duration) -> Duration {
+    round_trip.mul_f64(REST * tick_time.div_duration_f64(EASY_TICK).powi(2).clamp(1.0, SLOWEST))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_rest_grows_with_the_round_trip_and_with_long_ticks() {
+        let rest = |trip, tick| {
+            rest_after(Duration::from_secs(trip), Duration::from_millis(tick)).as_secs()
+        };
+        assert_eq!([rest(1, 0), rest(2, 25), rest(1, 50), rest(1, 60_000)], [29, 58, 116, 464]);
     }
 }

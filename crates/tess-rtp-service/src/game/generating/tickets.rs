@@ -93,17 +93,17 @@ pub(super) fn force(
     at: ChunkPos,
 ) -> Result<Forced, Halt> {
     let is_this = |it: &Ticket| it.dimension == dimension.as_str() && chunk(it) == at;
-    let is_theirs = match game.with(|game| game.is_forced(dimension, at))? {
+    let was_ours = journal.entries.forced.iter().any(is_this);
+    let is_forced = match game.with(|game| game.is_forced(dimension, at))? {
         // Only the file can tell, and what it holds may be ours from an earlier try.
-        Forced::Untold if !journal.entries.forced.iter().any(is_this) => {
-            files.forced_chunks().map_err(Halt::because)?.contains(&at)
-        }
+        Forced::Untold if !was_ours => files.forced_chunks().map_err(Halt::because)?.contains(&at),
         told => told == Forced::Yes,
     };
-    journal.entries.forced.retain(|ticket| !is_this(ticket));
-    if is_theirs {
-        return Ok(journal.write().map(|()| Forced::Yes)?);
+    // An entry from an earlier try stays, since a restart of the game may just have brought the chunk back.
+    if is_forced {
+        return Ok(Forced::Yes);
     }
+    journal.entries.forced.retain(|ticket| !is_this(ticket));
     let (name, since) = (dimension.to_string(), Instant::now());
     journal.entries.forced.push(Ticket {
         dimension: name,
@@ -111,13 +111,14 @@ pub(super) fn force(
         released: false,
         since,
     });
-    if let Err(error) = journal.write() {
-        journal.entries.forced.pop();
-        return Err(error.into());
-    }
+    let take_back = |journal: &mut Journal| {
+        let ticket = journal.entries.forced.pop().filter(|_| was_ours);
+        journal.entries.forced.extend(ticket.map(|it| Ticket { released: true, ..it }));
+    };
+    journal.write().inspect_err(|_| take_back(journal))?;
     let before = game.with(|game| game.force(dimension, at))?;
     if before == Forced::Yes {
-        journal.entries.forced.pop();
+        take_back(journal);
         journal.write()?;
     }
     Ok(before)
