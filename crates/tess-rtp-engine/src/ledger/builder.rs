@@ -54,6 +54,7 @@ impl LedgerBuilder {
             reserved: ChunkSet::new(),
             kept: ChunkSet::new(),
             columns: Vec::new(),
+            unsaved: ChunkSet::new(),
             times: None,
             times_error: None,
             reused: HashMap::new(),

@@ -11,6 +11,7 @@ use crate::engine::Engine;
 use crate::error::Error;
 use crate::host::clock::Clock;
 use crate::host::stats::Pulse;
+use crate::schedule::area_queues::AreaQueues;
 
 impl Ledger {
     /// Does up to `budget` of work towards ready spots in every area, with no I/O and no waiting.
@@ -63,11 +64,15 @@ impl Ledger {
 
     /// As [`Engine::edited`].
     pub fn edited(&mut self, chunk: ChunkPos) {
+        self.unsaved.insert(chunk);
         self.engines_mut().for_each(|engine| engine.edited(chunk));
     }
 
     /// As [`Engine::saved`].
     pub fn saved(&mut self, chunk: ChunkPos) {
+        if self.unsaved.remove(chunk) && self.known.contains(chunk) {
+            self.all_queues().for_each(AreaQueues::retry_aged);
+        }
         self.engines_mut().for_each(|engine| engine.saved(chunk));
     }
 

@@ -70,6 +70,8 @@ pub struct Ledger {
     kept: ChunkSet,
     /// The spots so far, for the least distance of an area that is added later. An endless ledger keeps none.
     columns: Vec<ColumnPos>,
+    /// The chunks that the host has edited, and whose files are out of date.
+    unsaved: ChunkSet,
     /// Set once an area reuses chunks.
     times: Option<Box<dyn Times>>,
     /// What kept a reservation from reading them. The next commit reports it.
@@ -155,8 +157,9 @@ impl Ledger {
             _ => Engine::SURVEY_PAGE_BYTES,
         };
         let builder = Engine::builder(site.clone()).survey_budget(cache_bytes);
-        let engine =
+        let mut engine =
             builder.resume(Snapshot::from_parts(given, bad)).build_beside(self.engines().next())?;
+        self.unsaved.iter().for_each(|chunk| engine.edited(chunk));
         self.groups.push(Group { engine, stored });
         Ok(self.groups.len() - 1)
     }

@@ -2,6 +2,7 @@
 
 use hashbrown::HashSet;
 use rtp_curve::{ChunkPos, ColumnPos};
+use rtp_survey::{ChunkVerdict, Spot};
 
 use super::reservation::Reservation;
 use super::{Ledger, Slot};
@@ -75,6 +76,15 @@ impl Ledger {
             aged.for_each(|aged| aged.note_given(column.chunk()));
         }
         self.columns.extend((!self.endless).then_some(column));
+    }
+
+    /// An area's spot in a chunk that it has not drawn, judged on this thread.
+    pub(super) fn read_spot(&self, slot: Slot, chunk: ChunkPos) -> Option<Spot> {
+        let found =
+            self.survey_at(slot).check(chunk.origin()).ok().filter(|it| !it.chunk_outside)?;
+        let ChunkVerdict::Safe(spot) = found.chunk else { return None };
+        let is_stale = spot.way_out().chain([chunk]).any(|it| self.unsaved.contains(it));
+        (!is_stale).then_some(spot)
     }
 
     pub(super) fn expect(&mut self, slot: Slot, spots: usize) {

@@ -6,7 +6,6 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use rtp_curve::{ChunkPos, Rect};
 use rtp_state::{ChunkSet, Commit, StateError, TimeTable};
-use rtp_survey::ChunkVerdict;
 
 use super::reservation::Reservation;
 use super::{Ledger, Slot};
@@ -55,9 +54,7 @@ impl Ledger {
             if !self.known.contains(chunk) || self.reserved.contains(chunk) {
                 continue;
             }
-            let verdict = self.survey_at(slot).check(chunk.origin());
-            let found = verdict.ok().filter(|found| !found.chunk_outside).map(|found| found.chunk);
-            let Some(ChunkVerdict::Safe(spot)) = found else { continue };
+            let Some(spot) = self.read_spot(slot, chunk) else { continue };
             let (area, column) = (self.queues_mut(slot), spot.pos().column());
             if area.selector.spacing.shuts_out(column)
                 || !area.aged.iter().all(|it| it.is_clear(column))

@@ -8,7 +8,6 @@ use std::cmp::Reverse;
 use hashbrown::HashSet;
 use rtp_curve::{ChunkPos, ColumnPos};
 use rtp_landing::Columns;
-use rtp_survey::ChunkVerdict;
 
 use super::reservation::Reservation;
 use super::reserving::Files;
@@ -145,10 +144,7 @@ impl Ledger {
             true => {
                 (plan.asks_host && columns == Columns::ALL).then_some((old, Next::Place(chunk)))
             }
-            false => match self.survey_at(poor.slot).check(old).map(|found| found.chunk) {
-                Ok(ChunkVerdict::Safe(spot)) => Some((spot.pos().column(), Next::Spot(spot))),
-                _ => None,
-            },
+            false => self.read_spot(poor.slot, chunk).map(|it| (it.pos().column(), Next::Spot(it))),
         };
         self.all_queues().for_each(|area| area.selector.spacing.remove(old));
         let found = found.filter(|(column, _)| self.queues(poor.slot).selector.is_clear(*column));

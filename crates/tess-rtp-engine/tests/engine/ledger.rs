@@ -248,3 +248,20 @@ fn chunks_that_come_again_keep_their_distance_from_the_young() {
     let spots = [ledger.take("a", 3).unwrap(), ledger.take("b", 999).unwrap()].concat();
     assert!(spots.len() > 10 && least_distance(&spots) >= 50.0);
 }
+
+#[test]
+fn an_edit_that_is_not_saved_holds_for_a_later_area_and_for_an_old_chunk() {
+    let (fresh, old) = (ChunkPos::new(0, 0), ChunkPos::new(9, 0));
+    let world = Fixture::new([fresh, old].map(meadow));
+    let mut ledger =
+        Ledger::builder().record([old].into_iter().collect::<ChunkSet>()).endless(true).build();
+    ledger.edited(fresh);
+    ledger.edited(old);
+    let mut ledger =
+        with_areas(ledger, [("a", world.site(), Area::everywhere().reuse_after(Duration::ZERO))]);
+    ledger.follow_times(&ChunkSet::new()).unwrap();
+    assert_eq!(ledger.take("a", 2).unwrap(), []);
+    ledger.saved(fresh);
+    ledger.saved(old);
+    assert_eq!(chunks_of(&ledger.take("a", 2).unwrap()), [fresh, old].into());
+}
