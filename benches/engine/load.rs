@@ -162,7 +162,9 @@ fn unbounded(suite: &mut Suite) -> Result<()> {
     let mut engine = Engine::new(Site::without_files(Rule::default()))?;
     let area = Area::everywhere().ask_host(true);
     let [time] = suite.race([Contender::new(1, || {
-        engine.add_area("all", area, Queues::default(), &mut rng()).expect("the name is free");
+        engine
+            .add_area("all", area.clone(), Queues::default(), &mut rng())
+            .expect("the name is free");
         engine.set_border(Rect::new((-20_000_003, -19_999_001), (20_000_501, 20_001_007)));
         engine.remove_area("all").expect("it was added");
         engine.set_border(None);

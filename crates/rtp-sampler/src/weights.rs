@@ -144,11 +144,6 @@ impl<F: FnMut(ChunkPos) -> f64> Weighted<F> {
             Draw::Found(_) | Draw::Pending => Draw::Pending,
         }
     }
-
-    /// The sampler, to mark chunks in.
-    pub fn sampler_mut(&mut self) -> &mut Sampler {
-        &mut self.sampler
-    }
 }
 
 impl<F: FnMut(ChunkPos) -> f64> Iterator for Weighted<F> {

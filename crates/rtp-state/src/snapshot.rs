@@ -49,11 +49,6 @@ impl Snapshot {
         self.bad.table.runs().flatten().filter_map(|key| CURVE.chunk(Key::new(key)))
     }
 
-    /// The number of chunks known bad.
-    pub fn bad_count(&self) -> u64 {
-        self.bad.table.covered_count()
-    }
-
     /// The snapshot as checksummed bytes, which every later release reads.
     pub fn to_bytes(&self) -> Vec<u8> {
         envelope::seal(Kind::Snapshot, |out| {

@@ -35,6 +35,8 @@ pub(crate) struct Gap {
     /// At any distance: the draws with an answer, and those of them that were used.
     all_answered: u64,
     all_used: u64,
+    /// Whether it makes do with the fewest tries.
+    pub(crate) is_hurried: bool,
 }
 
 impl Gap {
@@ -77,8 +79,8 @@ impl Gap {
         // Only used draws count, or an empty ocean would pass for room while the land is full.
         let share = (self.all_used + 1) as f64 / (self.all_answered + 1) as f64;
         let used = self.used as f64 + (self.open - self.open_before) as f64 * share;
-        let tries =
-            self.squared.saturating_mul(3).clamp(*TRIES_PER_USE.start(), *TRIES_PER_USE.end());
+        let worth = if self.is_hurried { 0 } else { self.squared.saturating_mul(3) };
+        let tries = worth.clamp(*TRIES_PER_USE.start(), *TRIES_PER_USE.end());
         if self.crowded as f64 > tries as f64 * (used + CREDIT) || self.failures > MOST_FAILURES {
             self.set(self.squared - (self.squared / 10).max(1));
         }

@@ -195,7 +195,23 @@ impl EvenSampler {
 
     /// Marks a range of keys as bad, and returns how many were good. It only deletes them from the sequence.
     pub fn mark_range(&mut self, keys: Range<u64>) -> u64 {
-        self.table.insert_range(clip(&self.table, keys))
+        let keys = clip(&self.table, keys);
+        if self.gap.is_hurried {
+            self.untried.insert_range(keys.clone());
+        }
+        self.table.insert_range(keys)
+    }
+
+    /// In a hurry, marked chunks are not even tried, and the gap shrinks after 6 tries for each draw in place of up
+    /// to 48. The draws are then less even, and their sequence depends on when the marks came. Starting to hurry
+    /// costs a pass over the table.
+    pub fn hurry(&mut self, is_hurried: bool) {
+        let starts = is_hurried && !self.gap.is_hurried;
+        self.gap.is_hurried = is_hurried;
+        if starts && self.untried.good_count() != self.table.good_count() {
+            self.untried.union_with(&self.table);
+            self.widen_gap();
+        }
     }
 
     /// Makes a range of keys good again, even if they were drawn or in use, and returns how many were not.

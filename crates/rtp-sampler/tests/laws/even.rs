@@ -213,3 +213,28 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_hurried_sampler_spends_no_tries_on_marked_chunks_and_still_gives_each_other_once() {
+    // One key in 32 is good, as on islands.
+    let draw_all = |is_hurried| {
+        let builder = EvenSampler::builder(Curve::REGIONS, RunTable::new(16_384));
+        let mut sampler = builder.build(&mut rtp_sampler::Seed::new(1)).unwrap();
+        for region in 0..16 {
+            sampler.hurry(is_hurried && region >= 8);
+            sampler.mark_range(region * 1024 + 32..(region + 1) * 1024);
+        }
+        let (mut keys, mut steps) = (BTreeSet::new(), 0);
+        loop {
+            match sampler.try_draw(1, |_| Usage::Used) {
+                Draw::Found(found) => assert!(keys.insert(found.key.get())),
+                Draw::Pending => steps += 1,
+                Draw::Exhausted => break,
+            }
+        }
+        assert!(keys.len() == 512 && keys.iter().all(|key| key % 1024 < 32));
+        steps
+    };
+    let (calm, hurried) = (draw_all(false), draw_all(true));
+    assert!(hurried < 512 * 10 && calm > 10 * hurried, "{calm} and {hurried} steps");
+}

@@ -154,6 +154,7 @@ impl Engine {
         let is_sure = area.look_ahead.is_some_and(|it| it.keeps_ready());
         // To wait for the verdicts on its last few draws would cost the even order a tick each time.
         let cannot_wait = is_in_a_tick && area.is_rushed;
+        area.selector.hurry(cannot_wait);
         let in_backlog = |chunk| match entry_at(&self.backlog, area.id, chunk) {
             None => Usage::Unused,
             Some(Validity::Validated(_)) if is_sure => Usage::Used,

@@ -211,6 +211,13 @@ impl ChunkSelector {
         self.clearance = Clearance::new(plan.clearance, &tables.given);
     }
 
+    /// Has the even order give up some evenness for speed.
+    pub(crate) fn hurry(&mut self, is_hurried: bool) {
+        if let Draws::Even(sampler) = &mut self.draws {
+            sampler.hurry(is_hurried);
+        }
+    }
+
     /// For when many chunks were given out since the even order reckoned its gap.
     pub(crate) fn renew_gap(&mut self) {
         if let Draws::Even(sampler) = &mut self.draws {
