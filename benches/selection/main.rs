@@ -65,6 +65,10 @@ fn main() -> io::Result<()> {
     if suite.is_quick() {
         suite.note("A quick run leaves out radius 1,875.");
     }
+    suite.note(
+        "A mark is about 190 instructions with no hot spot, since it keeps the sums for select. On \
+         speckled terrain about one in ten also turns a full list into a bitmap.",
+    );
     suite.finish()
 }
 

@@ -37,6 +37,10 @@ pub(crate) fn run(suite: &mut Suite) -> io::Result<()> {
         suite.push(Row::cost("The same, in memory", ours, "the store", theirs));
     });
     suite.group(deltas);
+    suite.note(
+        "A streamed chunk has 4 KiB, and 1,024 make one save. A store in memory only copies a page, \
+         so that row shows what encoding, checking and decoding it cost.",
+    );
     Ok(())
 }
 
