@@ -23,7 +23,8 @@ const CLOSE = -2;
 const SPECK = 32;
 /** @type {Box} */
 const ORIGIN = { min_x: -512, min_z: -512, max_x: 511, max_z: 511 };
-const NO_LAND = "This area has no open land yet. Explore or pregenerate it, or start the service with --generate.";
+const MAKE_LAND = "Explore or pregenerate it, or start the service with --generate.";
+const AWAIT_LAND = "What the game generates shows here once it is saved.";
 
 /** @param {Box} box */
 function side(box) {
@@ -181,7 +182,8 @@ export class Viewer {
     this.#map.show({ spawn: land.spawn });
     showKinds(land);
     if (this.#status) this.showStatus(this.#status);
-    this.#setNotice(land.land ? "" : NO_LAND);
+    const isGenerating = Boolean(this.#status?.game?.generating);
+    this.#setNotice(land.land ? "" : `This area has no open land yet. ${isGenerating ? AWAIT_LAND : MAKE_LAND}`);
   }
 
   /** @param {Marks | null} marks */
