@@ -5,6 +5,7 @@ mod bench_scale;
 mod check_packs;
 mod ci;
 mod codegen;
+mod dist;
 mod fuzz;
 mod playtest;
 mod shell;
@@ -44,6 +45,12 @@ const TASKS: &[Task] = &[
         arguments: "[--check]",
         about: "Write the generated files, or check that they are current",
         run: codegen::run,
+    },
+    Task {
+        name: "dist",
+        arguments: "[--target TRIPLE]",
+        about: "Build the archive of a release, and try the binary that it holds",
+        run: dist::run,
     },
     Task {
         name: "fuzz",

@@ -144,6 +144,12 @@ Examples:
         /// The shell
         shell: Shell,
     },
+    /// Write the man pages, for a package
+    #[command(hide = true)]
+    Man {
+        /// A folder that exists
+        folder: PathBuf,
+    },
 }
 
 #[derive(Args, Debug)]

@@ -16,7 +16,7 @@ mod status;
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::CommandFactory;
 use clap_complete::Shell;
 use tess_rtp::config::{self, Config};
@@ -54,6 +54,7 @@ pub(crate) fn run(command: Command) -> Result<Ending> {
         Command::Import { file } => import::run(&file)?,
         Command::Init { file } => init(&file)?,
         Command::Completions { shell } => completions(shell)?,
+        Command::Man { folder } => man_pages(&folder)?,
     }
     Ok(Ending::Done)
 }
@@ -76,4 +77,9 @@ fn completions(shell: Shell) -> Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Command::command(), "rtp", &mut script);
     std::io::stdout().write_all(&script).map_err(stdout_failed)
+}
+
+fn man_pages(folder: &Path) -> Result<()> {
+    clap_mangen::generate_to(Command::command(), folder)
+        .with_context(|| format!("cannot write the man pages into {}", folder.display()))
 }

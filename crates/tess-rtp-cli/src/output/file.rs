@@ -8,6 +8,9 @@ use anyhow::{Context, Result, ensure};
 
 use crate::interrupt::Temporary;
 
+const HELD_OPEN: &str = "another program has it open, as a running server has its datapacks; \
+                         stop that program and run this again";
+
 /// A path that is known to take a file, checked before the work that fills it.
 #[derive(Debug)]
 pub(crate) struct Destination {
@@ -50,6 +53,7 @@ impl Destination {
             !names_folder && existing.as_ref().is_none_or(fs::Metadata::is_file),
             "it is a folder or a device, not a file"
         );
+        ensure!(!is_held_open(&self.target), HELD_OPEN);
         let folder = parent(&self.target);
         ensure!(folder.is_dir(), "there is no folder {}", folder.display());
         // Created like any other file, not private to us: the server may run as another user.
@@ -77,8 +81,29 @@ impl Staged {
     pub(crate) fn publish(self) -> Result<()> {
         let Self { destination, file, temporary } = self;
         drop(file);
-        fs::rename(temporary.path(), &destination.target).with_context(|| destination.failure())
+        let rename = || {
+            let renamed = fs::rename(temporary.path(), &destination.target);
+            ensure!(renamed.is_ok() || !is_held_open(&destination.target), HELD_OPEN);
+            Ok(renamed?)
+        };
+        rename().with_context(|| destination.failure())
     }
+}
+
+/// Windows replaces no file that Java has open, and then says only that access is denied.
+#[cfg(windows)]
+fn is_held_open(path: &Path) -> bool {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    const RIGHT_TO_DELETE: u32 = 0x0001_0000;
+    const SHARING_VIOLATION: i32 = 32;
+    let opened = File::options().access_mode(RIGHT_TO_DELETE).open(path);
+    opened.is_err_and(|error| error.raw_os_error() == Some(SHARING_VIOLATION))
+}
+
+#[cfg(not(windows))]
+fn is_held_open(_: &Path) -> bool {
+    false
 }
 
 /// The folder that holds `path`.
@@ -101,6 +126,26 @@ mod tests {
         assert_eq!(fs::read(&path).unwrap(), b"old");
         stage().publish().unwrap();
         assert_eq!(fs::read(&path).unwrap(), b"new");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[test]
+    #[cfg(windows)]
+    fn a_file_that_is_held_open_as_by_java_is_named_and_stays_whole() {
+        use std::os::windows::fs::OpenOptionsExt;
+
+        const SHARE_READ_AND_WRITE: u32 = 3;
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("rtp.zip");
+        fs::write(&path, "old").unwrap();
+        let staged = Destination::new(&path).unwrap().stage(b"new").unwrap();
+        let held = File::options().read(true).share_mode(SHARE_READ_AND_WRITE).open(&path).unwrap();
+
+        for error in [Destination::new(&path).unwrap_err(), staged.publish().unwrap_err()] {
+            assert_eq!(error.root_cause().to_string(), HELD_OPEN);
+        }
+        drop(held);
+        assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     }
 }
