@@ -7,7 +7,7 @@ import path from 'node:path'
 import { parseArgs } from 'node:util'
 
 import { Land } from './land.js'
-import { Mishap } from './player.js'
+import { Report } from './report.js'
 import { RouteFinder } from './route.js'
 
 const { values, positionals: [regions, list] } = parseArgs({
@@ -20,33 +20,6 @@ function readSpots () {
   const [header, ...rows] = fs.readFileSync(list, 'utf8').trim().split('\n')
   if (!header.startsWith('x,y,z') || rows.length === 0) throw new Error(`${list}: expected spots as CSV`)
   return rows.map(row => row.split(',', 3).map(Number)).map(([x, y, z]) => ({ x, y, z }))
-}
-
-class Report {
-  counts = { fell: 0, hurt: 0, stuck: 0 }
-  tried = 0
-
-  constructor (title) {
-    this.title = title
-  }
-
-  async attempt ({ x, y, z }, play) {
-    try {
-      await play()
-    } catch (mishap) {
-      if (!(mishap instanceof Mishap)) throw mishap
-      this.counts[mishap.kind]++
-      console.log(`${this.title}: from ${x}, ${y}, ${z}: ${mishap.kind}: ${mishap.message}`)
-    }
-    if (++this.tried % 100 === 0) console.error(`${this.title}: ${this.tried} spots so far`)
-  }
-
-  // Prints the sums. Returns whether all went well.
-  finish () {
-    const { fell, hurt, stuck } = this.counts
-    console.log(`${this.title}: ${this.tried} spots, ${fell} fell, ${hurt} hurt, ${stuck} stuck`)
-    return fell + hurt + stuck === 0
-  }
 }
 
 async function playOnServer (land, routes, count) {
@@ -66,7 +39,7 @@ const spots = readSpots()
 const distance = Number(values.distance)
 const copy = fs.mkdtempSync(path.join(os.tmpdir(), 'rtp-playtest-'))
 process.on('exit', () => fs.rmSync(copy, { recursive: true }))
-for (const name of fs.readdirSync(regions).filter(name => name.endsWith('.mca'))) {
+for (const name of fs.readdirSync(regions).filter(it => it.endsWith('.mca'))) {
   fs.writeFileSync(path.join(copy, name), fs.readFileSync(path.join(regions, name)))
 }
 

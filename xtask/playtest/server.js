@@ -7,9 +7,8 @@ import defaults from 'flying-squid/config/default-settings.json' with { type: 'j
 import mineflayer from 'mineflayer'
 import { Vec3 } from 'vec3'
 
-import { newBody } from './body.js'
+import { standAndWalk } from './client.js'
 import { chunksAround } from './land.js'
-import { stand, step } from './player.js'
 
 const HOST = '127.0.0.1'
 // Many clients in one process can keep it busy for a long time.
@@ -61,12 +60,7 @@ export class Client {
     for (const at of chunks.values()) await this.player.sendChunk(...at, land.chunk(...at))
     await this.#teleport(new Vec3(spot.x + 0.5, spot.y, spot.z + 0.5))
     this.#unloadAllBut(chunks)
-
-    const body = newBody(spot.y)
-    await this.#run(function * () {
-      let state = yield * stand(land, body, spot)
-      for (const column of columns) state = yield * step(land, body, state, column)
-    }())
+    await standAndWalk(this.bot, land, spot, columns)
   }
 
   async #teleport (target) {
@@ -82,29 +76,5 @@ export class Client {
       if (!chunks.has(name)) this.player._client.write('unload_chunk', { chunkX: at[0], chunkZ: at[1] })
     }
     this.chunks = chunks
-  }
-
-  // The keys are set within the client's tick, so that none is missed when it catches up.
-  #run (script) {
-    const { bot } = this
-    return new Promise((resolve, reject) => {
-      const end = (settle, value) => {
-        bot.off('physicsTick', press).clearControlStates()
-        settle(value)
-      }
-      const press = () => {
-        try {
-          const { value: keys, done } = script.next({ ...bot.entity, pos: bot.entity.position, vel: bot.entity.velocity })
-          if (done) return end(resolve)
-          bot.entity.yaw = keys.yaw
-          bot.setControlState('forward', keys.forward)
-          bot.setControlState('jump', keys.jump)
-        } catch (mishap) {
-          end(reject, mishap)
-        }
-      }
-      bot.on('physicsTick', press)
-      press()
-    })
   }
 }

@@ -65,6 +65,12 @@ const TASKS: &[Task] = &[
         run: playtest::run,
     },
     Task {
+        name: "playtest-host",
+        arguments: "FOLDER [--dimension NAME] [-n N] [--clients N] [--seed N] [--unreported]",
+        about: "Have clients type /rtp on a server that embeds the engine, while blocks change",
+        run: playtest::run_host,
+    },
+    Task {
         name: "soak",
         arguments: "[--kills N] [--seed N]",
         about: "Kill three services and their Redis at random, and check every spot",

@@ -1,4 +1,5 @@
-//! `cargo xtask playtest`: picks spots in a world, and has the game client in `xtask/playtest` try them.
+//! `cargo xtask playtest` and `playtest-host`: the game client in `xtask/playtest` tries spots, which
+//! the command has picked or which a server with the engine in it gives out.
 
 use std::{env, fs, path::PathBuf, process::Command};
 
@@ -30,13 +31,7 @@ pub(crate) fn run(args: &[String]) -> Result<()> {
     let regions = regions.with_context(|| format!("{} has no region folder", world.display()))?;
     let regions = regions.canonicalize()?;
 
-    let client = shell::root().join("xtask/playtest");
-    if !client.join("node_modules").exists() {
-        shell::run(
-            Command::new("npm").args(["ci", "--no-audit", "--no-fund"]).current_dir(&client),
-        )
-        .context("the playtest needs Node 20 or later")?;
-    }
+    let client = client()?;
     let mut pick = match env::var_os("RTP") {
         Some(binary) => Command::new(binary),
         None => shell::cargo("run --release --quiet --package tess-rtp-cli --"),
@@ -53,4 +48,26 @@ pub(crate) fn run(args: &[String]) -> Result<()> {
     let mut play = Command::new("node");
     play.arg(client.join("main.js")).args([&regions, &spots]);
     shell::run(play.args(["--clients", &clients.to_string()]))
+}
+
+pub(crate) fn run_host(args: &[String]) -> Result<()> {
+    let client = client()?;
+    let mut lint = Command::new("npm");
+    shell::run(lint.args(["run", "--silent", "lint"]).current_dir(&client))?;
+    let host = client.join("host");
+    shell::run(shell::cargo("build --target-dir target").current_dir(&host))?;
+    let mut play = Command::new("node");
+    play.arg(client.join("hosted.js")).arg(host.join("target/debug/rtp-playtest-host"));
+    shell::run(play.args(args))
+}
+
+/// The client's folder, with its packages installed.
+fn client() -> Result<PathBuf> {
+    let client = shell::root().join("xtask/playtest");
+    if !client.join("node_modules").exists() {
+        let mut install = Command::new("npm");
+        shell::run(install.args(["ci", "--no-audit", "--no-fund"]).current_dir(&client))
+            .context("the playtest needs Node 20 or later")?;
+    }
+    Ok(client)
 }
