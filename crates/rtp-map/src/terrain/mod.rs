@@ -57,15 +57,21 @@ impl Painter {
 
         // Of the chunks that share a pixel, the first that exists stands for all.
         let (shift, mut is_taken) = (zoom.saturating_sub(4).min(5), [false; RegionPos::CHUNKS]);
-        let mut batch = self.chunks.batch(&file, |chunk| {
+        let wanted = file.entries().filter(|(chunk, _)| {
             let pixel = (chunk.z & 31) >> shift << 5 | (chunk.x & 31) >> shift;
             !std::mem::replace(&mut is_taken[pixel as usize], true)
         });
-        while let Some(chunk) = batch.next_chunk() {
-            let (pos, tops) = match chunk {
-                Ok(chunk) if !chunk.is_finished() && !chunk.awaits_upgrade() => continue,
-                Ok(chunk) => (chunk.pos(), self.surfaces.read(&chunk, roof)),
-                Err(error) => (error.pos(), Err(error.cause())),
+        let mut wanted: Vec<_> = wanted.collect();
+        wanted.sort_unstable_by_key(|(_, entry)| entry.location());
+        for (place, &(pos, _)) in wanted.iter().enumerate() {
+            let next = wanted[place + 1..].iter().map(|(chunk, _)| *chunk);
+            // Most chunks of a young world are unfinished, and need not be inflated.
+            let tops = match self.chunks.skim_ahead(&file, pos, next) {
+                Ok(Some(chunk)) if chunk.is_finished() || chunk.awaits_upgrade() => {
+                    self.surfaces.read(&chunk, roof)
+                }
+                Ok(_) => continue,
+                Err(error) => Err(error.cause()),
             };
             match tops {
                 Ok(tops) => {
