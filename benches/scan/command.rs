@@ -77,3 +77,39 @@ pub(crate) fn map(suite: &mut Suite, rtp: &Rtp, world: &Generated) -> Result<()>
     suite.push(Row::cost(format!("`rtp map`, {world}"), map, "`rtp scan`", scan).at_most(1.3));
     Ok(())
 }
+
+/// Each run gets a new server, whose region folder is a link to the world's.
+#[cfg(unix)]
+pub(crate) fn setup(suite: &mut Suite, rtp: &Rtp, world: &Generated) -> Result<()> {
+    let new_server = || -> Result<_> {
+        let server = tempfile::tempdir_in(Suite::target_dir())?;
+        let own = server.path().join("world");
+        fs::create_dir(&own)?;
+        fs::write(server.path().join("server.properties"), "")?;
+        fs::copy(world.path.join("level.dat"), own.join("level.dat"))?;
+        std::os::unix::fs::symlink(
+            fs::canonicalize(world.path.join("region"))?,
+            own.join("region"),
+        )?;
+        Ok(server)
+    };
+    let first = new_server()?;
+    let peak = rtp.on(&first, "setup --yes").run().peak;
+    let name = format!("Peak memory of `rtp setup --yes`, {world}");
+    suite.push(Row::figure(name, Quantity::mebibytes(peak)).at_most(128.0));
+
+    let config = first.path().join("rtp.toml");
+    let server = || new_server().expect("the first server could be made");
+    suite.group(|suite| {
+        let setup = Contender::self_timed(1, || rtp.on(server().path(), "setup --yes").run().time);
+        let pack = Contender::self_timed(1, || {
+            let server = server();
+            let pack = rtp.on(&server, "datapack").with("--config", &config);
+            pack.with("-o", &server.path().join("rtp.zip")).run().time
+        });
+        let [setup, pack] = suite.race_rounds(3, [setup, pack]);
+        let name = format!("`rtp setup --yes`, {world}");
+        suite.push(Row::cost(name, setup, "`rtp datapack`", pack).at_most(1.5));
+    });
+    Ok(())
+}

@@ -32,9 +32,13 @@ fn main() -> Result<()> {
         suite.note(
             "A quick run leaves out the world of a million chunks, and repeats one world only.",
         );
+        #[cfg(unix)]
+        command::setup(&mut suite, &rtp, &large)?;
     } else {
         let million = Generated::obtain(&rtp, 8000)?;
         command::million(&mut suite, &rtp, &million)?;
+        #[cfg(unix)]
+        command::setup(&mut suite, &rtp, &million)?;
         way_out::memory(&mut suite, &rtp, &million);
         suite.group(|suite| command::lazy_pick(suite, &rtp, &large, &million));
     }
