@@ -84,6 +84,11 @@ impl Search {
         self
     }
 
+    /// The plugins that were [ignored](Self::ignore).
+    pub fn ignored(&self) -> impl Iterator<Item = Source> {
+        self.ignored.iter().copied()
+    }
+
     /// Leaves out the claims whose [name](crate::Claim::name), alone or after its source and a
     /// colon, matches in any letter case. `*` is any text and `?` one character.
     pub fn skip(mut self, pattern: impl Into<String>) -> Self {

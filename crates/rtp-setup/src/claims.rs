@@ -79,7 +79,10 @@ impl SharedClaims {
 pub(crate) fn remedy(error: &rtp_claims::Error) -> String {
     error.plugin().map_or_else(String::new, |plugin| {
         let name = plugin.to_string().replace(' ', "-");
-        format!("; to go on without any of that, pass --ignore-claims {name}")
+        format!(
+            "; to go on without any of that, pass --ignore-claims {name}, or put \
+             ignore_claims = [\"{name}\"] at the top of rtp.toml"
+        )
     })
 }
 

@@ -22,7 +22,7 @@ pub(super) enum ServerKind {
 impl ServerKind {
     /// A fork counts as the server that it is made from.
     pub(super) fn of(folder: &Path) -> Self {
-        let paper = read_text_lossy(&folder.join("config/paper-global.yml"), MAX_BYTES);
+        let paper = read_text_lossy(folder.join("config/paper-global.yml"), MAX_BYTES);
         if paper.is_ok_and(|text| text.lines().any(|line| line.starts_with("threaded-regions:"))) {
             return Self::Folia;
         }

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rtp_anvil::{Server, World};
+use rtp_claims::Source;
 use rtp_game::{Release, Trigger};
 use rtp_setup::words::{counted, grouped};
 use rtp_setup::{AreaSettings, InstalledPacks, PackPlan, ReadyArea};
@@ -229,6 +230,11 @@ fn findings(host: &Host, areas: &[ReadyArea]) -> Vec<(&'static str, String)> {
         border.map_or("none".into(), |it| format!("{} blocks across", grouped(it.width()))),
     ));
     found.push(("claims", areas[0].obeyed().unwrap_or_else(|| "none".into())));
+    let ignored = areas[0].settings().claims.ignored();
+    found.extend(ignored.map(|plugin| ("claims", format!("those of {plugin} are ignored"))));
+    let counts = areas[0].claims().claims().counts().collect::<Vec<_>>();
+    let exclusions = counts.into_iter().find(|&(source, _)| source == Source::Exclusion);
+    found.extend(exclusions.map(|(_, count)| ("claims", counted(count as u64, "exclusion"))));
     found
 }
 
@@ -247,7 +253,7 @@ fn pack_change(
     let (path, summary) = match host.installed_pack(triggers)? {
         Some(path) => {
             ensure!(path.is_file(), "{}: this pack is a folder; zip or remove it", path.display());
-            (path, format!("topped up to {spots}"))
+            (path, format!("written anew from rtp.toml, and topped up to {spots}"))
         }
         None => {
             let path = host.server.main_world().join("datapacks").join(PACK_NAME);

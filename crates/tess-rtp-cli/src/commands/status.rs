@@ -60,6 +60,9 @@ pub(super) fn run(mut session: Session) -> Result<Ending> {
             terminal::note(format_args!("{name}{}", land.coverage));
         }
     }
+    if rows.iter().any(|row| row.generates) {
+        terminal::note("the chunks left are those that exist; the game generates more as needed");
+    }
     let low: Vec<_> =
         rows.iter().flat_map(|row| row.shortages(session.options.warn_below)).collect();
     low.iter().for_each(terminal::warning);
