@@ -12,8 +12,12 @@ use super::Target;
 use crate::shell;
 
 const SPOTS: usize = 10;
+/// `$0` is the root. With a static glibc, random numbers come from devices and not from the system call.
+const ENTER_ROOT: &str = r#"mkdir -p "$0/dev"
+for device in /dev/random /dev/urandom; do touch "$0$device"; mount --bind $device "$0$device"; done
+exec unshare --root "$0" --wd /server /rtp "$@""#;
 
-/// On Linux the root folder holds the binary alone, so one that needs a loader or a library cannot start.
+/// On Linux it gets a root folder of its own, so a binary that needs a loader or a library cannot start.
 pub(super) fn run(target: &Target, binary: &Path) -> Result<()> {
     let root = tempfile::tempdir()?;
     let server = root.path().join("server");
@@ -25,8 +29,8 @@ pub(super) fn run(target: &Target, binary: &Path) -> Result<()> {
         let mut command;
         if target.is_linux() {
             command = Command::new("unshare");
-            command.args(["--map-root-user", "--root"]).arg(root.path());
-            command.args(["--wd", "/server", "/rtp"]).env_clear();
+            command.args(["--map-root-user", "--mount", "sh", "-ec", ENTER_ROOT]);
+            command.arg(root.path()).env_clear();
         } else {
             command = Command::new(root.path().join(target.binary()));
             command.current_dir(&server);
