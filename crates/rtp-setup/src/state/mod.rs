@@ -115,6 +115,12 @@ impl ReadyDimension {
         !settings.dry_run && (settings.state != StatePlace::Memory || is_shared(settings))
     }
 
+    /// Records of release 0.2.0 know a plugin's world in a subfolder by its own folder alone.
+    fn former_id(&self) -> Option<String> {
+        let (_, last) = self.id().as_str().rsplit_once('/')?;
+        (self.id() != self.files().layout_id()).then(|| format!("minecraft:{last}"))
+    }
+
     fn open_local(&self, access: Access, creates: bool) -> Result<Option<FileRecord>> {
         let Some(folder) = self.state_folder()? else { return Ok(None) };
         let (id, settings) = (self.id(), self.settings());
@@ -125,11 +131,8 @@ impl ReadyDimension {
                 .world(world_id(self.files()))
                 .adopt(settings.adopt_state && !settings.dry_run)
                 .on_wait(note_waiting);
-            // A plugin's world in a subfolder once had the id of its own folder alone.
-            if let Some((_, last)) = id.as_str().rsplit_once('/')
-                && id != self.files().layout_id()
-            {
-                record = record.formerly(&format!("minecraft:{last}"));
+            if let Some(former) = self.former_id() {
+                record = record.formerly(&former);
             }
             if let Access::Serve { lock_timeout } = access {
                 record = record.timeout(lock_timeout);

@@ -18,13 +18,20 @@ pub(super) fn open(
 ) -> Result<RedisRecord> {
     let settings = dimension.settings();
     let was_merged = local.as_ref().is_some_and(FileRecord::is_part_of_redis);
-    let record = builder(server, dimension)
+    let former = former(server, dimension)?;
+    let mut record = builder(server, dimension)
         .local(local)
         .adopt(settings.adopt_state)
         .allow_forgetful(settings.allow_forgetful_record)
         .open()?;
     if record.is_new() {
         info!("{server}: started a new record of {}", dimension.id());
+        // A commit is refused if another machine has added some of them meanwhile.
+        while let missing @ [_, ..] =
+            &former.difference(record.given()).iter().collect::<Vec<_>>()[..]
+        {
+            drop(record.commit(missing)?);
+        }
     }
     match (record.merged(), counted(record.merged(), "chunk")) {
         (0, _) => {}
@@ -55,10 +62,27 @@ pub(super) fn read(
     let mut given = local.map(|local| local.given().clone()).unwrap_or_default();
     match builder(server, dimension).create(false).open() {
         Ok(record) => given.union_with(record.given()),
-        Err(absent @ RedisError::Absent { .. }) => warn!("{absent} yet"),
+        Err(absent @ RedisError::Absent { .. }) => {
+            warn!("{absent} yet");
+            given.union_with(&former(server, dimension)?);
+        }
         Err(error) => return Err(error.into()),
     }
     Ok(given)
+}
+
+/// This world's chunks under the id that it had before, which a new record takes over.
+fn former(server: &RedisServer, dimension: &ReadyDimension) -> Result<ChunkSet> {
+    let Some(id) = dimension.former_id() else { return Ok(ChunkSet::new()) };
+    match RedisRecord::builder(server.clone(), &id)
+        .world(world_id(dimension.files()))
+        .create(false)
+        .open()
+    {
+        Ok(record) => Ok(record.given().clone()),
+        Err(RedisError::Absent { .. } | RedisError::OtherWorld { .. }) => Ok(ChunkSet::new()),
+        Err(error) => Err(error.into()),
+    }
 }
 
 fn builder(server: &RedisServer, dimension: &ReadyDimension) -> RedisRecordBuilder {
