@@ -30,7 +30,9 @@ fn read_both_ways(file: &RegionFile) {
         for (pos, read) in batched {
             assert_eq!(read, reader.read(file, pos).map(|chunk| digest(chunk.unwrap())));
             match reader.skim_ahead(file, pos, []).map(|chunk| chunk.map(digest)) {
-                Ok(None) => assert!(!reader.read(file, pos).is_ok_and(|it| it.unwrap().is_finished())),
+                Ok(None) => {
+                    assert!(!reader.read(file, pos).is_ok_and(|it| it.unwrap().is_finished()))
+                }
                 skimmed => assert_eq!(read, skimmed.map(Option::unwrap)),
             }
         }
