@@ -54,13 +54,14 @@ pub(super) fn package(workspace: &Workspace) -> Result<()> {
         "[workspace]\nresolver = '3'\nmembers = ['*']\n[patch.crates-io]\n".to_owned();
     for Package { name, version, .. } in workspace.published() {
         let archive = fresh.path().join(format!("package/{name}-{version}.crate"));
-        shell::run(Command::new("tar").arg("-xzf").arg(archive).current_dir(&unpacked))?;
+        // With today's times, so that no build of an earlier run passes for theirs.
+        shell::run(Command::new("tar").arg("-xzmf").arg(archive).current_dir(&unpacked))?;
         writeln!(manifest, "{name}.path = '{name}-{version}'")?;
     }
     fs::write(unpacked.join("Cargo.toml"), manifest)?;
     fs::copy(shell::root().join("Cargo.lock"), unpacked.join("Cargo.lock"))?;
     let mut check = cargo("check --quiet --workspace --all-features --target-dir");
-    shell::run(check.arg(fresh.path()).current_dir(&unpacked))
+    shell::run(check.arg(shell::target_dir()).current_dir(&unpacked))
 }
 
 fn missing(package: &Package) -> Vec<&'static str> {

@@ -98,7 +98,7 @@ fn claims_that_cannot_be_read_stop_the_run_until_their_plugin_is_ignored() {
     let run = sandbox.pick("-n 1").exits(1);
     assert!(run.out.is_empty() && run.err.contains("FTB Chunks"), "{run}");
     assert!(run.err.contains("0.snbt") && run.err.contains("14 more"), "{run}");
-    assert!(run.err.ends_with("pass --ignore-claims FTB-Chunks\n"), "{run}");
+    assert!(run.err.contains("pass --ignore-claims FTB-Chunks, or put ignore_claims"), "{run}");
     assert!(lost(&sandbox, "--avoid-homes 12 --ignore-claims FTB-Chunks").contains(&(-4, -4)));
     assert!(sandbox.pick("--ignore-claims FTB").exits(2).err.contains("FTB Chunks"));
     sandbox.write("rtp.toml", "ignore_claims = ['ftb chunks', 'WorldGuard']");

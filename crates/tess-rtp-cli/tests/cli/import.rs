@@ -89,7 +89,9 @@ fn a_pack_of_all_imported_areas_has_the_main_world_unless_the_plugin_shut_it() {
             sandbox.write("rtp.toml", sandbox.rtp("import config.yml").exits(0).out);
             let flags = "--config rtp.toml --all-areas -n 1 -o rtp.zip --game-version 1.21.4";
             let run = sandbox.rtp(&format!("datapack world {flags}")).exits(0);
-            assert!(run.err.contains("/trigger rtp_world_nether"), "{run}");
+            let nether =
+                if has_main_world { "/trigger rtp_world_nether: 1 new" } else { "with 1 spot " };
+            assert!(run.err.contains(nether), "{run}");
             assert_eq!(run.err.contains("/trigger rtp: 1 new"), has_main_world, "{run}");
         }
     }
