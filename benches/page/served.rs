@@ -106,9 +106,9 @@ pub(crate) fn first_view(suite: &mut Suite, rtp: &Rtp, world: &Generated) -> Res
         return Ok(());
     };
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
-    let peak = Quantity::bytes(1024 * peak.unwrap_or_default().trim().parse::<u64>()?);
+    let peak = Quantity::mebibytes(1024 * peak.unwrap_or_default().trim().parse::<u64>()?);
     let name = format!("The service's peak memory after all terrain of {world}");
-    suite.push(Row::cost(name, peak, "128 MiB", Quantity::mebibytes(128)).at_most(1.0));
+    suite.push(Row::figure(name, peak).at_most(128.0));
     Ok(())
 }
 

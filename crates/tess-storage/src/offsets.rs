@@ -2,7 +2,7 @@
 //!
 //! When reads miss the caches, their speed depends on how many misses the processor overlaps, and
 //! each arithmetic instruction between two reads lowers that number. Splitting a position takes
-//! about twelve; adding one entry for each axis takes five. `docs/reference/performance.md` has the figures.
+//! about twelve; adding one entry for each axis takes five. `benches/results.md` has the figures.
 
 use alloc::{collections::TryReserveError, vec::Vec};
 
