@@ -1,10 +1,14 @@
 //! A set of chunks that can tell whether one of them is near a place.
 
+mod patches;
+
+use alloc::vec::Vec;
 use core::ops::Range;
 
 use rtp_curve::{ChunkPos, Curve, Key, Rect};
 use rtp_runtable::RunTable;
 
+use self::patches::{Found, Patches};
 use crate::area::clip;
 
 /// The tiles of every curve fit in a square of this many bits a side.
@@ -17,7 +21,7 @@ const FEW_TILES: u64 = 4;
 /// A set of chunks, searchable by distance.
 ///
 /// It is a run table and a list of the tiles in use, so making one from a table costs a step for each such
-/// tile, however many chunks they hold.
+/// tile, however many chunks they hold. The land around a chunk that is added later becomes a bitmap.
 ///
 /// ```
 /// use rtp_sampler::{ChunkPos, Curve, Nearby};
@@ -30,8 +34,9 @@ const FEW_TILES: u64 = 4;
 #[derive(Clone, Debug)]
 pub struct Nearby {
     curve: Curve,
-    /// Covers the members. Any aligned square within a tile is one range of keys.
+    /// Covers the members that are in no patch. Any aligned square within a tile is one range of keys.
     chunks: RunTable,
+    patches: Patches,
     /// Covers at least the tiles with a member, in Z-order: any aligned square of tiles is one range.
     tiles: RunTable,
 }
@@ -45,7 +50,8 @@ impl Nearby {
     /// The set of the keys that `table` covers. Those beyond the curve are never near.
     pub fn from_table(curve: Curve, mut table: RunTable) -> Self {
         table.grow(curve.key_count());
-        let mut set = Self { curve, chunks: table, tiles: RunTable::new(1 << (2 * TILE_BITS)) };
+        let tiles = RunTable::new(1 << (2 * TILE_BITS));
+        let mut set = Self { curve, chunks: table, patches: Patches::new(curve), tiles };
         let (mut from, end) = (0, curve.key_count());
         while let Some(run) = set.chunks.runs_in(from..end).next() {
             from = run.end.next_multiple_of(curve.edge().area());
@@ -56,21 +62,58 @@ impl Nearby {
 
     /// Adds a chunk. Returns whether it is new, which one beyond the curve never is.
     pub fn insert(&mut self, key: Key) -> bool {
-        let added = key.get() < self.curve.key_count() && self.chunks.insert(key.get());
-        if added {
-            self.note_tiles(key.get()..key.get() + 1);
+        let Some(chunk) = self.curve.chunk(key) else { return false };
+        if let Some(added) = self.patches.set(chunk, true) {
+            return added;
         }
-        added
+        self.note_tiles(key.get()..key.get() + 1);
+        if !self.patches.add(chunk) {
+            return self.chunks.insert(key.get());
+        }
+        if self.chunks.covered_count() > 0 {
+            let keys = self.patch_keys(key);
+            let known = self.chunks.runs_in(keys.clone()).flatten();
+            let known = known.filter_map(|key| self.curve.chunk(Key::new(key)));
+            if known.map(|chunk| self.patches.set(chunk, true)).count() > 0 {
+                self.chunks.remove_range(keys);
+            }
+        }
+        self.patches.set(chunk, true) == Some(true)
     }
 
     /// Takes a chunk out. Returns whether it was there.
     pub fn remove(&mut self, key: Key) -> bool {
-        key.get() < self.chunks.len() && self.chunks.remove(key.get())
+        let patched = self.curve.chunk(key).and_then(|chunk| self.patches.set(chunk, false));
+        patched.unwrap_or_else(|| key.get() < self.chunks.len() && self.chunks.remove(key.get()))
     }
 
     /// Takes out a range of keys, and returns how many were there.
     pub fn remove_range(&mut self, keys: Range<u64>) -> u64 {
-        self.chunks.remove_range(clip(&self.chunks, keys))
+        let keys = clip(&self.chunks, keys);
+        let area = self.patches.area();
+        let starts: Vec<u64> = if (keys.end - keys.start) / area <= self.patches.len() as u64 {
+            (keys.start / area..keys.end.div_ceil(area)).map(|patch| patch * area).collect()
+        } else {
+            let corners = self.patches.corners().filter_map(|corner| self.curve.key(corner));
+            corners.map(|key| self.patch_keys(key).start).collect()
+        };
+        let mut removed = self.chunks.remove_range(keys.clone());
+        for start in starts {
+            let part = start.max(keys.start)..(start + area).min(keys.end);
+            let is_whole = part == (start..start + area);
+            let mut chunks = part.filter_map(|key| self.curve.chunk(Key::new(key)));
+            removed += match is_whole {
+                true => chunks.next().map_or(0, |chunk| self.patches.drop(chunk)),
+                false => chunks.filter_map(|it| self.patches.set(it, false)).map(u64::from).sum(),
+            };
+        }
+        removed
+    }
+
+    /// The keys of the patch that would hold `key`.
+    fn patch_keys(&self, key: Key) -> Range<u64> {
+        let start = key.get() - key.get() % self.patches.area();
+        start..start + self.patches.area()
     }
 
     /// The curve that the keys belong to.
@@ -80,12 +123,12 @@ impl Nearby {
 
     /// Whether there is no chunk.
     pub fn is_empty(&self) -> bool {
-        self.chunks.covered_count() == 0
+        self.chunks.covered_count() + self.patches.members() == 0
     }
 
     /// The bytes on the heap.
     pub fn heap_size(&self) -> usize {
-        self.chunks.heap_size() + self.tiles.heap_size()
+        self.chunks.heap_size() + self.patches.heap_size() + self.tiles.heap_size()
     }
 
     /// Whether the square of some member's distance from `chunk` is less than `squared`.
@@ -113,6 +156,13 @@ impl Nearby {
             [at - reach, at, at + reach].map(|it| it.clamp(-limit, limit) as i32)
         };
         let (xs, zs) = (span(around.x, center.x), span(around.z, center.z));
+        if shift <= tile_shift {
+            let corner = |at: usize| (center.x + xs[at], center.z + zs[at]);
+            match self.patches.search(Rect::new(corner(0), corner(2)), &is_near) {
+                Found::Gaps if self.chunks.covered_count() > 0 => {}
+                found => return found == Found::Member,
+            }
+        }
         let shift = shift.min(tile_shift + TILE_BITS - 1);
         let ([west, x, east], [north, z, south]) = (xs.map(|x| x >> shift), zs.map(|z| z >> shift));
         let search = |x: i32, z: i32| {
@@ -136,7 +186,7 @@ impl Nearby {
         Rect::new((center.x + x, center.z + z), (center.x + x + last, center.z + z + last))
     }
 
-    /// Searches an aligned square that is no larger than a tile.
+    /// Searches the table in an aligned square that is no larger than a tile.
     #[inline]
     fn in_square(&self, x: i32, z: i32, shift: u32, is_near: &impl Fn(Rect) -> bool) -> bool {
         let square = self.square(x, z, shift);
@@ -166,7 +216,11 @@ impl Nearby {
         self.tiles.runs_in(start..start + count).flatten().any(|tile| {
             let [x, z] =
                 [tile, tile >> 1].map(|bits| (even_bits(bits) - TILE_OFFSET) << tile_shift);
-            self.in_square(x, z, tile_shift, is_near)
+            let tile = self.square(x, z, tile_shift);
+            is_near(tile)
+                && (self.patches.search(tile, is_near) == Found::Member
+                    || (self.chunks.covered_count() > 0
+                        && self.in_square(x, z, tile_shift, is_near)))
         })
     }
 

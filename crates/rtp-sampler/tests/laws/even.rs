@@ -212,6 +212,42 @@ proptest! {
             prop_assert_eq!([by_key.any_nearer(at, squared), at_once.any_nearer(at, squared)], [expected; 2]);
         }
     }
+
+    #[test]
+    fn nearby_follows_its_edits(
+        edge in select(&[TileEdge::P8, TileEdge::P16, TileEdge::P32][..]),
+        first in prop::collection::btree_set(0..6_000_u64, 0..60),
+        edits in prop::collection::vec((0..6_000_u64, select(&[0, 0, 0, 0, 1, 70, 900, 1 << 40][..])), 60),
+    ) {
+        let curve = Curve::new(ChunkPos::new(5, -3), edge).unwrap();
+        let mut set = Nearby::from_table(curve, first.iter().copied().collect());
+        let mut model = first;
+        for (key, removed) in edits {
+            if removed == 0 {
+                prop_assert_eq!(set.insert(Key::new(key)), model.insert(key));
+            } else {
+                let gone = model.extract_if(key..key + removed, |_| true).count() as u64;
+                prop_assert_eq!(set.remove_range(key..key + removed), gone);
+                let next = model.range(key / 2..).next().copied().unwrap_or(key);
+                prop_assert_eq!(set.remove(Key::new(next)), model.remove(&next));
+            }
+            prop_assert_eq!(set.is_empty(), model.is_empty());
+            let at = curve.chunk(Key::new(key + 3)).unwrap();
+            let members = model.iter().map(|key| curve.chunk(Key::new(*key)).unwrap());
+            let least = members.map(|it| Rect::cell(it.x, it.z).squared_distance(at.x, at.z)).min();
+            prop_assert!(!set.any_nearer(at, least.unwrap_or(1 << 20)));
+            prop_assert!(least.is_none_or(|least| set.any_nearer(at, least + 1)));
+        }
+    }
+}
+
+#[test]
+fn nearby_holds_more_scattered_chunks_than_it_has_bitmaps_for() {
+    let chunks = || (0..30_000).map(|n| ChunkPos::new(n % 200 * 16, n / 200 * 16));
+    let mut set = Nearby::new(CURVE);
+    assert!(chunks().all(|chunk| set.insert(CURVE.key(chunk).unwrap())));
+    assert!(chunks().all(|chunk| set.any_nearer(ChunkPos::new(chunk.x - 1, chunk.z), 2)));
+    assert_eq!(set.remove_range(0..u64::MAX), 30_000);
 }
 
 #[test]
