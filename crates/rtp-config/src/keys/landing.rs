@@ -1,5 +1,7 @@
 //! The landing rule: its limits, its structures and its biomes.
 
+use std::sync::LazyLock;
+
 use anyhow::Result;
 use rtp_landing::{NamePattern, Rule, RuleBuilder};
 use rtp_setup::{BiomeLists, Registry};
@@ -9,6 +11,9 @@ use crate::key::{Key, Topic};
 use crate::names;
 use crate::options::Options;
 use crate::values::{self, TICKS_PER_SECOND};
+
+/// The help of every command is built at each start, and compiling a rule for each flag took milliseconds.
+static DEFAULT: LazyLock<Rule> = LazyLock::new(Rule::default);
 
 const RULE: Topic = Topic {
     heading: "Landing rule",
@@ -30,22 +35,22 @@ pub(super) static LANDING: Topic = Topic {
                 build(&mut o.area.rule, RuleBuilder::safety_radius, blocks)
             },
         )
-        .default(|_| Rule::default().safety_radius().to_string()),
+        .default(|_| DEFAULT.safety_radius().to_string()),
         Key::text("max_drop", "BLOCKS", "The deepest drop within that radius; three blocks do no damage", |o, text| {
             build(&mut o.area.rule, RuleBuilder::max_drop, values::between(text, 0..=u8::MAX)?)
         })
-        .default(|_| Rule::default().max_drop().to_string()),
+        .default(|_| DEFAULT.max_drop().to_string()),
         Key::text("min_room", "COLUMNS", "How many columns of its chunk the player must be able to walk to: 1 to 256", |o, text| {
             build(&mut o.area.rule, RuleBuilder::min_room, values::between(text, 1..=256)?)
         })
-        .default(|_| Rule::default().min_room().to_string()),
+        .default(|_| DEFAULT.min_room().to_string()),
         Key::text(
             "way_out",
             "BLOCKS",
             "How far a player must be able to walk from a spot: 0 (off) to 256. Not for scan and map, which judge each chunk alone",
             |o, text| build(&mut o.area.rule, RuleBuilder::way_out, values::between(text, 0..=Rule::MAX_WAY_OUT)?),
         )
-        .default(|_| Rule::default().way_out().to_string()),
+        .default(|_| DEFAULT.way_out().to_string()),
         Key::text("min_y", "Y", "The least height of the feet", |o, text| {
             build(&mut o.area.rule, RuleBuilder::min_y, values::height(text)?)
         })
@@ -68,7 +73,7 @@ pub(super) static LANDING: Topic = Topic {
         .can_be_off()
         .default(|_| {
             let minutes = |ticks| format!("{}m", ticks / u64::from(60 * TICKS_PER_SECOND));
-            Rule::default().max_inhabited_ticks().map_or_else(|| "off".into(), minutes)
+            DEFAULT.max_inhabited_ticks().map_or_else(|| "off".into(), minutes)
         }),
         Key::switch(
             "allow_built",
