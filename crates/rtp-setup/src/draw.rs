@@ -49,53 +49,41 @@ impl ReadyArea {
     /// # Errors
     /// If the settings do not fit each other, or the state cannot be used.
     pub fn draw(&self, wanted: Option<NonZeroU64>, grouping: Grouping) -> Result<Drawing> {
-        let access = if wanted.is_some() { Access::Give } else { Access::List };
-        let drawing =
-            Drawing::start(self, wanted, grouping, || self.dimension().open_state(access))?;
-        let is_kept = access == Access::Give && self.dimension().records();
-        let history = self.dimension().state_folder()?.filter(|_| is_kept).map(History::new);
-        Ok(Drawing { history, ..drawing })
-    }
-}
-
-impl Drawing {
-    /// The state is opened last, so that wrong settings leave none behind.
-    pub(crate) fn start(
-        area: &ReadyArea,
-        wanted: Option<NonZeroU64>,
-        grouping: Grouping,
-        state: impl FnOnce() -> Result<State>,
-    ) -> Result<Self> {
-        let spread = &area.settings().spread;
+        let (spread, dimension) = (&self.settings().spread, self.dimension());
         let expected = wanted.and_then(|wanted| usize::try_from(wanted.get()).ok());
-        let mut picker = Picker::builder(area.site(), area.engine_area()?)
+        let mut picker = Picker::builder(self.site(), self.engine_area()?)
             .expect(expected.unwrap_or(usize::MAX))
             .all_or_nothing(grouping.all_or_nothing);
-        if let Some(teams) = grouping.teams(&area.settings().outline, wanted)? {
+        if let Some(teams) = grouping.teams(&self.settings().outline, wanted)? {
             picker = picker.teams(teams);
         }
         if grouping.evenly && spread.has_weights() {
             warn!("--distribution and --biome-weight do nothing with --evenly");
         }
         let mut rng = spread.generator()?;
-        let State { record, verdicts } = state()?;
+
+        // The state is opened last, so that wrong settings leave none behind.
+        let access = if wanted.is_some() { Access::Give } else { Access::List };
+        let State { record, verdicts } = dimension.open_state(access)?;
         let mut picker = picker.record(record).verdicts(verdicts).start(&mut rng)?;
         if spread.reuse_after.is_some() {
-            picker.follow_times(&area.dimension().waiting()?)?;
+            picker.follow_times(&dimension.waiting()?)?;
         }
-        let warnings = Warnings::new(area.dimension());
-        Ok(Self {
-            area: area.clone(),
+        let is_kept = access == Access::Give && dimension.records();
+        Ok(Drawing {
+            area: self.clone(),
             picker,
-            warnings,
+            warnings: Warnings::new(dimension),
             wanted,
             grouping,
             drawn: 0,
-            history: None,
+            history: dimension.state_folder()?.filter(|_| is_kept).map(History::new),
             player: None,
         })
     }
+}
 
+impl Drawing {
     /// Names the player whom the spots are for, in the history.
     #[must_use]
     pub fn for_player(self, player: Option<PlayerName>) -> Self {

@@ -56,6 +56,12 @@ impl Server {
         &self.folder
     }
 
+    /// Whether it is a server of Bukkit's family, such as Spigot, Paper or Folia, by its files of settings.
+    pub fn is_bukkit(&self) -> bool {
+        let signs = [BUKKIT, "spigot.yml", "paper.yml", "config/paper-global.yml"];
+        signs.iter().any(|file| self.folder.join(file).exists())
+    }
+
     /// The folder of the worlds: Bukkit's `world-container`, or else the server's own.
     pub fn container(&self) -> &Path {
         &self.container

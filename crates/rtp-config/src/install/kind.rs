@@ -38,11 +38,6 @@ impl ServerKind {
         ];
         signs.iter().find(|(file, _)| folder.join(file).exists()).map_or(Self::Vanilla, |it| it.1)
     }
-
-    /// Whether it takes aliases from `commands.yml`.
-    pub(super) fn is_bukkit(self) -> bool {
-        matches!(self, Self::Folia | Self::Paper | Self::Spigot | Self::Bukkit)
-    }
 }
 
 impl fmt::Display for ServerKind {

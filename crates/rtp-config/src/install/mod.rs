@@ -8,7 +8,7 @@ mod remove;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use rtp_anvil::{Server, World};
+use rtp_anvil::{Border, Server, World};
 use rtp_claims::Source;
 use rtp_game::{Release, Trigger};
 use rtp_setup::words::{counted, grouped};
@@ -120,7 +120,7 @@ impl Host {
     fn aliases(&self, triggers: &[String]) -> Vec<Alias> {
         let alias = |trigger: &String| match self.kind {
             ServerKind::Folia => Some(Alias::for_the_log(trigger)),
-            kind if kind.is_bukkit() && self.runs_packs() => Some(Alias::of_trigger(trigger)),
+            _ if self.server.is_bukkit() && self.runs_packs() => Some(Alias::of_trigger(trigger)),
             _ => None,
         };
         triggers.iter().filter_map(alias).collect()
@@ -224,7 +224,8 @@ fn findings(host: &Host, areas: &[ReadyArea]) -> Vec<(&'static str, String)> {
     if let Ok(Some(spawn)) = files.spawn() {
         found.push(("spawn", format!("{}, {}", spawn.x, spawn.z)));
     }
-    let border = areas[0].dimension().border().filter(|border| border.width() < 59_999_968);
+    let widest = u64::from(Border::WIDEST.max().x.abs_diff(Border::WIDEST.min().x)) + 1;
+    let border = areas[0].dimension().border().filter(|border| border.width() < widest);
     found.push((
         "border",
         border.map_or("none".into(), |it| format!("{} blocks across", grouped(it.width()))),
@@ -267,9 +268,8 @@ fn pack_change(
         }
     };
     let state = dimension.state_folder()?.unwrap_or_default();
-    let state = state
-        .strip_prefix(host.world.server()?.as_ref().map_or(&*state, Server::folder))
-        .unwrap_or(&state);
+    let server = host.world.server()?;
+    let state = server.and_then(|it| state.strip_prefix(it.folder()).ok()).unwrap_or(&state);
     let summary = format!("{summary}, which are recorded in {}", state.display());
     Ok(Change::Pack { path, summary, plan, areas })
 }
@@ -284,8 +284,8 @@ fn next_steps(
     if let Some(plugin) = plugin {
         steps.push(format!("Remove {plugin}, or turn off its random teleport."));
     }
-    let reload = if host.kind.is_bukkit() { "/minecraft:reload" } else { "/reload" };
-    let command = if host.kind.is_bukkit() { "/" } else { "/trigger " };
+    let reload = if host.server.is_bukkit() { "/minecraft:reload" } else { "/reload" };
+    let command = if host.server.is_bukkit() { "/" } else { "/trigger " };
     if host.runs_packs() {
         let how =
             if needs_restart { "Restart the server".to_owned() } else { format!("Run {reload}") };

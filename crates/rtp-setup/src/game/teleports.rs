@@ -79,7 +79,7 @@ impl Visits {
 }
 
 fn is_bukkit(world: &World) -> bool {
-    world.server().ok().flatten().is_some_and(|server| server.folder().join("bukkit.yml").exists())
+    world.server().ok().flatten().is_some_and(|server| server.is_bukkit())
 }
 
 fn command(

@@ -18,6 +18,7 @@ pub(super) fn open(
 ) -> Result<RedisRecord> {
     let settings = dimension.settings();
     let was_merged = local.as_ref().is_some_and(FileRecord::is_part_of_redis);
+    // Read first: once the new record exists, no later start would take these chunks over.
     let former = former(server, dimension)?;
     let mut record = builder(server, dimension)
         .local(local)
