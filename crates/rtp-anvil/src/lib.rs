@@ -16,8 +16,8 @@ mod roof;
 mod world;
 
 pub use chunk::{
-    Biome, BlockEntity, BlockState, Blocks, Chunk, Indices, NumericBlock, NumericBlocks, Palette,
-    Section,
+    Biome, BlockEntity, BlockState, Blocks, Chunk, ChunkBuf, Indices, NumericBlock, NumericBlocks,
+    Palette, Section,
 };
 pub use compression::Compression;
 pub use damage::Damage;

@@ -63,6 +63,13 @@ impl Layer {
         Self { planes: [plane(0), plane(1), plane(2), plane(3)] }
     }
 
+    /// A layer from the bits of its classes, for vector code. Plane `n` has bit `n` of `class as u8` for each
+    /// block, at place `16 * z + x` of its 256, counted from the low end of its first word.
+    #[inline]
+    pub fn from_planes(planes: [[u64; 4]; 4]) -> Self {
+        Self { planes: planes.map(Columns) }
+    }
+
     /// A layer from its rows: the function is given each `z` from 0 to 15 in turn.
     #[inline(always)]
     pub fn from_rows(mut row: impl FnMut(u8) -> Row) -> Self {

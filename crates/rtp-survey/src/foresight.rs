@@ -1,13 +1,16 @@
-//! The verdicts on every chunk of a region that can only be read whole, for the batches still to come.
+//! The verdicts on a whole region, reached in one pass, for the batches still to come.
 //!
 //! The even order draws a few chunks at a time from all over its area, and waits for their verdicts. So it
-//! comes back to each region again and again, and with `.linear` 1 each visit would inflate all of it.
+//! comes back to each region again and again. With `.linear` 1 each visit would inflate all of it, and in any
+//! format a chunk would be inflated once for itself and again for each way out that crosses it.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use hashbrown::HashSet;
 use rtp_curve::{ChunkPos, Rect, RegionPos};
 use rtp_landing::Columns;
+use rtp_state::verdicts::Content;
 
 use crate::judge::{Answer, ChunkJudge};
 use crate::listing::Listing;
@@ -30,9 +33,15 @@ impl Foresight {
         border: Option<Rect>,
     ) -> Option<Arc<Foreseen>> {
         let found = self.regions().iter().find(|it| it.region == region).cloned()?;
-        let is_unchanged =
-            region.chunks().all(|chunk| found.listing.stamp(chunk) == now.stamp(chunk));
+        let same_stamps =
+            || region.chunks().all(|chunk| found.listing.stamp(chunk) == now.stamp(chunk));
+        let is_unchanged = (found.listing.version.settled && found.listing.version == now.version)
+            || (found.rests_on_stamps && same_stamps());
         (is_unchanged && found.border == border).then_some(found)
+    }
+
+    pub(crate) fn has_room(&self) -> bool {
+        self.regions().len() < MOST_REGIONS
     }
 
     pub(crate) fn keep(&self, foreseen: Arc<Foreseen>) {
@@ -55,6 +64,8 @@ pub(crate) struct Foreseen {
     listing: Arc<Listing>,
     /// What the ways out keep to, if they were looked for.
     border: Option<Rect>,
+    /// Whether no chunk that was read can be saved again under the same stamp.
+    rests_on_stamps: bool,
     /// By slot. There are none for a chunk that failed, or whose way out leaves the region.
     verdicts: Vec<Option<Verdicts>>,
 }
@@ -65,68 +76,90 @@ struct Verdicts {
     whole: ChunkVerdict,
     walked: Option<ChunkVerdict>,
     newer_version: Option<i32>,
+    content: Content,
 }
 
 impl Foreseen {
-    /// Judges all chunks of the region that `reader` has open.
+    /// Judges chunks of the region that `reader` has open, in the order given.
     pub(crate) fn judge(
         reader: &mut dyn RegionReader,
         judge: &mut ChunkJudge,
-        region: RegionPos,
-        listing: Arc<Listing>,
+        order: &[ChunkPos],
+        (region, listing): (RegionPos, Arc<Listing>),
         border: Option<Rect>,
     ) -> Self {
-        let mut order: Vec<_> = region.chunks().filter(|it| listing.stamp(*it).is_some()).collect();
-        order.sort_unstable_by_key(|chunk| listing.stamp(*chunk).map(|stamp| stamp.get()));
         judge.begin_walks(border);
-        reader.expect(&order);
+        reader.expect(order);
         let deferred = reader.defer_checksum(judge.reach());
+        reader.expect_returns(!deferred && border.is_some());
+        let mut pass = Pass { reader, listing: &listing, unsure: HashSet::new() };
         let mut verdicts = vec![None; RegionPos::CHUNKS];
-        for chunk in order {
-            verdicts[chunk.slot()] = judge_within_region(reader, judge, &listing, chunk);
+        for &chunk in order {
+            verdicts[chunk.slot()] = pass.judge(judge, chunk);
             if verdicts[chunk.slot()].is_none() {
                 // The walks may have taken for a wall what is none.
                 judge.walk().forget();
             }
         }
+        let rests_on_stamps = pass.unsure.is_empty();
         judge.walk().forget();
+        reader.expect_returns(false);
         if deferred && !reader.checksum_holds() {
             verdicts.fill(None);
         }
-        Self { region, listing, border, verdicts }
+        Self { region, listing, border, rests_on_stamps, verdicts }
     }
 
     /// The answer on a chunk, unless it must be read: also if one of the edges leaves out its spot.
-    pub(crate) fn answer(&self, chunk: ChunkPos, edges: &[Columns]) -> Option<Answer> {
-        let Verdicts { whole, walked, newer_version } = self.verdicts[chunk.slot()].clone()?;
+    pub(crate) fn answer(&self, chunk: ChunkPos, edges: &[Columns]) -> Option<(Content, Answer)> {
+        let Verdicts { whole, walked, newer_version, content } =
+            self.verdicts[chunk.slot()].clone()?;
         let answer = Answer { whole, walked, newer_version, ..Answer::UNGENERATED };
-        edges.iter().all(|&columns| answer.offered().holds_within(columns)).then_some(answer)
+        let holds = edges.iter().all(|&columns| answer.offered().holds_within(columns));
+        holds.then_some((content, answer))
     }
 }
 
-fn judge_within_region(
-    reader: &mut dyn RegionReader,
-    judge: &mut ChunkJudge,
-    listing: &Listing,
-    chunk: ChunkPos,
-) -> Option<Verdicts> {
-    judge.ask(chunk, &[], None, None);
-    reader.read(chunk, judge).ok()?;
-    let mut is_sure = !judge.stamp_may_stay();
-    let mut answer = match judge.take_shown().chunk {
-        Some((at, answer)) => (at == chunk).then_some(answer)?,
-        None => Answer::UNGENERATED,
-    };
-    let mut land = |at: ChunkPos, judge: &mut ChunkJudge| {
-        let shown = match at.region() == chunk.region() {
-            true => listing.stamp(at).map_or(Ok(()), |_| reader.read(at, judge)),
-            false => Err(SourceError::transient("it lies in another region")),
+/// The reading of one region, whose walks end at its edge.
+struct Pass<'a> {
+    reader: &'a mut dyn RegionReader,
+    listing: &'a Listing,
+    /// The chunks read that can be saved again under the same stamp.
+    unsure: HashSet<ChunkPos>,
+}
+
+impl Pass<'_> {
+    fn judge(&mut self, judge: &mut ChunkJudge, chunk: ChunkPos) -> Option<Verdicts> {
+        judge.ask(chunk, &[], None, None);
+        self.show(chunk, judge).ok()?;
+        let shown = judge.take_shown();
+        let mut answer = match shown.chunk {
+            Some((at, answer)) => (at == chunk).then_some(answer)?,
+            None => Answer::UNGENERATED,
         };
-        is_sure &= shown.is_ok() && !judge.stamp_may_stay();
+        let mut met_wall = false;
+        let mut land = |at: ChunkPos, judge: &mut ChunkJudge| {
+            let shown = match at.region() == chunk.region() {
+                true => self.show(at, judge),
+                false => Err(SourceError::transient("it lies in another region")),
+            };
+            met_wall |= shown.is_err();
+            shown
+        };
+        judge.find_ways_out(&mut land, chunk, &[], &mut answer).ok()?;
+        for spot in answer.spots_mut() {
+            if !spot.way_out().any(|at| self.unsure.contains(&at)) {
+                spot.trail.note_stamps(chunk, self.listing);
+            }
+        }
+        let Answer { whole, walked, newer_version, .. } = answer;
+        let content = shown.checksum.map_or(Content::ByStamp, Content::Checked);
+        (!met_wall).then_some(Verdicts { whole, walked, newer_version, content })
+    }
+
+    fn show(&mut self, chunk: ChunkPos, judge: &mut ChunkJudge) -> Result<(), SourceError> {
+        let shown = self.listing.stamp(chunk).map_or(Ok(()), |_| self.reader.read(chunk, judge));
+        self.unsure.extend(judge.stamp_may_stay().then_some(chunk));
         shown
-    };
-    judge.find_ways_out(&mut land, chunk, &[], &mut answer).ok()?;
-    answer.spots_mut().for_each(|spot| spot.trail.note_stamps(chunk, listing));
-    let Answer { whole, walked, newer_version, .. } = answer;
-    is_sure.then_some(Verdicts { whole, walked, newer_version })
+    }
 }

@@ -4,7 +4,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
 use hashbrown::HashSet;
-use rtp_curve::{ChunkPos, RegionPos};
+use rtp_curve::{ChunkPos, Rect, RegionPos};
 use rtp_state::verdicts::Version;
 
 use crate::judge::ChunkJudge;
@@ -12,7 +12,7 @@ use crate::listing::Listing;
 use crate::source::{RegionReader, Source, SourceError, TRIES};
 use crate::warning::Subject;
 
-/// The most regions that are looked at again to keep what the walks have seen.
+/// The most regions of which the walks keep what they have seen.
 const MOST_KEPT_REGIONS: usize = 16;
 
 /// It has a reader of its own, so that a batch's reader keeps its region and what it has read ahead.
@@ -21,7 +21,9 @@ pub(crate) struct Neighbours {
     reader: Option<Box<dyn RegionReader>>,
     open: Option<(RegionPos, Arc<Listing>)>,
     /// Each region that the walks have seen chunks of, as it was the first time.
-    pub(crate) versions: Vec<(RegionPos, Version)>,
+    versions: Vec<(RegionPos, Version)>,
+    /// The regions that the walks of this batch can get to.
+    reach: Option<Rect>,
     /// The chunks read that can be saved again under the same stamp.
     pub(crate) unsure: HashSet<ChunkPos>,
     /// Whether a chunk was taken for a wall, which it may not be for long.
@@ -31,7 +33,7 @@ pub(crate) struct Neighbours {
 impl Neighbours {
     pub(crate) fn new(source: Arc<dyn Source>) -> Self {
         let (versions, unsure) = Default::default();
-        Self { source, reader: None, open: None, versions, unsure, met_wall: false }
+        Self { source, reader: None, open: None, versions, reach: None, unsure, met_wall: false }
     }
 
     /// From now on each region is read as it is then.
@@ -47,25 +49,44 @@ impl Neighbours {
         (self.reader, self.open) = (None, None);
     }
 
-    /// Whether what has been read can serve the walks of a region: it lies near, and is sure to be as it was.
-    pub(crate) fn still_serve(&mut self, region: RegionPos) -> bool {
+    /// Tells that the next walks start in these chunks, and go at most `reach` chunks far.
+    pub(crate) fn aim(&mut self, from: impl Iterator<Item = ChunkPos>, reach: u8) {
+        let chunks = from.map(|chunk| Rect::cell(chunk.x, chunk.z)).reduce(Rect::hull);
+        let region =
+            |x: i32, z: i32, by: i32| (x.saturating_add(by) >> 5, z.saturating_add(by) >> 5);
+        self.reach = chunks.map(|it| {
+            let reach = i32::from(reach);
+            Rect::new(region(it.min_x(), it.min_z(), -reach), region(it.max_x(), it.max_z(), reach))
+        });
+    }
+
+    /// The regions that those walks can get to and that have been read, as they were the first time.
+    pub(crate) fn within_reach(&self) -> impl Iterator<Item = (RegionPos, Version)> {
         let is_near =
-            |other: RegionPos| other.x.abs_diff(region.x).max(other.z.abs_diff(region.z)) <= 1;
-        // Only a settled file shows every write. An absent one shows its coming.
-        let shows_changes =
-            |version: Version| version.settled || version == Listing::empty().version;
-        if self.met_wall
-            || self.versions.len() > MOST_KEPT_REGIONS
-            || !self.versions.iter().any(|it| is_near(it.0))
-            || !self.versions.iter().all(|it| shows_changes(it.1))
-        {
+            |region: RegionPos| self.reach.is_some_and(|it| it.contains(region.x, region.z));
+        self.versions.iter().copied().filter(move |it| is_near(it.0))
+    }
+
+    /// Whether what has been read within their reach is sure to be as it was. Their own region is at `version`.
+    pub(crate) fn still_serve(&mut self, own: RegionPos, version: Version) -> bool {
+        if self.met_wall || self.versions.len() > MOST_KEPT_REGIONS {
             return false;
         }
         self.open = None;
-        let reader = self.reader.get_or_insert_with(|| self.source.reader());
-        self.versions
-            .iter()
-            .all(|&(region, then)| reader.open(region).is_ok_and(|now| now.version == then))
+        let mut reader = self.reader.take();
+        let mut now = |region| match region == own {
+            true => Some(version),
+            false => {
+                let reader = reader.get_or_insert_with(|| self.source.reader());
+                Some(reader.open(region).ok()?.version)
+            }
+        };
+        // Only a settled file shows every write. An absent one shows its coming.
+        let serve = self.within_reach().all(|(region, then)| {
+            (then.settled || then == Listing::empty().version) && now(region) == Some(then)
+        });
+        self.reader = reader;
+        serve
     }
 
     /// Notes a region that the walks have seen chunks of.

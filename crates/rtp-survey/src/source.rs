@@ -45,6 +45,12 @@ pub trait RegionReader {
         let _ = chunks;
     }
 
+    /// Tells whether chunks of the open region are about to be asked for several times each, for a reader that
+    /// can keep them. It holds until it is taken back, or another region is opened.
+    fn expect_returns(&mut self, expected: bool) {
+        let _ = expected;
+    }
+
     /// Shows a listed chunk of the open region to `judge`. A chunk that is not shown counts as ungenerated.
     ///
     /// # Errors

@@ -88,9 +88,9 @@ pub struct Worker {
 
 /// How a batch is read. Each way falls back on the next.
 #[derive(Clone, Copy, PartialEq)]
-enum Way {
-    /// From what has been foreseen of its region.
-    Ahead,
+enum Way<'a> {
+    /// From what has been foreseen of its region, or is now for these upcoming chunks.
+    Ahead(&'a [ChunkPos]),
     /// With a checksum deferred to the end, if the reader offers that.
     InOnePass,
     /// Each chunk is checked before it is judged, which names the damage.
@@ -122,16 +122,23 @@ impl Worker {
         self.attempt(batch, Way::InOnePass)
     }
 
-    /// [`run`](Self::run) for a caller who will come back for other chunks of the region. If the region
-    /// [can only be read whole](RegionReader::inflates_whole_region), they are all judged now.
+    /// [`run`](Self::run) for a caller who will come back for other chunks of the region.
+    ///
+    /// Those in `upcoming` are sure to be asked for, and may be judged now, so that their ways out share what
+    /// is inflated. Give neighbours near each other, as a curve does. If the region
+    /// [can only be read whole](RegionReader::inflates_whole_region), all its chunks are judged now.
     ///
     /// # Errors
     /// If the region cannot be opened.
-    pub fn run_ahead(&mut self, batch: &Batch) -> Result<Readings, SourceError> {
-        self.attempt(batch, Way::Ahead)
+    pub fn run_ahead(
+        &mut self,
+        batch: &Batch,
+        upcoming: &[ChunkPos],
+    ) -> Result<Readings, SourceError> {
+        self.attempt(batch, Way::Ahead(upcoming))
     }
 
-    fn attempt(&mut self, batch: &Batch, way: Way) -> Result<Readings, SourceError> {
+    fn attempt(&mut self, batch: &Batch, way: Way<'_>) -> Result<Readings, SourceError> {
         let whole = Subject::Region(batch.region);
         let listing = self.with_retries(whole, |tools| tools.reader.open(batch.region))?;
         let change = listing.version.since(batch.version);
@@ -148,16 +155,16 @@ impl Worker {
             Reading::Absent
         };
         let mut chunks: Vec<_> = batch.tasks.iter().enumerate().map(triage).collect();
-        if way == Way::Ahead
-            && !unread.is_empty()
-            && let Some(foreseen) = self.foresee(batch, &listing).transpose()
+        if let Way::Ahead(upcoming) = way
+            && !(unread.is_empty() && upcoming.is_empty())
+            && let Some(foreseen) = self.foresee(batch, &listing, upcoming).transpose()
         {
             // A panic has cost the reader, so start again.
             let Ok(foreseen) = foreseen else { return self.attempt(batch, Way::Checked) };
             unread.retain(|&(stamp, at, _)| {
                 let Task { chunk, edges, .. } = &batch.tasks[at];
-                let Some(answer) = foreseen.answer(*chunk, edges) else { return true };
-                chunks[at] = Reading::Judged(Basis { stamp, content: Content::ByStamp }, answer);
+                let Some((content, answer)) = foreseen.answer(*chunk, edges) else { return true };
+                chunks[at] = Reading::Judged(Basis { stamp, content }, answer);
                 false
             });
             if unread.is_empty() {
@@ -192,35 +199,42 @@ impl Worker {
         if deferred && !self.with_retries(whole, |tools| Ok(tools.end_deferral()))? {
             return self.attempt(batch, Way::Checked);
         }
-        let versions = self.tools.iter().flat_map(|tools| &tools.neighbours.versions);
-        let neighbours = versions.filter(|it| it.0 != batch.region).copied().collect();
+        let versions = self.tools.iter().flat_map(|tools| tools.neighbours.within_reach());
+        let neighbours = versions.filter(|it| it.0 != batch.region).collect();
         Ok(Readings { listing, chunks, neighbours })
     }
 
-    /// The verdicts on the whole of the open region, if that is the cheapest way to those of a batch.
+    /// The verdicts on much of the open region, if that is the cheapest way to those of a batch.
     fn foresee(
         &mut self,
-        Batch { region, column, walking, .. }: &Batch,
+        &Batch { region, column, ref walking, .. }: &Batch,
         listing: &Arc<Listing>,
+        upcoming: &[ChunkPos],
     ) -> Result<Option<Arc<Foreseen>>, SourceError> {
-        let is_plain = column.is_none() && walking.iter().all(|walking| walking.walls.is_empty());
-        if !is_plain || !self.tools.as_ref().is_some_and(|it| it.reader.inflates_whole_region()) {
+        if column.is_some() || walking.iter().any(|walking| !walking.walls.is_empty()) {
             return Ok(None);
         }
         let border = walking.as_ref().map(|walking| walking.border);
-        if let Some(known) = self.foresight.find(*region, listing, border) {
+        if let Some(known) = self.foresight.find(region, listing, border) {
             return Ok(Some(known));
         }
-        let judged =
-            self.catching_panics(Subject::Region(*region), |Tools { reader, judge, .. }| {
-                Ok(Arc::new(Foreseen::judge(
-                    &mut **reader,
-                    judge,
-                    *region,
-                    listing.clone(),
-                    border,
-                )))
-            })?;
+        let is_listed =
+            |chunk: &ChunkPos| chunk.region() == region && listing.stamp(*chunk).is_some();
+        let mut order: Vec<_>;
+        if self.tools.as_ref().is_some_and(|it| it.reader.inflates_whole_region()) {
+            order = region.chunks().filter(is_listed).collect();
+            order.sort_unstable_by_key(|chunk| listing.stamp(*chunk).map(Stamp::get));
+        } else {
+            order = upcoming.iter().copied().filter(is_listed).collect();
+            let would_last = || listing.version.settled && self.foresight.has_room();
+            if order.is_empty() || border.is_none() || !would_last() {
+                return Ok(None);
+            }
+        }
+        let judged = self.catching_panics(Subject::Region(region), |tools| {
+            let (Tools { reader, judge, .. }, open) = (tools, (region, listing.clone()));
+            Ok(Arc::new(Foreseen::judge(&mut **reader, judge, &order, open, border)))
+        })?;
         self.foresight.keep(judged.clone());
         Ok(Some(judged))
     }
@@ -275,13 +289,16 @@ impl Worker {
 
 impl Tools {
     /// What the walks of earlier batches have seen serves on, if the files are sure to be the same.
-    fn begin(&mut self, Batch { region, walking, .. }: &Batch, listing: &Listing) {
+    fn begin(&mut self, Batch { region, tasks, walking, .. }: &Batch, listing: &Listing) {
         let border = walking.as_ref().map(|walking| walking.border);
-        let goes_on = walking.as_ref().is_some_and(|walking| walking.walls.is_empty())
-            && border == self.judge.border()
-            && self.neighbours.still_serve(*region);
-        if !goes_on {
+        let is_same_walk = walking.as_ref().is_some_and(|walking| walking.walls.is_empty())
+            && border == self.judge.border();
+        if !is_same_walk {
             self.judge.begin_walks(border);
+        }
+        self.neighbours.aim(tasks.iter().map(|task| task.chunk), self.judge.reach());
+        if !is_same_walk || !self.neighbours.still_serve(*region, listing.version) {
+            self.judge.walk().forget();
             self.neighbours.start_afresh();
         }
         self.neighbours.note(*region, listing.version);

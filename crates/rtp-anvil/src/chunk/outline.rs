@@ -31,7 +31,7 @@ const UNFINISHED: [&[u8]; 13] = [
 ];
 
 /// Where the parts of one chunk are. The lists are reused from chunk to chunk.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Outline {
     pub(super) facts: Facts,
     /// The sections that hold blocks or biomes, from the bottom up.
@@ -39,7 +39,7 @@ pub(crate) struct Outline {
     pub(super) entries: Entries,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Facts {
     pub(super) version: Option<i32>,
     pub(super) finished: bool,

@@ -25,7 +25,7 @@ impl Span {
 }
 
 /// The entries of all the palettes of a chunk.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Entries {
     /// For each palette, where each entry starts and where the last one ends.
     pub(super) bounds: Vec<u32>,

@@ -11,6 +11,7 @@ pub struct ChunkEntry {
 }
 
 impl ChunkEntry {
+    #[inline]
     pub(super) fn new(location: [u8; 4], timestamp: [u8; 4]) -> Option<Self> {
         let (location, timestamp) = (u32::from_be_bytes(location), u32::from_be_bytes(timestamp));
         (location != 0).then_some(Self { location, timestamp })

@@ -95,6 +95,7 @@ impl RegionFile {
     }
 
     /// A chunk's entry, or `None` if it was never saved or lies in another region.
+    #[inline]
     pub fn entry(&self, pos: ChunkPos) -> Option<ChunkEntry> {
         let slot = pos.slot();
         ChunkEntry::new(self.header[slot], self.header[RegionPos::CHUNKS + slot])
@@ -108,12 +109,14 @@ impl RegionFile {
 
     /// Whether damage to the header hides if this chunk was ever saved. Reading such a chunk is an
     /// error, even if it has no [`entry`](Self::entry).
+    #[inline]
     pub fn lost_entry(&self, pos: ChunkPos) -> bool {
-        self.locate(pos).is_err()
+        (self.cut_at.is_some() || self.is_linear()) && self.locate(pos).is_err()
     }
 
     /// In a Linear file, a hash of the frame that holds the chunk. It changes whenever the chunk does,
     /// which its entry need not. `None` in an `.mca` file.
+    #[inline]
     pub fn frame_hash(&self, pos: ChunkPos) -> Option<u64> {
         self.linear.as_ref().filter(|_| pos.region() == self.pos)?.hash(pos.slot())
     }
@@ -138,6 +141,7 @@ impl RegionFile {
         }
     }
 
+    #[inline]
     pub(super) fn is_linear(&self) -> bool {
         self.linear.is_some()
     }

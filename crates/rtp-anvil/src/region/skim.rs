@@ -13,7 +13,7 @@ const PEEK_BYTES: usize = 80;
 
 /// A peek costs a tenth of inflating a finished chunk, and saves up to ten times its cost. Unfinished
 /// chunks come in runs, so after one of them this many more chunks are peeked at.
-const PEEKS: u8 = 6;
+const PEEKS: u8 = 12;
 
 impl ChunkReader {
     /// [`read_ahead`](Self::read_ahead) for a caller with no use for unfinished chunks.

@@ -4,6 +4,7 @@ mod artifacts;
 mod census;
 mod classes;
 mod dimension;
+mod inflated;
 mod source;
 pub(crate) mod terrain;
 #[cfg(test)]

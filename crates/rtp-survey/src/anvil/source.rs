@@ -9,6 +9,7 @@ use rtp_curve::{ChunkPos, RegionPos};
 use rtp_state::Stamp;
 use twox_hash::XxHash64;
 
+use super::inflated::Inflated;
 use crate::judge::ChunkJudge;
 use crate::listing::Listing;
 use crate::source::{RegionReader, Source, SourceError};
@@ -135,6 +136,7 @@ impl Source for AnvilSource {
             open: None,
             last: None,
             expected: VecDeque::new(),
+            inflated: None,
         })
     }
 
@@ -150,12 +152,14 @@ struct Reader {
     /// The chunk that is still in the buffers of `chunks`.
     last: Option<ChunkPos>,
     expected: VecDeque<ChunkPos>,
+    /// Set while chunks are expected to be asked for again.
+    inflated: Option<Inflated>,
 }
 
 impl RegionReader for Reader {
     fn open(&mut self, region: RegionPos) -> Result<Arc<Listing>, SourceError> {
         self.expected.clear();
-        (self.open, self.last) = (None, None);
+        (self.open, self.last, self.inflated) = (None, None, None);
         self.open = self.source.open(region).map_err(file_error)?;
         Ok(self
             .open
@@ -168,18 +172,30 @@ impl RegionReader for Reader {
         self.expected.extend(chunks);
     }
 
+    fn expect_returns(&mut self, expected: bool) {
+        self.inflated = expected.then(Inflated::default);
+    }
+
     fn read(&mut self, pos: ChunkPos, judge: &mut ChunkJudge) -> Result<(), SourceError> {
         let Some(Open { file, last_second, .. }) = self.open.as_deref() else { return Ok(()) };
         self.last = None;
         self.expected.pop_front_if(|next| *next == pos);
         let stamp_may_stay = file.entry(pos).is_some_and(|entry| entry.timestamp() >= *last_second)
             && file.frame_hash(pos).is_none();
-        let checksum = || {
-            let stored = self.chunks.stored_ahead(file, pos, self.expected.iter().copied());
-            stored.map(crc32fast::hash)
+        let kept = self.inflated.as_mut().and_then(|inflated| inflated.find(pos));
+        let mut checksum = kept.and_then(|kept| kept.checksum);
+        let take_checksum = || {
+            if kept.is_none() {
+                let stored = self.chunks.stored_ahead(file, pos, self.expected.iter().copied());
+                checksum = stored.map(crc32fast::hash);
+            }
+            checksum
         };
-        if judge.is_unchanged(stamp_may_stay, checksum) {
+        if judge.is_unchanged(stamp_may_stay, take_checksum) {
             return Ok(());
+        }
+        if let Some(kept) = kept {
+            return show(file, &kept.chunk.as_chunk(), judge);
         }
         // Unfinished land can be a way out and a damaged chunk is a wall, so a walk must tell them apart.
         let chunk = match judge.is_walking() {
@@ -188,6 +204,9 @@ impl RegionReader for Reader {
         };
         let Some(chunk) = chunk.map_err(chunk_error)? else { return Ok(()) };
         self.last = Some(pos);
+        if let Some(inflated) = &mut self.inflated {
+            inflated.keep(chunk, checksum);
+        }
         show(file, &chunk, judge)
     }
 

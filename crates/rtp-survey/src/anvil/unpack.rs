@@ -1,5 +1,8 @@
 //! From packed palette indices straight to a layer of classes. Most of the rule's time goes here.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+
 use rtp_anvil::{Damage, Indices};
 use rtp_landing::{BlockClass, Layer, Row};
 
@@ -10,11 +13,19 @@ pub(super) struct Unpacker {
     /// For indices of 4 and 5 bits, the row of each pair of them. For 6 bits, that of each index.
     /// An index beyond the palette is an unknown block.
     rows: [Row; 1 << 10],
+    /// In place of those for 4 bits, if the CPU can.
+    #[cfg(target_arch = "x86_64")]
+    vectors: Option<avx2::Nibbles>,
 }
 
 impl Default for Unpacker {
     fn default() -> Self {
-        Self { classes: Vec::new(), rows: [Row::default(); _] }
+        Self {
+            classes: Vec::new(),
+            rows: [Row::default(); _],
+            #[cfg(target_arch = "x86_64")]
+            vectors: None,
+        }
     }
 }
 
@@ -30,7 +41,7 @@ impl Unpacker {
             self.classes.push(class?);
         }
         match (indices.bits(), indices.spans_longs()) {
-            (4, _) => self.tabulate_pairs::<16>(),
+            (4, _) => self.tabulate_nibbles(),
             (5, false) => self.tabulate_pairs::<32>(),
             (6, false) => {
                 let singles = self.singles::<64>();
@@ -39,6 +50,18 @@ impl Unpacker {
             _ => {}
         }
         Ok(())
+    }
+
+    fn tabulate_nibbles(&mut self) {
+        #[cfg(target_arch = "x86_64")]
+        {
+            let class = |index| self.classes.get(index).copied().unwrap_or(BlockClass::Unknown);
+            self.vectors = avx2::Nibbles::new(std::array::from_fn(class));
+            if self.vectors.is_some() {
+                return;
+            }
+        }
+        self.tabulate_pairs::<16>();
     }
 
     fn singles<const INDICES: usize>(&self) -> [Row; INDICES] {
@@ -92,6 +115,10 @@ impl Unpacker {
     /// A long is a row, and being big-endian it starts at the east end.
     #[inline(always)]
     fn nibbles(&self, longs: &[[u8; 8]; 16]) -> Layer {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(vectors) = &self.vectors {
+            return vectors.layer(longs);
+        }
         self.repeated::<4, 16>(longs).unwrap_or_else(|| {
             Layer::from_rows(|z| {
                 let mut row = Row::default();
@@ -144,4 +171,18 @@ impl Unpacker {
 /// The low bits that this many indices take.
 const fn used(bits: usize, count: usize) -> u64 {
     u64::MAX >> (64 - bits * count)
+}
+
+#[test]
+fn nibbles_unpack_alike_with_and_without_vectors() {
+    let classes = BlockClass::ALL.iter().copied().chain([BlockClass::Waterlogged]).collect();
+    let (mut best, mut plain) = (Unpacker { classes, ..Unpacker::default() }, Unpacker::default());
+    plain.classes.clone_from(&best.classes);
+    best.tabulate_nibbles();
+    plain.tabulate_pairs::<16>();
+    for seed in 1..100_u64 {
+        let long = |z| (seed << 8 | z as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).to_be_bytes();
+        let longs = std::array::from_fn(long);
+        assert_eq!(best.nibbles(&longs), plain.nibbles(&longs));
+    }
 }

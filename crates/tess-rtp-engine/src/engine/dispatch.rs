@@ -3,9 +3,9 @@
 use arrayvec::ArrayVec;
 use hashbrown::HashSet;
 use rtp_backlog::Ticket;
-use rtp_curve::ChunkPos;
+use rtp_curve::{ChunkPos, Key};
 use rtp_landing::Columns;
-use rtp_state::keys;
+use rtp_state::keys::{self, CURVE};
 use rtp_survey::ChunkVerdict;
 use rtp_survey::schedule::Batch;
 
@@ -67,13 +67,29 @@ impl Engine {
             .map(|same| self.cache.task(same[0].chunk(), self.edges(same), walking.is_some()))
             .collect();
         let info = self.tables.regions.get(&region).copied().unwrap_or_default();
+        let upcoming = if info.listed { Vec::new() } else { self.upcoming(tickets[0]) };
         self.in_progress.insert(region, InProgress { batch, tickets, changed: HashSet::new() });
         let batch = Batch { region, version: info.version, tasks, column: None, walking };
         Some(ReadBatch {
             batch,
             list_absent: !info.listed,
+            upcoming,
             right_of_way: self.right_of_way.clone(),
         })
+    }
+
+    /// The chunks in an entry's region that its area can give, if it is going to try them all.
+    fn upcoming(&self, ticket: Ticket) -> Vec<ChunkPos> {
+        let mut chunks = Vec::new();
+        if let Some(area) = self.area_of(ticket).map(|at| &self.areas[at])
+            && area.reads_all()
+        {
+            area.plan.zone(self.site.mask()).for_each_run(ticket.chunk().region(), |run| {
+                let open = run.filter(|key| !self.tables.blocks(*key, false));
+                chunks.extend(open.filter_map(|key| CURVE.chunk(Key::new(key))));
+            });
+        }
+        chunks
     }
 
     /// Decides an entry at once if the file has nothing to add.

@@ -7,25 +7,29 @@ use rtp_curve::{ChunkPos, RegionPos};
 
 use rtp_state::keys;
 use rtp_state::verdicts::Change;
-use rtp_survey::schedule::{Origin, Overtaken, Reading, Readings, Subject};
+use rtp_survey::schedule::{Origin, Overtaken, Reading, Subject};
 use rtp_survey::{ChunkVerdict, Listing, SourceError, Warning};
 
 use super::Engine;
-use crate::schedule::reading::Report;
+use crate::schedule::reading::{Found, Report};
 use crate::schedule::timers::Timer;
 
 impl Engine {
-    pub(super) fn apply_report(&mut self, Report { region, readings, retries, absent }: Report) {
+    pub(super) fn apply_report(&mut self, Report { region, found, retries }: Report) {
         let Some(sent) = self.in_progress.remove(&region) else { return };
         self.stats.retries += retries;
         let overtaken = self.cache.conclude(region);
-        match readings {
-            Ok(readings) if overtaken == Overtaken::ByEviction => {
-                self.stats.overtaken += readings.chunks.len() as u64;
+        let known = self.tables.regions.get(&region).and_then(|info| info.version);
+        let is_outdated = |found: &Found| found.listing.is_none() && known != Some(found.version);
+        match found {
+            Ok(found) if overtaken == Overtaken::ByEviction || is_outdated(&found) => {
+                self.stats.overtaken += found.chunks.len() as u64;
             }
-            Ok(Readings { listing, chunks, neighbours }) => {
+            Ok(Found { listing, absent, chunks, neighbours, .. }) => {
                 self.note_neighbours(&neighbours);
-                if self.catch_up(region, &listing) {
+                if let Some(listing) = listing
+                    && self.catch_up(region, &listing)
+                {
                     self.skip_absent(region, &listing, overtaken, absent);
                 }
                 let groups = sent.tickets.chunk_by(|a, b| a.chunk() == b.chunk());

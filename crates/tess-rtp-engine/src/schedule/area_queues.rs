@@ -164,6 +164,12 @@ impl AreaQueues {
         self.look_ahead.is_some()
     }
 
+    /// Whether so many spots are expected that about every chunk will be read. A distance spares many.
+    pub(crate) fn reads_all(&self) -> bool {
+        self.look_ahead.is_some_and(|it| it.expected() as u64 >= self.undrawn() + self.tally.safe)
+            && self.plan.min_distance.max(self.plan.clearance) <= 16
+    }
+
     /// Takes in a chunk that this area or one beside it has given out.
     pub(crate) fn note_own(&mut self, key: u64) {
         let before = self.selector.undrawn();

@@ -6,6 +6,7 @@
 pub(crate) struct LookAhead {
     least: usize,
     most: usize,
+    expected: usize,
     drawn: usize,
     filling: bool,
     keeps_ready: bool,
@@ -19,12 +20,17 @@ impl LookAhead {
     pub(crate) const FEW: usize = 8;
 
     pub(crate) fn new(least: usize, most: usize) -> Self {
-        Self { least, most, drawn: 0, filling: true, keeps_ready: false }
+        Self { least, most, expected: 0, drawn: 0, filling: true, keeps_ready: false }
     }
 
     /// For when so many spots are about to be taken.
     pub(crate) fn expect(&mut self, spots: usize) {
         self.least = self.least.max(spots.min(Self::FEW)).max(spots / 4);
+        self.expected = self.expected.max(spots);
+    }
+
+    pub(crate) fn expected(&self) -> usize {
+        self.expected
     }
 
     pub(crate) fn keep_ready(&mut self, spots: usize) {
