@@ -175,6 +175,13 @@ impl<T> Queue<T> {
     }
 
     fn find(&self, ticket: Ticket) -> Option<usize> {
+        // Unless other areas drew in between or a cleaning closed gaps, its age tells its place.
+        let age = self.entries.back()?.0.serial.checked_sub(ticket.serial)?;
+        if let Some(at) = (self.entries.len() as u64 - 1).checked_sub(age)
+            && self.entries[at as usize].0 == ticket
+        {
+            return Some(at as usize);
+        }
         self.entries.binary_search_by(|(other, _)| other.cmp(&ticket)).ok()
     }
 }
