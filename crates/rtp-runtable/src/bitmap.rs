@@ -13,26 +13,31 @@ const WORDS: usize = BIN_KEYS as usize / 64;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Bits([u64; WORDS]);
 
-impl Bits {
-    /// The keys of runs that do not overlap, with no branch that depends on them.
+/// A bit at each end of each run. Those at the end of the bin fall into the second half, which is ignored.
+#[derive(Default)]
+pub(crate) struct Edges([u64; 2 * WORDS]);
+
+impl Edges {
     #[inline(always)]
-    pub(crate) fn of_runs(runs: impl Iterator<Item = Range<u32>>) -> Self {
-        // A bit at each end of each run. A key is covered if an odd number lie at or below it.
-        let mut edges = [0_u64; 2 * WORDS];
-        for run in runs {
-            edges[run.start as usize / 64 % (2 * WORDS)] ^= 1 << (run.start % 64);
-            edges[run.end as usize / 64 % (2 * WORDS)] ^= 1 << (run.end % 64);
-        }
+    pub(crate) fn flip(&mut self, key: u32) {
+        self.0[key as usize / 64 % (2 * WORDS)] ^= 1 << (key % 64);
+    }
+
+    /// A key is covered if an odd number of edges lie at or below it. No branch depends on them.
+    #[inline(always)]
+    pub(crate) fn fill(&self) -> Bits {
         let parity =
             |word| [1, 2, 4, 8, 16, 32].iter().fold(word, |word: u64, by| word ^ word << by);
-        let (mut words, mut below) = (core::array::from_fn(|at| parity(edges[at])), 0);
+        let (mut words, mut below) = (core::array::from_fn(|at| parity(self.0[at])), 0);
         for word in &mut words {
             *word ^= below;
             below = (word.cast_signed() >> 63).cast_unsigned();
         }
-        Self(words)
+        Bits(words)
     }
+}
 
+impl Bits {
     #[inline(always)]
     pub(crate) fn contains(&self, key: u32) -> bool {
         self.0.get(key as usize / 64).is_some_and(|word| word >> (key % 64) & 1 == 1)

@@ -46,6 +46,15 @@ impl Slot {
     }
 }
 
+/// What came of [`Lists::cover_quickly`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Quick {
+    Done,
+    /// The key is good and touches no run, but its list is full.
+    NoRoom,
+    Declined,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Lists {
     slots: [Slot; BINS],
@@ -94,7 +103,7 @@ impl Lists {
         RunList { window: self.window(self.slots[bin].start()), len: self.slots[bin].len(), good }
     }
 
-    /// Covers a key if the kernel has a short cut for it and the list has room. Returns whether it did.
+    /// Covers a key if the kernel has a short cut for it and the list has room.
     #[inline(always)]
     pub(crate) fn cover_quickly(
         &mut self,
@@ -102,10 +111,10 @@ impl Lists {
         bin: usize,
         good: u32,
         key: u32,
-    ) -> bool {
+    ) -> Quick {
         let (start, len) = (self.slots[bin].start(), self.slots[bin].len());
         let parts = *self.window(start);
-        kernel.cover(
+        let quick = kernel.cover(
             &parts,
             len,
             good,
@@ -114,13 +123,14 @@ impl Lists {
             |marked| {
                 let (to, lanes) = match marked {
                     Marked::Joined(lanes) => (start, lanes),
-                    Marked::Alone(_) if len == MAX_LIST => return false,
+                    Marked::Alone(_) if len == MAX_LIST => return Quick::NoRoom,
                     Marked::Alone(lanes) => (self.resize(bin, len + 1, true).1, lanes),
                 };
                 self.window_mut(to)[..lanes.len()].copy_from_slice(lanes);
-                true
+                Quick::Done
             },
-        )
+        );
+        quick.unwrap_or(Quick::Declined)
     }
 
     /// Applies the patch for a key that was covered, or uncovered. The list stays short enough.

@@ -6,7 +6,7 @@ use core::{mem, ops::Range};
 use crate::{
     bitmap::{BIN_KEYS, Bitmap, Bits},
     kernel::{Kernel, Portable, with_kernel},
-    lists::Lists,
+    lists::{Lists, Quick},
     run_list::{MAX_LIST, RunList, list_of},
     sums::{BINS, Sums},
 };
@@ -165,7 +165,15 @@ impl Page {
             is_simple
         } else {
             // The first key may join a run of the bin before.
-            key > 0 && self.lists.cover_quickly(kernel, bin, self.good.share(bin), key)
+            key > 0
+                && match self.lists.cover_quickly(kernel, bin, self.good.share(bin), key) {
+                    Quick::Done => true,
+                    Quick::Declined => false,
+                    Quick::NoRoom => {
+                        self.overflow(bin, key, true);
+                        true
+                    }
+                }
         };
         if done {
             self.good.add(bin, -1);
@@ -210,12 +218,12 @@ impl Page {
     }
 
     /// Flips a key in a list that has no room for that, and so becomes a bitmap. On speckled terrain
-    /// one mark in ten does, which is too often for [`Self::store`].
+    /// one mark in twenty does, which is too often for [`Self::store`].
     #[cold]
     fn overflow(&mut self, bin: usize, key: u32, covered: bool) {
         // The kernel brings the instructions that count bits.
         let list = self.list(bin);
-        let mut bitmap = with_kernel!(|_kernel| Bitmap::new(Bits::of_runs(list.runs())));
+        let mut bitmap = with_kernel!(|_kernel| Bitmap::new(list.bits()));
         bitmap.flip(key, covered);
         self.lists.vacate(bin);
         self.set_bitmap(bin, Some(bitmap));
@@ -268,7 +276,7 @@ impl Page {
     fn load(&self, bin: usize) -> Bits {
         match self.bin(bin) {
             Bin::Bitmap(bitmap) => *bitmap.bits(),
-            Bin::List(list) => Bits::of_runs(list.runs()),
+            Bin::List(list) => list.bits(),
         }
     }
 

@@ -5,7 +5,7 @@ use core::{hint::select_unpredictable, ops::Range};
 use arrayvec::ArrayVec;
 
 use crate::{
-    bitmap::{BIN_KEYS, Bits},
+    bitmap::{BIN_KEYS, Bits, Edges},
     kernel::{Kernel, LANES},
     part::Part,
 };
@@ -112,6 +112,24 @@ impl<'a> RunList<'a> {
             patch.push_run(rank, before + 1 + after);
         }
         patch
+    }
+
+    /// The same keys, a bit for each.
+    #[inline(always)]
+    pub(crate) fn bits(self) -> Bits {
+        // Whole windows, so that this much is vector code.
+        let (mut levels, mut lens) = ([0; WINDOW], [0; WINDOW]);
+        for ((level, len), &part) in levels.iter_mut().zip(&mut lens).zip(self.window) {
+            (*level, *len) = (Part(part).level() as u16, Part(part).len() as u16);
+        }
+        let (mut edges, mut covered) = (Edges::default(), 0);
+        for (&level, &len) in levels.iter().zip(&lens).take(self.len) {
+            edges.flip(u32::from(level) + covered);
+            covered += u32::from(len);
+            edges.flip(u32::from(level) + covered);
+        }
+        edges.flip(self.good + covered);
+        edges.fill()
     }
 
     pub(crate) fn runs(self) -> ListRuns<'a> {

@@ -72,14 +72,14 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn cover(
+    fn cover<T>(
         self,
         parts: &[u16; LANES],
         len: usize,
         good: u32,
         key: u32,
-        store: impl FnOnce(Marked<'_>) -> bool,
-    ) -> bool {
+        store: impl FnOnce(Marked<'_>) -> T,
+    ) -> Option<T> {
         let (parts, listed) = (vectors(*parts), vectors(masks!([u16; LANES], !0, len)));
         // SAFETY: `self` proves the features.
         unsafe {
@@ -87,23 +87,27 @@ impl Kernel for Avx2 {
             // Most lists fit one vector, and half the work repays a branch.
             if len < LANES / 2 {
                 if low.is_apart_with(&low) {
-                    return store(Marked::Alone(lanes([low.with_new_part(None)]).as_flattened()));
+                    return Some(store(Marked::Alone(
+                        lanes([low.with_new_part(None)]).as_flattened(),
+                    )));
                 }
                 let (low, joined, touched) = low.with_longer_part();
-                return joined == 1
-                    && touched == 1
-                    && store(Marked::Joined(lanes([low]).as_flattened()));
+                if joined != 1 || touched != 1 {
+                    return None;
+                }
+                return Some(store(Marked::Joined(lanes([low]).as_flattened())));
             }
             let high = low.then(parts[1], listed[1], good);
             if low.is_apart_with(&high) {
                 let parts = [low.with_new_part(None), high.with_new_part(Some(&low))];
-                return store(Marked::Alone(lanes(parts).as_flattened()));
+                return Some(store(Marked::Alone(lanes(parts).as_flattened())));
             }
             let (low, high) = (low.with_longer_part(), high.with_longer_part());
             let (joined, touched) = (low.1 + high.1, low.2 + high.2);
-            joined == 1
-                && touched == 1
-                && store(Marked::Joined(lanes([low.0, high.0]).as_flattened()))
+            if joined != 1 || touched != 1 {
+                return None;
+            }
+            Some(store(Marked::Joined(lanes([low.0, high.0]).as_flattened())))
         }
     }
 }

@@ -28,17 +28,17 @@ pub(crate) trait Kernel: Copy {
 
     /// A short cut for the usual marks in a list of `len` parts and `good` keys: the key is good, and has
     /// no covered neighbour or lengthens one short part. `len` is below [`LANES`]. Returns what `store`
-    /// does, or false if the kernel declines, as it may for any mark.
+    /// does, or `None` if the kernel declines, as it may for any mark.
     #[inline(always)]
-    fn cover(
+    fn cover<T>(
         self,
         _parts: &[u16; LANES],
         _len: usize,
         _good: u32,
         _key: u32,
-        _store: impl FnOnce(Marked<'_>) -> bool,
-    ) -> bool {
-        false
+        _store: impl FnOnce(Marked<'_>) -> T,
+    ) -> Option<T> {
+        None
     }
 }
 

@@ -82,9 +82,8 @@ proptest! {
                 let (Marked::Alone(new) | Marked::Joined(new)) = marked;
                 lanes[..new.len()].copy_from_slice(new);
                 len += usize::from(matches!(marked, Marked::Alone(_)));
-                true
             };
-            if !with_kernel!(|kernel| kernel.cover(list.window, list.len, list.good, key, store)) {
+            if with_kernel!(|kernel| kernel.cover(list.window, list.len, list.good, key, store)).is_none() {
                 continue;
             }
             prop_assert!(len > list.len || lanes[len..] == window[len..]);
