@@ -80,10 +80,14 @@ impl Planes {
     pub(crate) fn matching(&self, mask: u32) -> impl Iterator<Item = usize> + Clone {
         let blocks = self.blocks.iter().zip(self.shown.as_chunks::<WORDS>().0).enumerate();
         blocks.flat_map(move |(index, (block, shown))| {
-            let planes = Ones((mask & block.used).into());
-            let words = planes.fold([0; WORDS], |any, plane| {
-                core::array::from_fn(|at| any[at] | block.planes[plane % PLANES][at])
-            });
+            // One bit is the usual question, and then a third of the cache lines would be for `used`.
+            let words = if mask.is_power_of_two() {
+                block.planes[mask.trailing_zeros() as usize % PLANES]
+            } else {
+                Ones((mask & block.used).into()).fold([0; WORDS], |any, plane| {
+                    core::array::from_fn(|at| any[at] | block.planes[plane % PLANES][at])
+                })
+            };
             let words: [u64; WORDS] = core::array::from_fn(|at| words[at] & shown[at]);
             (0..WORDS).flat_map(move |at| {
                 Ones(words[at]).map(move |bit| index * BLOCK_SLOTS + at * 64 + bit)
