@@ -28,10 +28,11 @@ const EDITS_PER_TICK: usize = 20;
 pub(crate) fn rows(suite: &mut Suite) -> Result<()> {
     let files = Site::anvil(&World::open(patchwork()?)?.dimension(None)?, Rule::default())?;
     let flat = Site::new(Checkers::new(HALF), Rule::default());
-    for (site, name) in [(files, "files of 25 chunks"), (flat, "full regions in memory")] {
+    let sites = [(files, "files of 25 chunks", 5000.0), (flat, "full regions in memory", 1000.0)];
+    for (site, name, least_rate) in sites {
         for order in [Order::Even, Order::Accumulate] {
             let mut server = Server::start(site.clone(), order)?;
-            suite.group(|suite| server.rows(suite, &format!("{name}, `{order}`")));
+            suite.group(|suite| server.rows(suite, &format!("{name}, `{order}`"), least_rate));
         }
     }
     suite.try_group(unbounded)
@@ -69,11 +70,11 @@ impl Server {
         Ok(Self { engine, order, spots, pulses: Vec::new(), landed: VecDeque::new(), clock })
     }
 
-    fn rows(&mut self, suite: &mut Suite, name: &str) {
+    fn rows(&mut self, suite: &mut Suite, name: &str, least_rate: f64) {
         let ticks = suite.pick(30, 200);
         let [spot] = suite.measure(|| [self.time_of_a_spot(ticks)]);
         let row = Row::figure(format!("Spots a second, 4,096 {name}"), spot.per_second());
-        suite.push(row.at_least(1000.0));
+        suite.push(row.at_least(least_rate));
 
         let [wait] = suite.measure(|| [self.longest_wait_after_a_drain()]);
         let name = format!("Longest wait of {PLAYERS} players after a drain, 4,096 {name}");

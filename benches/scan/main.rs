@@ -64,6 +64,9 @@ fn main() -> Result<()> {
         if number == 0 || !suite.is_quick() {
             repeated::measure(&mut suite, &rtp, subject)?;
         }
+        if number == 0 {
+            spread::on_poor_land(&mut suite, &rtp, subject)?;
+        }
         linear::against_zstd(&mut suite, subject)?;
         suite.try_group(|suite| way_out::costs(suite, &rtp, subject))?;
     }

@@ -92,6 +92,19 @@ impl Invocation {
         Ok(String::from_utf8(output.stdout)?)
     }
 
+    /// The instructions of a run, or `None` without valgrind.
+    pub(crate) fn instructions(self) -> Result<Option<u64>> {
+        let mut counted = Command::new("valgrind");
+        counted.args(["--tool=callgrind", "--callgrind-out-file=/dev/null"]);
+        counted.arg(self.command.get_program()).args(self.command.get_args());
+        counted.envs(self.command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        let Ok(output) = counted.output() else { return Ok(None) };
+        ensure!(output.status.success(), "{counted:?} ended with {}", output.status);
+        let messages = String::from_utf8_lossy(&output.stderr);
+        let count = messages.lines().find_map(|line| line.split_once("Collected : "));
+        Ok(Some(count.context("valgrind gave no count")?.1.trim().parse()?))
+    }
+
     /// The time of a run that must find too few spots.
     pub(crate) fn fall_short(mut self) -> Duration {
         self.run_to(3).time

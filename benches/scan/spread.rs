@@ -8,7 +8,8 @@ use anyhow::{Context, Result};
 use tess_rtp_benches::{Contender, Quantity, Row, Scatter, Suite, Unit};
 use tess_rtp_engine::{ChunkPos, FileRecord, Record};
 
-use crate::{rtp::Rtp, worlds::Generated};
+use crate::rtp::{Invocation, Rtp};
+use crate::worlds::{Generated, Subject};
 
 pub(crate) fn measure(suite: &mut Suite, rtp: &Rtp, small: &Generated) -> Result<()> {
     // A quick run has as much land for each spot, on a smaller disc.
@@ -36,6 +37,30 @@ pub(crate) fn measure(suite: &mut Suite, rtp: &Rtp, small: &Generated) -> Result
         let name = format!("A `--min-distance` that cannot be met, {whole}");
         suite.push(Row::cost(name, pick, "`rtp scan`", scan).at_most(1.0));
     });
+    Ok(())
+}
+
+/// The even order keeps away from its spots, and so tries the land that gives none more often.
+pub(crate) fn on_poor_land(suite: &mut Suite, rtp: &Rtp, world: &Subject) -> Result<()> {
+    let orders = || {
+        ["even", "accumulate"]
+            .map(|order| rtp.on(&world.path, &format!("pick -n 50 --seed 1 --order {order}")))
+    };
+    let name = format!("`rtp pick -n 50 --order even`, {}", world.name);
+    let [even, accumulate] = suite.race(orders().map(Invocation::contender));
+    suite.push(Row::cost(&name, even, "`accumulate`", accumulate));
+    let [even, accumulate] = orders().map(Invocation::instructions);
+    match even?.zip(accumulate?) {
+        Some((even, accumulate)) => {
+            let [even, accumulate] = [even, accumulate].map(Quantity::count);
+            let row =
+                Row::cost(format!("Instructions of {name}"), even, "`accumulate`", accumulate);
+            suite.push(row.at_most(1.5));
+        }
+        None => {
+            suite.note("There is no valgrind, so the even order's instructions were not counted.");
+        }
+    }
     Ok(())
 }
 
