@@ -17,6 +17,8 @@ use crate::shell;
 
 const PACKAGE: &str = "tess-rtp-cli";
 const STATIC: &str = "-Ctarget-feature=+crt-static";
+/// With a static glibc, `getrandom` would not find the system call, and would need `/dev/urandom`.
+const RANDOM_BY_CALL: &str = r#"--cfg=getrandom_backend="linux_getrandom""#;
 const FROM_THE_CHECKOUT: [&str; 5] =
     ["README.md", "CHANGELOG.md", "LICENSE-APACHE", "LICENSE-MIT", "docs"];
 /// Each shell, and the name under which it looks for its script.
@@ -47,7 +49,7 @@ pub(crate) fn run(args: &[String]) -> Result<()> {
         [flag, triple] if flag == "--target" => triple.clone(),
         _ => bail!("the only argument is --target TRIPLE"),
     });
-    let binary = build(&target, host.trim())?;
+    let binary = build(&target)?;
     let name = format!("tess-rtp-{}-{}", env!("CARGO_PKG_VERSION"), target.0);
     let folder = shell::target_dir().join("dist");
     fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
@@ -75,21 +77,16 @@ pub(crate) fn run(args: &[String]) -> Result<()> {
     Ok(())
 }
 
-fn build(target: &Target, host: &str) -> Result<PathBuf> {
+fn build(target: &Target) -> Result<PathBuf> {
     let triple = &target.0;
     let mut build = shell::cargo(&format!("rustc --release --locked -p {PACKAGE} --bin rtp"));
-    let mut folder = shell::target_dir();
-    if triple != host || target.is_windows() {
-        build.args(["--target", triple]);
-        folder.push(triple);
+    build.args(["--target", triple]);
+    if target.is_linux() || target.is_windows() {
+        let flags: &[&str] = if target.is_linux() { &[STATIC, RANDOM_BY_CALL] } else { &[STATIC] };
+        build.args(["--config", &format!("target.{triple}.rustflags={flags:?}")]);
     }
-    // On Windows the C code must be compiled for a static runtime. On Linux only the last step
-    // needs to know, so the libraries of a plain release build serve.
-    if target.is_windows() {
-        build.args(["--config", &format!("target.{triple}.rustflags=['{STATIC}']")]);
-    }
-    shell::run(build.args(["--", "-Cstrip=symbols"]).args(target.is_linux().then_some(STATIC)))?;
-    Ok(folder.join("release").join(target.binary()))
+    shell::run(build.args(["--", "-Cstrip=symbols"]))?;
+    Ok(shell::target_dir().join(triple).join("release").join(target.binary()))
 }
 
 fn contents(target: &Target, binary: &Path) -> Result<Vec<Entry>> {

@@ -12,10 +12,6 @@ use super::Target;
 use crate::shell;
 
 const SPOTS: usize = 10;
-/// `$0` is the root. With a static glibc, random numbers come from devices and not from the system call.
-const ENTER_ROOT: &str = r#"mkdir -p "$0/dev"
-for device in /dev/random /dev/urandom; do touch "$0$device"; mount --bind $device "$0$device"; done
-exec unshare --root "$0" --wd /server /rtp "$@""#;
 
 /// On Linux it gets a root folder of its own, so a binary that needs a loader or a library cannot start.
 pub(super) fn run(target: &Target, binary: &Path) -> Result<()> {
@@ -29,8 +25,8 @@ pub(super) fn run(target: &Target, binary: &Path) -> Result<()> {
         let mut command;
         if target.is_linux() {
             command = Command::new("unshare");
-            command.args(["--map-root-user", "--mount", "sh", "-ec", ENTER_ROOT]);
-            command.arg(root.path()).env_clear();
+            command.args(["--map-root-user", "--wd", "/server", "--root"]);
+            command.arg(root.path()).arg("/rtp").env_clear();
         } else {
             command = Command::new(root.path().join(target.binary()));
             command.current_dir(&server);
