@@ -67,7 +67,7 @@ fn main() -> io::Result<()> {
     }
     suite.note(
         "A mark is about 190 instructions with no hot spot, since it keeps the sums for select. On \
-         speckled terrain about one in ten also turns a full list into a bitmap.",
+         speckled terrain about one in twenty also turns a full list into a bitmap.",
     );
     suite.finish()
 }
