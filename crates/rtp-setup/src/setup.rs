@@ -122,7 +122,7 @@ pub(crate) fn refuse_inside<'a>(
         Some(folder) => Err(Error::settings(format_args!(
             "{} is inside the world {}, where rtp never writes; choose a path outside it",
             path.display(),
-            folder.display()
+            dunce::simplified(&folder).display()
         ))),
         None => Ok(()),
     }

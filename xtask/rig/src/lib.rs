@@ -16,6 +16,6 @@ pub use http::{Client, Reply, TOKEN, take};
 pub use land::{lake, meadow, square};
 pub use rcon::{Quirks, RconServer};
 pub use redis::Redis;
-pub use serve::Serve;
+pub use serve::{Serve, USER_STATE};
 pub use soak::{Report, soak};
 pub use wait::eventually;

@@ -8,6 +8,9 @@ use std::process::Command;
 use crate::http::{Client, Reply, TOKEN};
 use crate::process::Process;
 
+/// The variable that says where `rtp` keeps the state of a world with no server.
+pub const USER_STATE: &str = if cfg!(windows) { "APPDATA" } else { "XDG_STATE_HOME" };
+
 /// It is killed when this is dropped.
 #[derive(Debug)]
 pub struct Serve {
@@ -25,7 +28,7 @@ impl Serve {
         let mut command = Command::new(rtp.as_ref());
         command.args(["serve", "--listen", "127.0.0.1:0", "--token-file", "token"]);
         command.args(arguments.split_whitespace()).current_dir(folder);
-        command.env("XDG_STATE_HOME", folder.join("user-state"));
+        command.env(USER_STATE, folder.join("user-state"));
         command
     }
 

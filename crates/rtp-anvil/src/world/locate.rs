@@ -18,7 +18,7 @@ pub(super) struct Location {
 
 pub(super) fn locate(given: &Path) -> Result<Location, Error> {
     let failed = |cause| Error::io(given, cause);
-    let real = fs::canonicalize(given).map_err(failed)?;
+    let real = dunce::canonicalize(given).map_err(failed)?;
     if real.is_dir() {
         fs::read_dir(&real).map_err(failed)?;
     }

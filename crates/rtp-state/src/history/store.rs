@@ -338,7 +338,7 @@ mod tests {
         let latest = history.latest(&HistoryFilter::default(), 9_000).unwrap();
         assert!(latest.iter().map(|it| it.pos.x).eq((16_000..25_000).rev()));
 
-        let old = File::options().append(true).open(history.path(2)).unwrap();
+        let old = File::options().write(true).open(history.path(2)).unwrap();
         old.set_modified(SystemTime::now() - DAY * 367).unwrap();
         let history = History { most_files: 9, ..history };
         history.append(&(0..10_000).map(entry).collect::<Vec<_>>()).unwrap();

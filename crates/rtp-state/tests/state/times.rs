@@ -66,7 +66,7 @@ fn the_bytes_of_the_times_are_pinned_and_only_a_torn_last_row_is_passed_over() {
     bytes[20] ^= 1;
     fs::write(state.path().join(FILE), &bytes).unwrap();
     let error = times(state.path()).between(at(0), at(9)).unwrap_err().to_string();
-    assert!(error.contains(FILE) && error.contains("damaged"), "{error}");
+    assert!(error.contains("times.rtpt") && error.contains("damaged"), "{error}");
 }
 
 #[test]

@@ -63,7 +63,7 @@ fn a_world_with_no_server_keeps_its_record_with_the_user() {
     let pick = |world: &str| {
         let arguments = format!("pick {world} -n 12 --format csv");
         let mut command = sandbox.command(&arguments);
-        command.env("XDG_STATE_HOME", sandbox.path("home"));
+        command.env(tess_rtp_rig::USER_STATE, sandbox.path("home"));
         sandbox.run(command, &arguments).chunks().len()
     };
     assert_eq!([pick("world"), pick("other/world"), pick("./world/region")], [12, 12, 4]);

@@ -8,6 +8,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 use tess_rtp::demo::{Chunk, ChunkPos, Level, RegionFolder};
+use tess_rtp_rig::USER_STATE;
 
 pub(crate) const RTP: &str = env!("CARGO_BIN_EXE_rtp");
 pub(crate) const TOO_FEW: i32 = 3;
@@ -103,9 +104,7 @@ impl Sandbox {
 
     fn inside(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command
-            .current_dir(&self.0)
-            .env("XDG_STATE_HOME", TempDir::new_in(&self.1).unwrap().keep());
+        command.current_dir(&self.0).env(USER_STATE, TempDir::new_in(&self.1).unwrap().keep());
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
         command
     }
@@ -129,7 +128,7 @@ impl Sandbox {
 
     pub(crate) fn run(&self, mut command: Command, arguments: &str) -> Run {
         let output = command.output().unwrap();
-        let root = fs::canonicalize(&self.0).unwrap().join("").display().to_string();
+        let root = dunce::canonicalize(&self.0).unwrap().join("").display().to_string();
         let text = |bytes| String::from_utf8(bytes).unwrap().replace(&root, "");
         let (out, err) = (text(output.stdout), text(output.stderr));
         let code = output.status.code().filter(|code| (0..=3).contains(code));

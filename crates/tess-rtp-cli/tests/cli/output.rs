@@ -92,7 +92,9 @@ fn nothing_is_written_inside_a_world() {
     for world in ["world", "world_nether"] {
         tess_rtp::demo::Level::new(1).write(sandbox.path(world)).unwrap();
     }
-    let mut commands = vec![
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("world/region", sandbox.path("link")).unwrap();
+    let commands = [
         "pick world --state world",
         "pick world/region --state world/new/state",
         "scan world --state absent/../world/state",
@@ -100,12 +102,9 @@ fn nothing_is_written_inside_a_world() {
         "map world -o world/level.dat",
         "map world -o world_nether/map.png",
         "datapack world -n 1 -o world/rtp.zip",
+        #[cfg(unix)]
+        "pick world --state link/state",
     ];
-    #[cfg(unix)]
-    {
-        std::os::unix::fs::symlink("world/region", sandbox.path("link")).unwrap();
-        commands.push("pick world --state link/state");
-    }
     let before = sandbox.files("");
     for command in commands {
         assert!(sandbox.rtp(command).exits(2).err.contains("inside the world"), "{command}");
