@@ -52,7 +52,7 @@ impl Rtp {
             command.arg("--dry-run");
         }
         let user_state = TempDir::new().expect("a temporary folder");
-        command.env("XDG_STATE_HOME", user_state.path());
+        command.env(tess_rtp_rig::USER_STATE, user_state.path());
         Invocation { command, _user_state: user_state }
     }
 }

@@ -9,7 +9,7 @@ use crate::write::{self, Tag, compound, compress};
 
 /// A folder with these empty files, where a path that ends in `region` stands for a file in it.
 pub(crate) fn tree(paths: &[&str]) -> TempDir {
-    let root = tempfile::tempdir_in(std::env::temp_dir().canonicalize().unwrap()).unwrap();
+    let root = tempfile::tempdir_in(dunce::canonicalize(std::env::temp_dir()).unwrap()).unwrap();
     for path in paths {
         let file = if path.ends_with("region") { "/r.0.0.mca" } else { "" };
         write::file(root.path().join(format!("{path}{file}")), []);

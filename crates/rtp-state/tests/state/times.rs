@@ -1,5 +1,5 @@
 use std::fs;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR_STR, Path};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use rtp_state::{ChunkPos, ChunkSet, Commit, Record, TimeTable, Times};
@@ -66,7 +66,8 @@ fn the_bytes_of_the_times_are_pinned_and_only_a_torn_last_row_is_passed_over() {
     bytes[20] ^= 1;
     fs::write(state.path().join(FILE), &bytes).unwrap();
     let error = times(state.path()).between(at(0), at(9)).unwrap_err().to_string();
-    assert!(error.contains("times.rtpt") && error.contains("damaged"), "{error}");
+    let file = FILE.replace('/', MAIN_SEPARATOR_STR);
+    assert!(error.contains(&file) && error.contains("damaged"), "{error}");
 }
 
 #[test]
